@@ -1,0 +1,98 @@
+"""Labelled points and their classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.model.arrays import Floats, Integers
+from explorer.model.limits import check_counts, check_magnitude
+
+AXIS_NAMES = ("x₁", "x₂")
+
+
+@dataclass(frozen=True)
+class PointClass:
+    """A class. `style` picks its shape and, unless `colour` (#rrggbb) is set, its colour."""
+
+    name: str
+    style: int
+    colour: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """m points with one or two features.
+
+    points    (m, 1) or (m, 2), finite
+    labels    (m,), each an index into `classes`
+    numbers   (m,), rising: a point keeps its number through every edit
+    one_unit  both axes have one unit, as on drawn data, so they are scaled and drawn alike
+    """
+
+    points: Floats
+    labels: Integers
+    numbers: Integers
+    classes: tuple[PointClass, ...]
+    axis_names: tuple[str, ...] = AXIS_NAMES
+    label_name: str = "class"
+    one_unit: bool = False
+
+    def __post_init__(self) -> None:
+        check_counts(len(self.points), len(self.classes))
+        if len(self.points):
+            check_magnitude(self.points.min(), self.points.max())
+        for array in (self.points, self.labels, self.numbers):
+            array.flags.writeable = False
+
+    @classmethod
+    def of(
+        cls,
+        points: ArrayLike,
+        labels: ArrayLike,
+        class_names: Sequence[str],
+        axis_names: Sequence[str] = AXIS_NAMES,
+        label_name: str = "class",
+        one_unit: bool = False,
+    ) -> "Dataset":
+        """A data set with one feature for each axis name, and its points numbered from 1."""
+        coordinates = np.array(points, dtype=np.float64).reshape(-1, len(axis_names))
+        return cls(
+            coordinates,
+            np.array(labels, dtype=np.uint8),
+            np.arange(1, len(coordinates) + 1),
+            tuple(PointClass(name, style) for style, name in enumerate(class_names)),
+            tuple(axis_names),
+            label_name,
+            one_unit,
+        )
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.axis_names)
+
+    @property
+    def class_names(self) -> list[str]:
+        return [point_class.name for point_class in self.classes]
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How many points each class has."""
+        return [int(np.count_nonzero(self.labels == k)) for k in range(len(self.classes))]
+
+    @property
+    def present(self) -> tuple[int, ...]:
+        """The classes that have points. Only these enter the model."""
+        return tuple(k for k, count in enumerate(self.counts) if count)
+
+    def rows_of(self, numbers: Integers) -> Integers:
+        """The rows of those points with the given numbers that exist."""
+        rows = np.searchsorted(self.numbers, numbers)
+        inside = rows < len(self)
+        found: Integers = rows[inside][self.numbers[rows[inside]] == numbers[inside]]
+        return found

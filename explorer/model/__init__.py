@@ -1,0 +1,1 @@
+"""The mathematics: features, costs, optimisers and runs. NumPy and SciPy only."""

@@ -1,0 +1,1 @@
+"""The model thread and the playhead. No Qt."""
