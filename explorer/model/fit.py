@@ -1,0 +1,167 @@
+"""`explorer.fit`: from arrays to a result, through the same run that the window plays."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.classes import natural_key
+from explorer.model.hypothesis import REST
+from explorer.model.limits import Refusal, check_counts, check_magnitude
+from explorer.model.outcome import Outcome
+from explorer.model.problem import Problem, Sample
+from explorer.model.run import Run
+from explorer.model.settings import Mode, Settings, default_mode
+from explorer.model.terms import term_name
+
+_BLOCK = 65_536
+
+
+class Result:
+    """A finished run. `names` holds the label of each class index."""
+
+    def __init__(self, run: Run, names: Sequence[Any]) -> None:
+        assert run.outcome is not None
+        self.run, self._names = run, names
+        self.outcome: Outcome = run.outcome
+        self.steps = run.steps
+        theta, self.cost = run.at(run.steps)
+        self.hypothesis = run.problem.hypothesis(theta)
+
+    @property
+    def theta(self) -> Floats:
+        """The weights in the data's own units: (1, terms) if binary, else (classes, terms)."""
+        return self.hypothesis.weights
+
+    @property
+    def terms(self) -> list[str]:
+        return [term_name(term) for term in self.hypothesis.features.terms]
+
+    @property
+    def classes(self) -> list[Any]:
+        return [self._names[k] for k in self.run.problem.classes]
+
+    @property
+    def positive(self) -> Any:
+        """The positive class in binary mode, else None."""
+        hypothesis = self.hypothesis
+        return self._names[hypothesis.outputs[1]] if hypothesis.mode == "binary" else None
+
+    @property
+    def outputs(self) -> list[Any]:
+        """What the columns of `predict_proba` stand for.
+
+        These are the classes, except that a binary model of several has "not X" and X.
+        """
+        rest = REST in self.hypothesis.outputs
+        return [f"not {self.positive}", self.positive] if rest else self.classes
+
+    @cached_property
+    def right(self) -> Mask:
+        """Which points are classified correctly."""
+        problem = self.run.problem
+        right: Mask = self.hypothesis.decide(problem.scores(self.hypothesis.theta)) == problem.truth
+        return right
+
+    @property
+    def accuracy(self) -> float:
+        """The share of the training points that are classified correctly."""
+        return float(self.right[self.run.problem.training].mean())
+
+    def predict_proba(self, points: ArrayLike) -> Floats:
+        """Probabilities (m, outputs)."""
+        probabilities = self.hypothesis.probabilities(self._scores(points))
+        return probabilities[np.argsort(self.hypothesis.outputs)].T
+
+    def predict(self, points: ArrayLike) -> list[Any]:
+        """The predicted class of each point."""
+        names = dict(zip(sorted(self.hypothesis.outputs), self.outputs, strict=True))
+        decided = self.hypothesis.decide(self._scores(points))
+        return [names[self.hypothesis.outputs[index]] for index in decided]
+
+    def _scores(self, points: ArrayLike) -> Floats:
+        new = _as_points(points, self.run.problem.sample.points.shape[1])
+        with np.errstate(all="ignore"):
+            blocks = np.array_split(new, len(new) // _BLOCK + 1)
+            scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
+        if not np.isfinite(scores).all():
+            raise Refusal("A point to predict lies so far out that its score is not a number.")
+        return scores
+
+    def __repr__(self) -> str:
+        return f"Result({self.outcome} after {self.steps} steps, cost={self.cost:.6g})"
+
+
+def fit(
+    points: ArrayLike,
+    labels: ArrayLike,
+    *,
+    mode: Mode | None = None,
+    degree: int = 1,
+    l2: float = 0.0,
+    scaling: bool = True,
+    optimizer: str = "newton",
+    alpha: float | None = None,
+    steps: int | None = None,
+    positive: Any = None,
+    threshold: float = 0.5,
+) -> Result:
+    """Fit logistic regression to points (m, 2) or (m, 1) and their m labels.
+
+    `mode` is binary for two classes and softmax for more, unless it is given. `l2` is λ, which
+    is 1/C in scikit-learn. Input that cannot be used raises a ValueError that names the cause.
+    """
+    coordinates = _as_points(points)
+    names, indices = _encode(labels, len(coordinates))
+    if positive is not None and positive not in names:
+        raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
+    settings = Settings(
+        mode=mode or default_mode(len(names)),
+        degree=degree,
+        l2=l2,
+        scaling=scaling,
+        optimizer=optimizer,
+        alpha=alpha,
+        steps=steps,
+        positive=None if positive is None else names.index(positive),
+        threshold=threshold,
+    )
+    sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1))
+    return Result(Run(Problem(sample, settings)).train(), names)
+
+
+def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
+    try:
+        array = np.asarray(points, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise Refusal(f"The points must be numbers: {error}") from error
+    if array.ndim == 1:
+        array = array[None] if dimensions == 2 else array[:, None]
+    allowed = [dimensions] if dimensions else [2, 1]
+    if array.ndim != 2 or array.shape[1] not in allowed:
+        shapes = " or ".join(f"(m, {width})" for width in allowed)
+        raise Refusal(f"The points must have the shape {shapes}, not {np.shape(points)}.")
+    if array.size:
+        check_magnitude(array.min(), array.max())
+    return array
+
+
+def _encode(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
+    """The classes in natural order, and each label's index among them."""
+    array = np.asarray(labels)
+    if array.shape not in ((count,), (count, 1)):
+        raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
+    check_counts(count, 0)
+    try:
+        values, indices = np.unique(array.ravel(), return_inverse=True)
+    except TypeError as error:
+        raise Refusal("The labels must be all numbers or all text, with none missing.") from error
+    names = values.tolist()
+    if any(name is None or name != name for name in names):
+        raise Refusal("A label is missing (NaN or None).")
+    check_counts(count, len(names))
+    order = sorted(range(len(names)), key=lambda k: natural_key(names[k]))
+    return [names[k] for k in order], np.argsort(order).astype(np.uint8)[indices]

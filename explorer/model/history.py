@@ -1,0 +1,62 @@
+"""A run's recording, in bounded memory. One thread may write it while others read."""
+
+import math
+from bisect import bisect_right
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.arrays import Floats
+
+# A thinned history keeps 2⁸ steps between each power of two and the next.
+_KEPT_BITS = 9
+
+
+class Curve(NamedTuple):
+    """The kept steps. `low` and `high` bound J since the one before, so no swing is lost."""
+
+    steps: Floats
+    costs: Floats
+    low: Floats
+    high: Floats
+    held_out: Floats
+
+
+class History:
+    def __init__(self, thinned: bool) -> None:
+        self._thinned = thinned
+        self._table = np.empty((64, len(Curve._fields)))
+        self._low, self._high = math.inf, -math.inf
+        self.thetas: list[Floats] = []
+        self.steps: list[int] = []
+
+    def due(self, step: int, cost: float) -> bool:
+        """Note a step's cost, and say whether the step is one to keep."""
+        if cost < self._low:
+            self._low = cost
+        if cost > self._high:
+            self._high = cost
+        spare_bits = step.bit_length() - _KEPT_BITS
+        return not self._thinned or spare_bits <= 0 or not step & ((1 << spare_bits) - 1)
+
+    def keep(self, step: int, theta: Floats, cost: float, held_out_cost: float) -> None:
+        count = len(self.steps)
+        if count == len(self._table):
+            self._table = np.concatenate([self._table, self._table])
+        self._table[count] = step, cost, self._low, self._high, held_out_cost
+        self._low, self._high = math.inf, -math.inf
+        self.thetas.append(theta)
+        self.steps.append(step)  # last, because readers take its length as what is ready
+
+    @property
+    def last(self) -> int:
+        """The newest kept step, or −1."""
+        return self.steps[-1] if self.steps else -1
+
+    def index(self, step: float) -> int:
+        """The place of the last kept step that is not after `step`."""
+        return bisect_right(self.steps, step) - 1
+
+    def curve(self, until: float = math.inf) -> Curve:
+        count = self.index(until) + 1
+        return Curve(*self._table[:count].T)

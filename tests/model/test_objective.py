@@ -1,0 +1,141 @@
+"""Costs, derivatives, scaling and recording, each against an independent calculation."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.linalg import block_diag
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from explorer.model.problem import Problem, Sample
+from explorer.model.run import Run
+from explorer.model.settings import Settings
+from explorer.model.terms import terms_up_to
+
+
+def sample(classes=2, count=60, seed=0, one_unit=False):
+    rng = np.random.default_rng(seed)
+    labels = np.arange(count) % classes
+    points = rng.normal(size=(count, 2)) * [1, 2] + labels[:, None] + 3
+    return Sample(points, labels, np.arange(count), one_unit)
+
+
+def differences(function, theta, size=1e-6):
+    nudges = size * np.eye(theta.size).reshape(-1, *theta.shape)
+    return np.array([(function(theta + d) - function(theta - d)) / (2 * size) for d in nudges])
+
+
+@pytest.mark.parametrize("count", [60, 20_000])
+@pytest.mark.parametrize(
+    ("mode", "cost"), [("binary", "log"), ("binary", "squared"), ("ovr", "log"), ("softmax", "log")]
+)
+def test_gradient_and_hessian_agree_with_finite_differences(mode, cost, count):
+    objective = Problem(sample(3, count), Settings(mode, degree=2, l2=2.0, cost=cost)).objective
+    theta = np.random.default_rng(1).normal(size=objective.shape)
+    gradient = differences(lambda t: objective(t)[0], theta)
+    assert objective(theta)[1].ravel() == pytest.approx(gradient, abs=1e-7)
+    if cost == "log":
+        hessian = differences(lambda t: objective(t)[1].ravel(), theta)
+        assert block_diag(*objective.hessian(theta)) == pytest.approx(hessian, abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("mode", "cost"), [("binary", np.log(2)), ("softmax", np.log(3)), ("ovr", 3 * np.log(2))]
+)
+def test_the_cost_at_zero(mode, cost):
+    objective = Problem(sample(3), Settings(mode)).objective
+    assert objective(np.zeros(objective.shape))[0] == pytest.approx(cost, rel=1e-14)
+
+
+@pytest.mark.parametrize("mode", ["binary", "softmax"])
+def test_the_cost_is_right_for_huge_weights(mode):
+    two = Sample(np.array([[-1.0], [1.0]]), np.array([0, 1]), np.arange(2))
+    objective = Problem(two, Settings(mode)).objective
+    unit = np.array([[0, 1.0]] if mode == "binary" else [[0, -0.5], [0, 0.5]])
+    assert objective(-1e6 * unit)[0] == pytest.approx(1e6)
+    assert objective(1e6 * unit)[0] == 0
+    assert objective(20 * unit)[0] == pytest.approx(np.log1p(np.exp(-20)), rel=1e-6)
+
+
+def test_scaling_is_the_scikit_learn_pipeline():
+    data = sample()
+    pipeline = make_pipeline(
+        StandardScaler(), PolynomialFeatures(4, include_bias=False), StandardScaler()
+    )
+    features = Problem(data, Settings(degree=4)).objective.features
+    assert features[1:].T == pytest.approx(pipeline.fit_transform(data.points))
+
+
+@given(st.sets(st.sampled_from(terms_up_to(3)[1:])), st.booleans())
+def test_any_choice_of_terms_converts_to_the_data_units_and_back(off, one_unit):
+    data = sample(one_unit=one_unit)
+    problem = Problem(data, Settings(degree=3, terms_off=tuple(off)))
+    features = problem.features
+    theta = np.random.default_rng(2).normal(size=problem.objective.shape)
+    raw = np.array([np.prod(data.points**term, axis=1) for term in features.terms])
+    assert features.to_data_units(theta) @ raw == pytest.approx(problem.scores(theta), abs=1e-9)
+    assert features.from_data_units(features.to_data_units(theta)) == pytest.approx(theta)
+    grid = features.grid_scores(theta, data.points[:, 0], data.points[:, 1])
+    assert np.diagonal(grid[0]) == pytest.approx(problem.scores(theta)[0], abs=1e-9)
+
+
+def test_the_textbook_weights_give_the_unit_circle():
+    problem = Problem(sample(), Settings(degree=2, terms_off=((1, 1),)))
+    typed = np.array([[-1.0, 0, 0, 1, 1]])
+    circle = problem.hypothesis(problem.features.from_data_units(typed))
+    assert circle.weights == pytest.approx(typed, rel=1e-12, abs=0)
+    points = np.array([[0.6, 0.8], [0.0, 0.99], [-1.01, 0.0]])
+    assert circle.scores(points)[0] == pytest.approx([0, -0.0199, 0.0201])
+
+
+@pytest.mark.parametrize("scaling", [True, False])
+@pytest.mark.parametrize("optimizer", ["gd", "newton"])
+def test_two_clicks_get_an_upright_boundary(optimizer, scaling):
+    two = Sample(np.array([[-3, 0.1], [3, -0.1]]), np.array([0, 1]), np.arange(2), one_unit=True)
+    run = Run(Problem(two, Settings(optimizer=optimizer, scaling=scaling))).train()
+    _, across, up = run.problem.hypothesis(run.at(run.steps)[0]).weights[0]
+    assert up / across == pytest.approx(-0.1 / 3)
+
+
+def test_descent_is_the_textbook_loop_and_thinned_steps_come_back():
+    data = sample()
+    run = Run(Problem(data, Settings(scaling=False, alpha=0.01, l2=1.0, steps=5000))).train()
+    x, theta = np.c_[np.ones(60), data.points], np.zeros(3)
+    for step in range(5001):
+        if step in (1, 700, 3333, 5000):
+            assert run.at(step)[0][0] == pytest.approx(theta, rel=1e-10)
+        h = 1 / (1 + np.exp(-x @ theta))
+        theta = theta - 0.01 * (x.T @ (h - data.labels) + np.r_[0, theta[1:]]) / 60
+    assert run.outcome == "step_limit"
+    assert len(run.history.steps) < 1500
+
+
+@given(st.integers(0, 1000), st.sampled_from(["binary", "ovr", "softmax"]), st.integers(1, 5))
+def test_the_automatic_alpha_never_raises_the_cost(seed, mode, degree):
+    run = Run(Problem(sample(3, 20, seed), Settings(mode, degree, l2=0.1, steps=40))).train()
+    assert (np.diff(run.history.curve().costs) <= 1e-15).all()
+
+
+def test_a_run_carries_on_from_the_same_boundary_to_the_same_optimum():
+    before = Run(Problem(sample(), Settings(degree=2, l2=0.1))).train()
+    shown = before.problem.hypothesis(before.at(before.steps)[0])
+    old = before.problem.sample
+    edited = Sample(np.r_[old.points, [[30, 30]]], np.r_[old.labels, 0], np.arange(61))
+    problem = Problem(edited, Settings(degree=3, l2=0.1, optimizer="newton"))
+    run = Run(problem, shown).train()
+    ratios = problem.hypothesis(run.start).scores(old.points) / shown.scores(old.points)
+    assert ratios == pytest.approx(2.0 ** np.round(np.log2(ratios[0, 0])))
+    assert run.at(0)[1] <= 1.05 * np.log(2)
+    fresh = Run(problem).train()
+    assert run.at(run.steps)[1] == pytest.approx(fresh.at(fresh.steps)[1], abs=1e-12)
+    assert not Run(Problem(edited, Settings(degree=1)), shown).start.any()
+
+
+def test_held_out_points_are_stratified_seeded_and_unseen_by_the_scaling():
+    data = sample(3, 90)
+    problem = Problem(data, Settings("softmax", held_out=0.2, seed=4))
+    assert np.bincount(data.labels[problem.held_out]).tolist() == [6, 6, 6]
+    assert problem.features.centre == pytest.approx(data.points[~problem.held_out].mean(axis=0))
+    assert (problem.with_settings(l2=1.0).held_out == problem.held_out).all()
+    assert (problem.with_settings(seed=5).held_out != problem.held_out).any()
