@@ -1,0 +1,33 @@
+"""`logit-explorer [FILE]`: open the window."""
+
+import argparse
+import os
+from pathlib import Path
+
+from explorer import __version__
+from explorer.cli.system import NO_DISPLAY, check_system
+
+_MORE = """other commands:
+  logit-explorer fit FILE            train with no window, and print a report
+  logit-explorer render FILE -o OUT  draw a fit as .png, .svg or .gif
+
+Add --help to either for its options."""
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="logit-explorer",
+        description="See logistic regression happen, on points that you place or bring.",
+        epilog=_MORE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a .logit project, a table or a lesson")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    arguments = parser.parse_args(words)
+    check_system()
+    # Idle BLAS threads spin, and would take the core that the window draws on.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    from explorer.ui.application import run_window
+
+    return run_window(arguments.file, NO_DISPLAY)

@@ -1,0 +1,71 @@
+"""The difference between two documents, so that an undo step costs only what it touched."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Document
+from explorer.model.arrays import Integers, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """`target` is the next document, holding only those of its points that are new or altered.
+
+    `dropped` numbers the points that go or are altered. None means that all of them go.
+    """
+
+    target: Document
+    dropped: Integers | None
+
+    @classmethod
+    def between(cls, before: Document, after: Document) -> tuple["Change", "Change"]:
+        """The change from `before` to `after`, and its inverse."""
+        old, new = before.dataset, after.dataset
+        if old.dimensions != new.dimensions or not len(old) or not len(new):
+            return cls(after, None), cls(before, None)
+        gone, come = (_rows(data, differs) for data, differs in _differences(old, new))
+        return (
+            cls(replace(after, dataset=come), gone.numbers),
+            cls(replace(before, dataset=gone), come.numbers),
+        )
+
+    def apply(self, document: Document) -> Document:
+        if self.dropped is None:
+            return self.target
+        data, come = document.dataset, self.target.dataset
+        arrays: list[Any] = [data.points, data.labels, data.numbers]
+        if len(self.dropped):
+            kept = np.ones(len(data), dtype=bool)
+            kept[data.rows_of(self.dropped)] = False
+            arrays = [array.compress(kept, axis=0) for array in arrays]
+        if len(come):
+            places = np.searchsorted(arrays[2], come.numbers)
+            news = [come.points, come.labels, come.numbers]
+            arrays = [np.insert(a, places, b, axis=0) for a, b in zip(arrays, news, strict=True)]
+        whole = replace(come, points=arrays[0], labels=arrays[1], numbers=arrays[2])
+        return replace(self.target, dataset=whole)
+
+
+def _differences(old: Dataset, new: Dataset) -> list[tuple[Dataset, Mask]]:
+    """Each data set, with a mask of the points that the other lacks or holds differently."""
+    shared = min(len(old), len(new))
+    in_old: Integers | slice = slice(shared)
+    in_new: Integers | slice = slice(shared)
+    if not np.array_equal(old.numbers[:shared], new.numbers[:shared]):
+        in_old, in_new = old.rows_of(new.numbers), new.rows_of(old.numbers)
+    altered = old.labels[in_old] != new.labels[in_new]
+    for axis in range(old.dimensions):
+        altered |= old.points[in_old, axis] != new.points[in_new, axis]
+    masks = np.ones(len(old), dtype=bool), np.ones(len(new), dtype=bool)
+    masks[0][in_old] = masks[1][in_new] = altered
+    return [(old, masks[0]), (new, masks[1])]
+
+
+def _rows(data: Dataset, mask: Mask) -> Dataset:
+    rows = np.flatnonzero(mask)
+    return replace(
+        data, points=data.points[rows], labels=data.labels[rows], numbers=data.numbers[rows]
+    )

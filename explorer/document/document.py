@@ -1,0 +1,95 @@
+"""A data set with its settings, and the place in its training that is on show."""
+
+from dataclasses import dataclass, field, replace
+
+from explorer.document.dataset import Dataset
+from explorer.model.arrays import Floats
+from explorer.model.problem import Problem, Sample, Start, outputs_of
+from explorer.model.settings import Settings, default_mode
+
+MAX_RIVALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`rivals` are other settings that are trained on the same points, to be compared."""
+
+    dataset: Dataset
+    settings: Settings = field(default_factory=Settings)
+    rivals: tuple[Settings, ...] = ()
+
+    @classmethod
+    def blank(cls) -> "Document":
+        return cls(Dataset.of([], [], ["A", "B"], one_unit=True))
+
+    @classmethod
+    def of(cls, dataset: Dataset, degree: int = 1) -> "Document":
+        """A data set with the settings that suit its number of classes."""
+        return cls(dataset, Settings(default_mode(len(dataset.present)), degree))
+
+    @property
+    def trainable(self) -> bool:
+        return len(self.dataset.present) > 1
+
+    @property
+    def positive(self) -> int | None:
+        """The positive class, if the model is binary."""
+        if self.settings.mode != "binary" or not self.trainable:
+            return None
+        return outputs_of(self.dataset.present, self.settings)[1]
+
+    def problem(self) -> Problem:
+        data = self.dataset
+        return Problem(Sample(data.points, data.labels, data.numbers, data.one_unit), self.settings)
+
+    def trains_like(self, other: "Document") -> bool:
+        """Whether both give the same runs. Names, colours and the threshold make no difference."""
+        return (
+            self.dataset.points is other.dataset.points
+            and self.dataset.labels is other.dataset.labels
+            and self.settings == replace(other.settings, threshold=self.settings.threshold)
+            and self.rivals == other.rivals
+        )
+
+    def carries_on_from(self, before: "Document") -> bool:
+        """Whether training goes on from the boundary on show, or starts again.
+
+        A new optimiser, cost, scaling or split is chosen in order to watch it work, and a race
+        needs a fair start. The model itself restarts on a change of mode, classes or fewer terms.
+        """
+        fresh = ("optimizer", "cost", "scaling", "held_out", "seed")
+        return not self.rivals and all(
+            getattr(self.settings, name) == getattr(before.settings, name) for name in fresh
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A run's start and its playhead. A separable fit depends on both.
+
+    `theta` is the θ at that step, so that it can be shown while the run is computed again.
+    """
+
+    start: Start = None
+    step: int = 0
+    theta: Floats | None = None
+
+
+Option = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class View:
+    """`bounds` is the canvas's (left, right, bottom, top); `options` are the plots' own choices."""
+
+    bounds: tuple[float, float, float, float] | None = None
+    options: dict[str, Option] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Everything that is saved."""
+
+    document: Document
+    moment: Moment = field(default_factory=Moment)
+    view: View = field(default_factory=View)

@@ -1,0 +1,139 @@
+"""Edits: each takes a document and returns the next. Points are named by their numbers."""
+
+from dataclasses import replace
+from itertools import count
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from explorer.document.dataset import Dataset, PointClass
+from explorer.document.document import MAX_RIVALS, Document
+from explorer.model.arrays import Floats, Integers
+from explorer.model.limits import Refusal
+from explorer.model.optimisers import OPTIMISERS
+from explorer.model.settings import Settings
+
+
+def add_points(document: Document, points: Floats, label: int) -> Document:
+    data = document.dataset
+    first = int(data.numbers[-1]) + 1 if len(data) else 1
+    return _with(
+        document,
+        points=np.concatenate([data.points, points]),
+        labels=np.concatenate([data.labels, np.full(len(points), label, dtype=np.uint8)]),
+        numbers=np.concatenate([data.numbers, np.arange(first, first + len(points))]),
+    )
+
+
+def move_points(document: Document, numbers: Integers, to: Floats) -> Document:
+    points = document.dataset.points.copy()
+    points[document.dataset.rows_of(numbers)] = to
+    return _with(document, points=points)
+
+
+def remove_points(document: Document, numbers: Integers) -> Document:
+    data = document.dataset
+    kept = np.ones(len(data), dtype=bool)
+    kept[data.rows_of(numbers)] = False
+    if kept.all():
+        return document
+    points = data.points.compress(kept, axis=0)
+    return _with(document, points=points, labels=data.labels[kept], numbers=data.numbers[kept])
+
+
+def relabel_points(document: Document, numbers: Integers, label: int) -> Document:
+    labels = document.dataset.labels.copy()
+    labels[document.dataset.rows_of(numbers)] = label
+    if np.array_equal(labels, document.dataset.labels):
+        return document
+    return _with(document, labels=labels)
+
+
+def add_class(document: Document) -> Document:
+    classes = document.dataset.classes
+    taken = {name.casefold() for name in document.dataset.class_names}
+    letters = ascii_uppercase[len(classes) :] + ascii_uppercase
+    name = next(letter for letter in letters if letter.casefold() not in taken)
+    style = next(s for s in count() if all(c.style != s for c in classes))
+    return _with(document, classes=(*classes, PointClass(name, style)))
+
+
+def rename_class(document: Document, label: int, name: str) -> Document:
+    name, names = name.strip(), document.dataset.class_names
+    if name == names[label]:
+        return document
+    if not name:
+        raise Refusal("A class needs a name.")
+    if name in names:
+        raise Refusal(f"There is already a class called “{name}”.")
+    return _restyle(document, label, name=name)
+
+
+def recolour_class(document: Document, label: int, colour: str | None) -> Document:
+    return _restyle(document, label, colour=colour)
+
+
+def remove_class(document: Document, label: int) -> Document:
+    """Remove a class and its points."""
+    if len(document.dataset.classes) == 1:
+        raise Refusal("The last class cannot be removed.")
+    data = document.dataset
+    data = remove_points(document, data.numbers[data.labels == label]).dataset
+    classes = data.classes[:label] + data.classes[label + 1 :]
+    data = replace(data, classes=classes, labels=data.labels - (data.labels > label))
+
+    def renumbered(settings: Settings) -> Settings:
+        positive = settings.positive
+        if positive is None or positive < label:
+            return settings
+        return replace(settings, positive=None if positive == label else positive - 1)
+
+    return Document(data, renumbered(document.settings), tuple(map(renumbered, document.rivals)))
+
+
+def replace_data(document: Document, dataset: Dataset) -> Document:
+    """Other points under the same settings, as far as those still apply."""
+    settings = replace(document.settings, positive=None, terms_off=())
+    if len(dataset.present) != len(document.dataset.present):
+        settings = replace(settings, mode=Document.of(dataset).settings.mode)
+    return Document(dataset, settings)
+
+
+def configure(document: Document, **changes: Any) -> Document:
+    settings = replace(document.settings, **changes)
+    return document if settings == document.settings else replace(document, settings=settings)
+
+
+def pin_run(document: Document) -> Document:
+    """Keep the present settings as a rival to whatever is tried next."""
+    if document.settings in document.rivals:
+        return document
+    if len(document.rivals) == MAX_RIVALS:
+        raise Refusal(f"At most {MAX_RIVALS} runs can be pinned.")
+    return replace(document, rivals=(*document.rivals, document.settings))
+
+
+def race_optimisers(document: Document) -> Document:
+    """Every other optimiser as a rival."""
+    others = [name for name in OPTIMISERS if name != document.settings.optimizer]
+    return replace(document, rivals=tuple(replace(document.settings, optimizer=o) for o in others))
+
+
+def clear_rivals(document: Document) -> Document:
+    return replace(document, rivals=()) if document.rivals else document
+
+
+def _restyle(document: Document, label: int, **changes: Any) -> Document:
+    classes = list(document.dataset.classes)
+    classes[label] = replace(classes[label], **changes)
+    return _with(document, classes=tuple(classes))
+
+
+def _with(document: Document, **changes: Any) -> Document:
+    """Change the data set. The first point of a third class turns binary mode into softmax."""
+    before, after = document.dataset, replace(document.dataset, **changes)
+    settings = document.settings
+    if settings.mode == "binary" and len(before.present) <= 2 < len(after.present):
+        settings = replace(settings, mode="softmax")
+    return replace(document, dataset=after, settings=settings)

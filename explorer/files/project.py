@@ -1,0 +1,165 @@
+"""The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from explorer.document.dataset import Dataset, PointClass
+from explorer.document.document import MAX_RIVALS, Document, Moment, Project, View
+from explorer.files.atomic import write_atomically
+from explorer.model.arrays import Floats
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, Refusal
+from explorer.model.settings import Settings
+
+SUFFIX = ".logit"
+FORMAT = "logit-explorer"
+VERSION = 1
+
+# Points are converted a block at a time, because one long call would hold up the window.
+_BLOCK = 10_000
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Class(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    style: Annotated[int, msgspec.Meta(ge=0, le=999)]
+    colour: Annotated[str, msgspec.Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] | None = None
+
+
+class _Run(msgspec.Struct, forbid_unknown_fields=True):
+    start: list[list[float]] | None = None
+    step: Annotated[int, msgspec.Meta(ge=0, le=2_000_000_000)] = 0
+    theta: list[list[float]] | None = None
+
+
+class _File(_Header, forbid_unknown_fields=True):
+    axes: Annotated[list[str], msgspec.Meta(min_length=1, max_length=2)]
+    label: str
+    one_unit: bool
+    classes: Annotated[list[_Class], msgspec.Meta(min_length=1)]
+    settings: Settings
+    rivals: Annotated[list[Settings], msgspec.Meta(max_length=MAX_RIVALS)]
+    run: _Run
+    view: View
+    points: list[list[float]]
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def save_project(path: Path, project: Project) -> None:
+    write_atomically(path, encode_project(project))
+
+
+def load_project(path: Path) -> Project:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Refusal(f"it is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        return decode_project(path.read_bytes())
+    except OSError as error:
+        raise Refusal(f"Cannot open {path.name}: {error.strerror}.") from error
+    except Refusal as error:
+        raise Refusal(f"Cannot open {path.name}: {error}") from error
+
+
+def encode_project(project: Project) -> bytes:
+    document, moment = project.document, project.moment
+    data, start = document.dataset, moment.start
+    if isinstance(start, Hypothesis):
+        start = document.problem().starting_theta(start) if document.trainable else None
+    head = _File(
+        FORMAT,
+        VERSION,
+        list(data.axis_names),
+        data.label_name,
+        data.one_unit,
+        [_Class(c.name, c.style, c.colour) for c in data.classes],
+        document.settings,
+        list(document.rivals),
+        _Run(_listed(start), moment.step, _listed(moment.theta)),
+        project.view,
+        [],
+    )
+    text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
+    blocks = []
+    for first in range(0, len(data), _BLOCK):
+        columns = (data.numbers, *data.points.T, data.labels)
+        rows = list(zip(*(c[first : first + _BLOCK].tolist() for c in columns), strict=True))
+        blocks.append(msgspec.json.encode(rows)[1:-1].replace(b"],[", b"],\n    ["))
+    return b"".join([text[: text.rindex(b"[")], b"[\n    ", b",\n    ".join(blocks), b"\n  ]\n}\n"])
+
+
+def decode_project(content: bytes) -> Project:
+    content = content.removeprefix(b"\xef\xbb\xbf")
+    try:
+        header = msgspec.json.decode(content, type=_Header)
+        if header.format != FORMAT:
+            raise Refusal("it is not a Logit Explorer project.")
+        if header.version > VERSION:
+            raise Refusal(
+                f"it was saved by a newer version of Logit Explorer (format {header.version}; "
+                f"this version reads up to {VERSION})."
+            )
+        # Counted before they are parsed, so that a huge file is refused in little memory.
+        if content.count(b",") > 4.5 * MAX_POINTS:
+            raise Refusal(f"it holds more than the limit of {MAX_POINTS:,} points.")
+        file = msgspec.json.decode(content, type=_File)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refusal(f"it is damaged, or not a project ({error}).") from error
+
+    document = Document(_dataset(file), file.settings, tuple(file.rivals))
+    if file.view.bounds:
+        left, right, bottom, top = file.view.bounds
+        within = max(map(abs, file.view.bounds)) < 1e3 * MAX_MAGNITUDE
+        _require(left < right and bottom < top and within, "its view is not a rectangle")
+    start, theta = (_weights(rows, document) for rows in (file.run.start, file.run.theta))
+    return Project(document, Moment(start, file.run.step, theta), file.view)
+
+
+def _dataset(file: _File) -> Dataset:
+    width = len(file.axes) + 2
+    table = np.empty((len(file.points), width))
+    for first in range(0, len(table), _BLOCK):
+        rows = file.points[first : first + _BLOCK]
+        _require(set(map(len, rows)) == {width}, f"a point does not have {width} values")
+        table[first : first + _BLOCK] = rows
+    numbers, labels = table[:, 0], table[:, -1]
+    _require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
+    counted = (numbers % 1 == 0) & (abs(numbers) < 2**52)
+    _require(counted.all() and (np.diff(numbers) > 0).all(), "its points' numbers do not rise")
+    return Dataset(
+        table[:, 1:-1].copy(),
+        labels.astype(np.uint8),
+        numbers.astype(np.int64),
+        tuple(PointClass(c.name, c.style, c.colour) for c in file.classes),
+        tuple(file.axes),
+        file.label,
+        file.one_unit,
+    )
+
+
+def _weights(rows: list[list[float]] | None, document: Document) -> Floats | None:
+    if rows is None:
+        return None
+    data, settings = document.dataset, document.settings
+    height = 1 if settings.mode == "binary" else len(data.present)
+    fits = [len(row) for row in rows] == [len(settings.terms(data.dimensions))] * height
+    _require(fits, "its weights do not match its model")
+    return np.array(rows)
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Refusal(f"it is damaged: {otherwise}.")
+
+
+def _listed(array: Any) -> Any:
+    return None if array is None else array.tolist()

@@ -1,0 +1,79 @@
+"""Numbers, hypotheses and outcomes in words, the same in the window and in reports."""
+
+from collections.abc import Sequence
+
+from explorer.model.arrays import Floats
+from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.outcome import Outcome
+from explorer.model.settings import Mode
+from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
+
+MODE_TITLES: dict[Mode, str] = {"binary": "Binary", "ovr": "One-vs-rest", "softmax": "Softmax"}
+
+_ENDINGS: dict[Outcome, str] = {
+    "converged": "Converged after {}",
+    "separable": "Separable, stopped after {}",
+    "step_limit": "Stopped at {}, before the optimum",
+    "diverged": "Diverged after {}",
+}
+
+
+def number(value: float, digits: int = 5) -> str:
+    """To that many significant digits, with a true minus sign and a power of ten if needed."""
+    text = f"{value + 0.0:.{digits}g}"
+    mantissa, _, exponent = text.partition("e")
+    if exponent:
+        text = f"{mantissa}×10{superscript(int(exponent))}"
+    return text.replace("-", "−")
+
+
+def cost_text(cost: float) -> str:
+    return f"{cost:.6f}" if 1e-4 <= cost < 1e4 else number(cost, 4)
+
+
+def percent(share: float) -> str:
+    """To one decimal, but never 100% for less than all."""
+    return f"{min(100 * share, 100 if share == 1 else 99.9):.1f}".removesuffix(".0") + "%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def ending(outcome: Outcome, steps: int) -> str:
+    return _ENDINGS[outcome].format(counted(steps, "step"))
+
+
+def summands(weights: Floats, terms: Sequence[Term], digits: int = 5) -> list[str]:
+    """A score as the pieces of its sum: ["−1", "+ 2 x₁", "− 3 x₂"]."""
+    return [
+        number(weight, digits)
+        if term == INTERCEPT
+        else f"{'−' if weight < 0 else '+'} {number(abs(weight), digits)} {term_symbol(term)}"
+        for weight, term in zip(weights.tolist(), terms, strict=True)
+    ]
+
+
+def output_names(outputs: Sequence[int], names: Sequence[str]) -> list[str]:
+    """What each of a hypothesis's probabilities is the probability of."""
+    return [f"not {names[outputs[1]]}" if label == REST else names[label] for label in outputs]
+
+
+def equation_parts(
+    hypothesis: Hypothesis, names: Sequence[str], digits: int = 5
+) -> list[tuple[str, list[str], str]]:
+    """For each row of θ, in the data's units: an opening, the summands and a closing."""
+    opening, closing = {
+        "binary": ("h = P({}) = g(", ")"),
+        "ovr": ("h({}) = g(", ")"),
+        "softmax": ("z({}) = ", ""),
+    }[hypothesis.mode]
+    return [
+        (opening.format(names[label]), summands(row, hypothesis.features.terms, digits), closing)
+        for label, row in zip(hypothesis.row_classes, hypothesis.weights, strict=True)
+    ]
+
+
+def equation_text(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5) -> str:
+    parts = equation_parts(hypothesis, names, digits)
+    return "\n".join(opening + " ".join(pieces) + closing for opening, pieces, closing in parts)

@@ -1,0 +1,96 @@
+"""Everything that is true at one step: what every view draws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Document
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.outcome import Outcome
+from explorer.model.problem import Problem
+from explorer.model.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """One run at one step. `outcome` is None unless that is the run's last."""
+
+    run: Run
+    step: int
+    cost: float
+    hypothesis: Hypothesis
+    outcome: Outcome | None
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+
+@dataclass(frozen=True, eq=False)
+class Frame(Position):
+    """
+    dataset    the points that the run was given; during a drag the document's may be newer
+    playhead   the step of the whole race, which can be past this run's last
+    scores     (rows, m), and `predicted` and `wrong` (m,), for every point
+    right      how many training points are right, and `right_held_out` how many of the others
+    """
+
+    dataset: Dataset
+    playhead: int
+    scores: Floats
+    predicted: Integers
+    wrong: Mask
+    right: int
+    right_held_out: int
+    rivals: tuple[Position, ...]
+
+
+def make_frame(
+    document: Document, runs: Sequence[Run], playhead: int, theta: Floats | None = None
+) -> Frame:
+    """The frame of the document's run and its rivals'. A `theta` stands in for the recorded one."""
+    threshold = document.settings.threshold
+    here, *rivals = (_position(run, playhead, threshold) for run in runs)
+    problem = here.problem
+    with np.errstate(all="ignore"):
+        if theta is not None:
+            cost = problem.objective(theta)[0]
+            here = Position(here.run, playhead, cost, problem.hypothesis(theta, threshold), None)
+        scores = problem.scores(here.hypothesis.theta)
+        predicted = here.hypothesis.decide(scores)
+    wrong = predicted != problem.truth
+    wrong_held_out = int(np.count_nonzero(wrong & problem.held_out)) if problem.test else 0
+    return Frame(
+        **vars(here),
+        dataset=document.dataset,
+        playhead=playhead,
+        scores=scores,
+        predicted=predicted,
+        wrong=wrong,
+        right=problem.objective.m - int(np.count_nonzero(wrong)) + wrong_held_out,
+        right_held_out=problem.test.m - wrong_held_out if problem.test else 0,
+        rivals=tuple(rivals),
+    )
+
+
+def frame_is_cheap(runs: Sequence[Run], playhead: int) -> bool:
+    """Whether it takes well under a millisecond, and so needs no thread."""
+    work = 0
+    for run in runs:
+        rows, terms = run.problem.objective.shape
+        step = min(playhead, run.steps)
+        replayed = step - run.history.steps[run.history.index(step)]
+        one_pass = len(run.problem.truth) * (terms + 6 * rows)
+        work += (run is runs[0]) * one_pass + replayed * (3 * one_pass + 30_000)
+    return work < 1_000_000
+
+
+def _position(run: Run, playhead: int, threshold: float) -> Position:
+    outcome = run.outcome  # read before `steps`, which is final once there is an outcome
+    step = min(playhead, run.steps)
+    theta, cost = run.at(step)
+    hypothesis = run.problem.hypothesis(theta, threshold)
+    return Position(run, step, cost, hypothesis, outcome if step == run.steps else None)

@@ -1,0 +1,198 @@
+"""Keeps a document in training and turns its runs into frames. Nothing here waits for a thread."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+
+from explorer.document.document import Document, Moment
+from explorer.model.history import Curve
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.run import Run
+from explorer.training.frame import Frame, frame_is_cheap, make_frame
+from explorer.training.lane import Lane
+from explorer.training.playhead import Pace, Playhead
+from explorer.training.race import Race
+
+_EARLIER_SEGMENTS = 8
+
+
+class Player:
+    """
+    frame    what to show. After an edit it stays until the new run has a step
+    earlier  the cost curves of the runs that this one carries on from
+    floor    clear it while drawing, and the model thread gives way
+    """
+
+    def __init__(self, document: Document, wake: Callable[[], None] = lambda: None) -> None:
+        self.document = document
+        self.playhead = Playhead()
+        self.frame: Frame | None = None
+        self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
+        self.floor = threading.Event()
+        self.floor.set()
+        self.race = Race(self.floor, wake)
+        self._lane: Lane[Frame] = Lane(self._show)
+        self._moment = Moment()
+        self._carried: Hypothesis | None = None
+        self._stale = self._carrying = False
+        self._asked: tuple[object, ...] = ()
+
+    def load(self, document: Document, moment: Moment, *, keep_frame: bool = True) -> None:
+        """Train from the moment's start. It is held at its step, unless that is the very start."""
+        if not keep_frame or document.dataset.dimensions != self.document.dataset.dimensions:
+            self.frame = None
+        self._lane.cancel()
+        self.earlier.clear()
+        self._carried = None
+        self.playhead.position, self.playhead.pace = moment.step, Pace.WATCH
+        self.playhead.playing = not (self.playhead.paused or moment.step) and moment.start is None
+        self._replace(document, moment, carrying=False)
+
+    def carry_on(self, document: Document, *, live: bool = False, segment: bool = True) -> None:
+        """Train on from the boundary on show. During a `live` drag, show the newest step."""
+        if segment and self.frame and self.settled:
+            self.earlier.append(self.frame.run.history.curve(self.frame.step))
+        self.playhead.playing = not self.playhead.paused
+        self.playhead.pace = Pace.NEWEST if live else Pace.QUICK
+        self._replace(document, Moment(self._carried), carrying=True)
+
+    def restyle(self, document: Document) -> None:
+        """Take a document that `trains_like` the present one."""
+        self.document = document
+        if not self._stale:
+            self.race.document = document
+
+    def moment(self) -> Moment:
+        frame = self.frame
+        if frame is None or not self.settled:
+            return self._moment
+        start = frame.run.start if frame.run.start.any() or self.playhead.paused else None
+        return Moment(start, frame.playhead, frame.hypothesis.theta)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the frame belongs to the document as it is now."""
+        return not self._stale and self._frame_is_ours()
+
+    @property
+    def busy(self) -> bool:
+        """Whether another tick could change anything."""
+        wanted = self._request()
+        return (
+            self._stale
+            or self.playhead.playing
+            or self.race.working
+            or self._lane.busy
+            or (wanted is not None and wanted != self._asked)
+        )
+
+    def play(self) -> None:
+        """Play on, or from the run's start if it is over."""
+        playhead = self.playhead
+        if self.race.finished and playhead.step >= self.race.available:
+            playhead.position = 0
+        playhead.paused, playhead.playing, playhead.pace = False, True, Pace.WATCH
+
+    def pause(self) -> None:
+        self.seek(self.frame.playhead if self.frame and self.settled else self.playhead.step)
+
+    def seek(self, step: int) -> None:
+        self.playhead.paused, self.playhead.playing = True, False
+        self.playhead.position = max(0, min(step, self.race.available))
+
+    def step_by(self, steps: int) -> None:
+        if self.playhead.playing:
+            self.pause()
+        self.seek(self.playhead.step + steps)
+
+    def skip_to_end(self) -> None:
+        self.playhead.paused, self.playhead.playing, self.playhead.pace = False, True, Pace.NEWEST
+
+    def tick(self, seconds: float) -> None:
+        """Move the playhead on by that much time, and bring the frame up to date."""
+        playhead, race = self.playhead, self.race
+        self._lane.collect()
+        if race.failure or not (self._stale or race.trainers):
+            self.frame, playhead.playing = None, playhead.playing and self._stale
+        elif race.runs and (self._carrying or not self._stale):
+            finished, available = race.finished, race.available
+            if playhead.playing:
+                playhead.advance(seconds, available, race.expected)
+            if finished and playhead.step >= available:
+                playhead.position, playhead.playing = available, playhead.playing and self._stale
+            hurrying = playhead.playing and playhead.pace is Pace.NEWEST
+            race.want(float("inf") if hurrying else playhead.step)
+            self._make_frame(race.runs)
+        self._launch_when_ready()
+
+    def close(self) -> None:
+        self._lane.cancel()
+        self.race.close()
+        self._lane.join()
+
+    def _replace(self, document: Document, moment: Moment, carrying: bool) -> None:
+        # A load that has not been launched is no run to carry on from.
+        self._carrying = carrying and (self._carrying or not self._stale)
+        self.document, self._moment, self._stale = document, moment, True
+        if not self._carrying:
+            self.playhead.position = moment.step
+        if not document.trainable:
+            self._lane.cancel()
+            self.frame, self._carried, self._carrying = None, None, False
+            self.earlier.clear()
+        self._launch_when_ready()
+
+    def _launch_when_ready(self) -> None:
+        """Replace the run, but let it finish building first, and in a drag let it show a step.
+
+        So rapid edits neither pile up threads nor leave the boundary standing still.
+        """
+        race, playhead = self.race, self.playhead
+        if not self._stale or race.building:
+            return
+        if self._carrying and playhead.playing and playhead.pace is Pace.NEWEST and race.runs:
+            shown = self.frame if self._frame_is_ours() else None
+            if shown is None or not (shown.step or race.finished):
+                return
+        if self._carrying:
+            self._moment = Moment(self._carried)
+            playhead.position = 0
+        self._lane.cancel()
+        self._stale, self._asked = False, ()
+        race.launch(self.document, self._moment.start)
+
+    def _request(self) -> tuple[object, ...] | None:
+        """What the frame depends on, or None if there can be none yet."""
+        race, step = self.race, self.playhead.step
+        if not race.runs:
+            return None
+        if self.playhead.playing:
+            step = race.kept_step(step)
+        ended = [run.outcome is not None and step >= run.steps for run in race.runs]
+        return step, step > race.available, race.document, ended
+
+    def _make_frame(self, runs: list[Run]) -> None:
+        request, document = self._request(), self.race.document
+        if request is None or request == self._asked or document is None:
+            return
+        self._asked = request
+        step, theta = min(self.playhead.step, self.race.available), None
+        if self.playhead.playing:
+            step = self.race.kept_step(step)
+        if self._moment.theta is not None and self.playhead.step == self._moment.step > step:
+            step, theta = self._moment.step, self._moment.theta
+        if frame_is_cheap(runs, step) and not self._lane.busy:
+            self._show(make_frame(document, runs, step, theta))
+        else:
+            self._lane.request(lambda: [make_frame(document, runs, step, theta)])
+
+    def _show(self, frame: Frame) -> None:
+        if not (frame.run.continued or self._frame_is_ours()):
+            self.earlier.clear()
+            if self.playhead.pace is Pace.QUICK and not self.document.rivals:
+                self.playhead.pace = Pace.WATCH
+        self.frame = frame
+        self._carried = frame.hypothesis
+
+    def _frame_is_ours(self) -> bool:
+        return self.frame is not None and self.frame.run is self.race.main_run

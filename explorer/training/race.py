@@ -1,0 +1,103 @@
+"""A document's run and its rivals' runs, each on its own thread, seen as one timeline."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from explorer.document.document import Document
+from explorer.model.problem import Problem, Start
+from explorer.model.run import Run
+from explorer.model.settings import Settings
+from explorer.training.trainer import Trainer
+
+
+class Race:
+    """Usually a race of one. The first trainer is the document's own."""
+
+    def __init__(self, floor: threading.Event, wake: Callable[[], None]) -> None:
+        self._floor, self._wake = floor, wake
+        self.document: Document | None = None
+        self.trainers: list[Trainer] = []
+        self._retired: list[Trainer] = []
+
+    def launch(self, document: Document, start: Start) -> None:
+        """Cancel the runs, and start the document's."""
+        old = self.main_run
+        same = old is not None and self.document is not None and document.trains_like(self.document)
+        built = old.problem if old and same else None
+        self._cancel()
+        self.document = document
+        if not document.trainable:
+            return
+        self._enter(lambda: built or document.problem(), start)
+        for rival in document.rivals:
+            if rival != replace(document.settings, threshold=rival.threshold):
+                shared = start if _same_weights(rival, document.settings) else None
+                self._enter(Document(document.dataset, rival).problem, shared)
+
+    @property
+    def main_run(self) -> Run | None:
+        return self.trainers[0].run if self.trainers else None
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every run, once each has a step to show."""
+        runs = [trainer.run for trainer in self.trainers if trainer.run and trainer.steps >= 0]
+        return runs if len(runs) == len(self.trainers) else []
+
+    @property
+    def failure(self) -> str | None:
+        return next((trainer.failure for trainer in self.trainers if trainer.failure), None)
+
+    @property
+    def building(self) -> bool:
+        return any(trainer.steps < 0 and not trainer.finished for trainer in self.trainers)
+
+    @property
+    def working(self) -> bool:
+        return any(trainer.working for trainer in self.trainers)
+
+    @property
+    def finished(self) -> bool:
+        return all(trainer.finished for trainer in self.trainers)
+
+    @property
+    def available(self) -> int:
+        """The last step that every run has either reached or ended before."""
+        unfinished = [trainer.steps for trainer in self.trainers if not trainer.finished]
+        steps = min(unfinished) if unfinished else max((t.steps for t in self.trainers), default=0)
+        return max(steps, 0)
+
+    @property
+    def expected(self) -> int:
+        """The longest run's length, or its step limit while it goes on."""
+        return max((run.steps if run.outcome else run.step_limit for run in self.runs), default=0)
+
+    def kept_step(self, step: int) -> int:
+        """The nearest step at or before this one that needs no computing again."""
+        histories = [run.history for run in self.runs if run.steps > step]
+        return min((history.steps[history.index(step)] for history in histories), default=step)
+
+    def want(self, step: float) -> None:
+        for trainer in self.trainers:
+            trainer.want(step)
+
+    def close(self) -> None:
+        self._cancel()
+        for trainer in self._retired:
+            trainer.join()
+
+    def _enter(self, problem: Callable[[], Problem], start: Start) -> None:
+        self.trainers.append(Trainer(problem, start, self._floor, self._wake))
+
+    def _cancel(self) -> None:
+        for trainer in self.trainers:
+            trainer.cancel()
+        self._retired = [trainer for trainer in self._retired + self.trainers if trainer.alive]
+        self.trainers = []
+
+
+def _same_weights(first: Settings, second: Settings) -> bool:
+    """Whether one θ means the same boundary under both."""
+    names = ("mode", "degree", "terms_off", "scaling", "positive", "held_out", "seed")
+    return all(getattr(first, name) == getattr(second, name) for name in names)

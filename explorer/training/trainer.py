@@ -1,0 +1,108 @@
+"""The model thread: it records one run, only as far ahead as is useful."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from explorer.model.limits import Cancelled, Refusal
+from explorer.model.problem import Problem, Start
+from explorer.model.run import Run
+
+_LOOK_AHEAD_SECONDS = 2.0
+_CHECK_SECONDS = 0.0005
+# Steps shorter than this are mostly Python, and fight the window for the interpreter's lock.
+_SHORT_STEP_SECONDS = 0.0004
+
+
+class Trainer:
+    """Starts at once. `run` is None until the features are built; `failure` says why none came.
+
+    The thread gives way while `floor` is clear, and calls `wake` when it first has a step to show.
+    """
+
+    def __init__(
+        self,
+        problem: Callable[[], Problem],
+        start: Start,
+        floor: threading.Event,
+        wake: Callable[[], None],
+    ) -> None:
+        self.run: Run | None = None
+        self.failure: str | None = None
+        self._floor, self._wake = floor, wake
+        self._changed = threading.Condition()
+        self._wanted = 0.0
+        self._cancelled = self._resting = self._announced = False
+        self._next_check = self._step_seconds = self._began = 0.0
+        self._thread = threading.Thread(target=self._work, args=(problem, start), name="model")
+        self._thread.start()
+
+    @property
+    def steps(self) -> int:
+        """The newest recorded step, or −1."""
+        return self.run.steps if self.run else -1
+
+    @property
+    def finished(self) -> bool:
+        return self.failure is not None or (self.run is not None and self.run.outcome is not None)
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def working(self) -> bool:
+        return not (self.finished or self._resting)
+
+    def want(self, step: float) -> None:
+        """Say where the playhead is."""
+        with self._changed:
+            self._wanted = step
+            if self._resting and not self._far_ahead():
+                self._resting = False
+                self._changed.notify()
+
+    def cancel(self) -> None:
+        with self._changed:
+            self._cancelled, self._resting = True, False
+            self._changed.notify()
+
+    def join(self) -> None:
+        self._thread.join()
+
+    def _work(self, problem: Callable[[], Problem], start: Start) -> None:
+        try:
+            self.run = Run(problem(), start)
+            self._began = time.thread_time()
+            self.run.train(self._pause)
+        except Cancelled:
+            return
+        except Refusal as refusal:
+            self.failure = str(refusal)
+        except MemoryError:
+            self.failure = "There is not enough memory for this model. Lower the degree."
+        except Exception as error:
+            self.failure = f"Training failed: {error}"
+            raise
+        self._wake()
+
+    def _pause(self) -> None:
+        now = time.perf_counter()
+        if now < self._next_check:
+            return
+        if self._cancelled:
+            raise Cancelled
+        if not self._announced:
+            self._announced = True
+            self._wake()
+        self._step_seconds = (time.thread_time() - self._began) / (max(self.steps, 0) + 1)
+        with self._changed:
+            self._resting = self._far_ahead() and not self._cancelled
+            self._changed.wait_for(lambda: not self._resting)
+        # The wait is bounded, so that a window that is always drawing cannot starve the model.
+        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or self._floor.wait(0.015)
+        self._next_check = time.perf_counter() + (_CHECK_SECONDS if had_floor else 0.004)
+
+    def _far_ahead(self) -> bool:
+        ahead = self.steps - self._wanted
+        return ahead > 1 and ahead * self._step_seconds > _LOOK_AHEAD_SECONDS
