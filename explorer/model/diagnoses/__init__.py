@@ -1,0 +1,48 @@
+"""What is wrong with a run, why, and what cures it. A new check is a function and a line here."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.model.diagnoses.descent import alpha_too_large, alpha_too_small, slow, unscaled
+from explorer.model.diagnoses.diagnosis import Code, Diagnosis, Fix
+from explorer.model.diagnoses.evidence import Evidence
+from explorer.model.diagnoses.flexibility import overfit, underfit
+from explorer.model.diagnoses.threshold import imbalance
+from explorer.model.diagnoses.weights import separable, undetermined
+from explorer.model.run import Run
+
+__all__ = ["CHECKS", "Code", "Diagnosis", "Fix", "diagnose"]
+
+CHECKS: dict[Code, Callable[[Evidence], Diagnosis | None]] = {
+    "alpha_too_large": alpha_too_large,
+    "unscaled": unscaled,
+    "alpha_too_small": alpha_too_small,
+    "underfit": underfit,
+    "overfit": overfit,
+    "separable": separable,
+    "undetermined": undetermined,
+    "imbalance": imbalance,
+    "slow": slow,
+}
+"""Most important first."""
+
+
+def diagnose(
+    run: Run, pause: Callable[[], None] = lambda: None, *, threshold: float | None = None
+) -> list[Diagnosis]:
+    """The diagnoses that the run's evidence supports, most important first.
+
+    Another thread may still be recording the run. `pause` is called often, and may raise
+    `Cancelled`. `threshold` overrides the one in the run's settings.
+    """
+    evidence = Evidence(run, pause, threshold)
+    if evidence.steps < 0:
+        return []
+    found = []
+    with np.errstate(all="ignore"):
+        for check in CHECKS.values():
+            pause()
+            if diagnosis := check(evidence):
+                found.append(diagnosis)
+    return found

@@ -1,0 +1,141 @@
+"""Checks of the way down: a cost that rises, and three reasons for one that crawls."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
+from explorer.model.diagnoses.evidence import Evidence
+from explorer.model.diagnoses.forecast import forecast
+from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.notation import counted, number
+
+PATIENCE = 2048
+"""Descent crawls if it is still far from the optimum at this step."""
+# L-BFGS needs about the square root of the Hessian's condition number in steps.
+_LBFGS_CONDITION = 1e7
+
+_AUTOMATIC = Fix("Use automatic α", {"alpha": None})
+
+
+def alpha_too_large(evidence: Evidence) -> Diagnosis | None:
+    diverged = evidence.outcome == "diverged"
+    if not (_can_overshoot(evidence) and (evidence.rises or diverged)):
+        return None
+    effect = "the weights left the range of numbers" if diverged else "some steps raise the cost"
+    return Diagnosis(
+        "alpha_too_large",
+        f"α = {number(evidence.run.alpha, 3)} is too large: {effect}.",
+        "Each step goes downhill by α times the slope. A step that is too long crosses the "
+        "valley and lands higher on the other side. With the automatic α, here "
+        f"{number(evidence.problem.objective.safe_alpha, 2)}, the cost cannot rise.",
+        _AUTOMATIC,
+    )
+
+
+def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
+    run = evidence.run
+    if not (run.optimiser.uses_alpha and evidence.settings.alpha and run.step_limit):
+        return None
+    safe, limit = evidence.problem.objective.safe_alpha, run.step_limit
+    crawls = run.alpha < safe / 10 and evidence.far_at(min(PATIENCE, limit))
+    if not crawls and not (
+        run.alpha < safe / 2
+        and evidence.far_at(limit)
+        and _fresh_gap(evidence.study, evidence.settings.scaling, limit) < evidence.tolerance
+    ):
+        return None
+    return Diagnosis(
+        "alpha_too_small",
+        f"α = {number(run.alpha, 3)} makes descent crawl: {number(safe, 2)} would be safe.",
+        "Each step goes downhill by α times the slope, so a tenth of the α needs ten times the "
+        "steps. The automatic α is worked out from the points, and with it the cost cannot rise.",
+        _AUTOMATIC,
+    )
+
+
+def unscaled(evidence: Evidence) -> Diagnosis | None:
+    if evidence.settings.scaling or not _can_crawl(evidence):
+        return None
+    study, run = evidence.study, evidence.run
+    if run.optimiser.uses_alpha:
+        if not evidence.far_at(min(PATIENCE, run.step_limit)):
+            return None
+        gap = _fresh_gap(study, False, PATIENCE)
+        if gap < evidence.tolerance or gap < 2 * _fresh_gap(study, True, PATIENCE):
+            return None
+    elif not evidence.far_at(run.step_limit):
+        return None
+    # An α that was chosen for the raw terms would not suit the scaled ones.
+    automatic = _AUTOMATIC.changes if evidence.settings.alpha else {}
+    return Diagnosis(
+        "unscaled",
+        "Descent crawls because scaling is off.",
+        "Terms of very different sizes, or far from 0, make the cost a long, narrow valley. A "
+        "step that is safe across the valley barely moves along it. Scaling makes the valley "
+        "rounder, and θ is still shown in the data's own units.",
+        Fix("Turn scaling on", {"scaling": True, **automatic}),
+    )
+
+
+def slow(evidence: Evidence) -> Diagnosis | None:
+    limit = evidence.run.step_limit
+    if not (_can_crawl(evidence) and evidence.far_at(limit)):
+        return None
+    if alpha_too_small(evidence) or unscaled(evidence) or evidence.settings.optimizer == "newton":
+        return None
+    gap = number(evidence.gap(limit), 2)
+    if evidence.outcome:
+        message = f"After {counted(evidence.steps, 'step')} J is still {gap} above its least value."
+    else:
+        message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
+    if evidence.run.optimiser.uses_alpha and _suits_lbfgs(evidence):
+        title, optimizer = "L-BFGS", "lbfgs"
+    else:
+        title, optimizer = "Newton", "newton"
+    lifted = {} if evidence.settings.steps is None else {"steps": None}
+    return Diagnosis(
+        "slow",
+        message,
+        "The cost is steep in some directions and nearly flat in others. Steps must be short "
+        "enough for the steep ones, so they make little headway along the flat ones. "
+        f"{title} allows for the curvature, and needs far fewer steps.",
+        Fix(f"Finish with {title}", {"optimizer": optimizer, **lifted}, carry_on=True),
+    )
+
+
+def _can_overshoot(evidence: Evidence) -> bool:
+    """Up to α = 2/L every step lowers J, so a rise there is only rounding."""
+    run = evidence.run
+    return run.optimiser.uses_alpha and run.alpha > 2 * evidence.problem.objective.safe_alpha
+
+
+def _can_crawl(evidence: Evidence) -> bool:
+    """Whether being far from the optimum would be news, and not the work of too large an α."""
+    run = evidence.run
+    if not run.optimiser.uses_alpha:
+        # These cannot be forecast, and one that the user cut short did as it was told.
+        return evidence.outcome is not None and evidence.steps != evidence.settings.steps
+    if _can_overshoot(evidence):
+        return evidence.outcome is not None and not alpha_too_large(evidence)
+    return run.step_limit > 0
+
+
+@remembered
+def _fresh_gap(study: Study, scaling: bool, steps: int) -> float:
+    """How far above its least value J would be, from θ = 0 with the automatic α."""
+    settings = replace(study.settings, scaling=scaling)
+    objective = study.problem(settings).objective
+    zero = np.zeros(objective.shape)
+    reached = forecast(objective, zero, objective.safe_alpha, steps, study.pause)
+    return reached.cost - study.optimum(replace(settings, scaling=scaling or not settings.l2))[1]
+
+
+@remembered
+def _suits_lbfgs(evidence: Evidence) -> bool:
+    small = evidence.study.problem(evidence.study.settings)
+    theta = evidence.problem.features.convert(evidence.optimum()[0], small.features)
+    values = np.linalg.eigvalsh(small.objective.hessian(theta))
+    # Exact zeros are directions that change nothing, and no optimiser needs to follow them.
+    values = values[values > 1e-14 * values.max()]
+    return bool(len(values) and values.max() < _LBFGS_CONDITION * values.min())

@@ -1,0 +1,123 @@
+"""A run's points, or a bounded sample of them, on which other models can be tried."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.objective import Objective
+from explorer.model.optimisers import OPTIMISERS
+from explorer.model.outcome import NEAR
+from explorer.model.problem import Problem, Sample
+from explorer.model.settings import Settings
+from explorer.model.split import held_out_mask
+
+MOST_POINTS = 4000
+_FEWEST_POINTS = 1000
+# Multiplications for one Hessian, which sets the size of the sample for a large model.
+_HESSIAN_WORK = 3e7
+_NEWTON_STEPS = 40
+_SAMPLE_SEED = 101
+
+# The window asks again and again while a run grows. What does not depend on the newest step is
+# kept for as long as the problem lives, so no value here may refer to that problem.
+_MEMOS: WeakKeyDictionary[Problem, dict[Hashable, Any]] = WeakKeyDictionary()
+
+
+class Remembers(Protocol):
+    memo: dict[Hashable, Any]
+
+
+Owner = TypeVar("Owner", bound=Remembers)
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+def remembered(
+    compute: Callable[Concatenate[Owner, Arguments], Value],
+) -> Callable[Concatenate[Owner, Arguments], Value]:
+    """Keep a function's results in the `memo` of its first argument."""
+
+    @wraps(compute)
+    def recall(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        key = (compute, *args, *kwargs.items())
+        if key not in owner.memo:
+            owner.memo[key] = compute(owner, *args, **kwargs)
+        value: Value = owner.memo[key]
+        return value
+
+    return recall
+
+
+class Study:
+    """
+    settings  the run's model, without the choices that only decide how it is trained or cut
+    sample    training points: all of them if `whole`, else the same share of each class
+    spare     points that the user holds out, bounded in the same way
+    """
+
+    def __init__(self, problem: Problem, pause: Callable[[], None]) -> None:
+        self.original, self.pause = problem, pause
+        self.memo = _MEMOS.setdefault(problem, {})
+        self.settings = replace(problem.settings, held_out=0.0, threshold=0.5)
+        self.sample, self.spare = self._draw()
+        self.size = len(self.sample.labels)
+        self.whole = self.size == problem.objective.m
+
+    @remembered
+    def problem(self, settings: Settings) -> Problem:
+        """λ shrinks with the sample, so that the penalty keeps its weight in J."""
+        self.pause()
+        share = self.size / self.original.objective.m
+        return Problem(self.sample, replace(settings, l2=settings.l2 * share))
+
+    @remembered
+    def optimum(self, settings: Settings) -> tuple[Floats, float]:
+        """θ and J at the optimum or, where there is none, far along the way to it."""
+        objective = self.problem(settings).objective
+        return self.solve(objective, np.zeros(objective.shape))
+
+    def solve(self, objective: Objective, start: Floats) -> tuple[Floats, float]:
+        """Newton's method, stopped as soon as J is good enough to compare."""
+        reached, steps = (start, math.inf), 0
+
+        def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
+            nonlocal reached, steps
+            self.pause()
+            gain, reached, steps = reached[1] - cost, (theta, cost), steps + 1
+            return gain < 1e-4 * cost or cost < NEAR or steps > _NEWTON_STEPS
+
+        OPTIMISERS["newton"].minimise(objective, start, visit, math.nan)
+        return reached
+
+    def unknowns(self, settings: Settings) -> int:
+        """How many weights one of Newton's linear systems has."""
+        rows = len(self.original.outputs) if settings.mode == "softmax" else 1
+        return rows * len(settings.terms(self.original.sample.points.shape[1]))
+
+    def work(self, settings: Settings) -> float:
+        """Roughly the multiplications that one point adds to a Hessian."""
+        rows = self.original.objective.shape[0]
+        grams = rows * (rows - 1) / 2 if settings.mode == "softmax" else rows
+        return grams * (len(settings.terms(self.original.sample.points.shape[1])) ** 2 + 100)
+
+    @remembered
+    def _draw(self) -> tuple[Sample, Sample]:
+        size = int(np.clip(_HESSIAN_WORK / self.work(self.settings), _FEWEST_POINTS, MOST_POINTS))
+        every, held_out = self.original.sample, self.original.held_out
+        return _at_most(size, every, ~held_out), _at_most(size // 2, every, held_out)
+
+
+def _at_most(size: int, sample: Sample, among: Mask) -> Sample:
+    rows: Integers = np.flatnonzero(among)
+    if len(rows) > size:
+        surplus = 1 - size / len(rows)
+        rows = rows[
+            ~held_out_mask(sample.labels[rows], sample.numbers[rows], surplus, _SAMPLE_SEED)
+        ]
+    return Sample(sample.points[rows], sample.labels[rows], sample.numbers[rows], sample.one_unit)

@@ -1,0 +1,101 @@
+"""How a model does on points that it was not trained on: cross-validation within a study."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.limits import Refusal
+from explorer.model.objective import Objective
+from explorer.model.problem import Problem
+from explorer.model.settings import Settings
+from explorer.model.split import held_out_mask
+
+FOLDS = 5
+MOST_UNKNOWNS = 240
+# A polynomial can give one stray point a cost of thousands, which would drown all the others.
+_LEAST_PROBABILITY = 0.005
+_FOLD_SEED = 7
+
+
+class Marks(NamedTuple):
+    """For each point, −log of the probability given to its class, and 1 if it is called wrongly."""
+
+    costs: Floats
+    errors: Floats
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The mean of paired differences, and how many standard errors it lies above 0."""
+
+    size: float
+    sureness: float
+
+    @classmethod
+    def of(cls, differences: Floats) -> "Lead":
+        mean = float(differences.mean())
+        return cls(mean, mean * len(differences) ** 0.5 / max(float(differences.std()), 1e-12))
+
+
+def can_try(study: Study, settings: Settings) -> bool:
+    if study.unknowns(settings) > MOST_UNKNOWNS:
+        return False
+    try:
+        study.problem(_tried(settings))
+    except Refusal:
+        return False
+    return True
+
+
+@remembered
+def seen(study: Study, settings: Settings) -> Marks:
+    """The marks of the training points, under the model that is fitted to all of them."""
+    problem = study.problem(_tried(settings))
+    theta, _ = study.optimum(_tried(settings))
+    return _marks(problem, theta @ problem.objective.features, problem.truth)
+
+
+@remembered
+def unseen(study: Study, settings: Settings) -> Marks:
+    """The marks of each point under a model fitted without it; the user's held-out points last."""
+    problem = study.problem(_tried(settings))
+    whole, (theta, _) = problem.objective, study.optimum(_tried(settings))
+    scores = theta @ whole.features
+    # Without a penalty there may be no optimum to forget the start, which has seen every point.
+    start = theta if settings.l2 >= 0.01 and settings.scaling else np.zeros(whole.shape)
+    for fold in _folds(study):
+        features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
+        rest = Objective(whole.loss, features, targets, whole.l2, whole.magnitudes)
+        scores[:, fold] = study.solve(rest, start)[0] @ whole.features[:, fold]
+    truth = problem.truth
+    if len(study.spare.labels):
+        scores = np.hstack([scores, problem.hypothesis(theta).scores(study.spare.points)])
+        lookup = np.zeros(problem.classes[-1] + 1, dtype=truth.dtype)
+        lookup[study.sample.labels] = truth
+        truth = np.concatenate([truth, lookup[study.spare.labels]])
+    return _marks(problem, scores, truth)
+
+
+def _tried(settings: Settings) -> Settings:
+    """Models are compared by log loss, which has one optimum, whatever cost the run uses."""
+    return replace(settings, cost="log")
+
+
+@remembered
+def _folds(study: Study) -> list[Mask]:
+    """Each holds a fifth of every class. The only point of a class is never left out."""
+    labels, numbers = study.sample.labels, study.sample.numbers
+    places = sum(held_out_mask(labels, numbers, k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
+    has_company = np.bincount(labels)[labels] > 1
+    return [fold for k in range(FOLDS) if (fold := (places == k) & has_company).any()]
+
+
+def _marks(problem: Problem, scores: Floats, truth: Integers) -> Marks:
+    hypothesis = problem.hypothesis(np.zeros(problem.objective.shape))
+    given = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]
+    return Marks(
+        -np.log(np.fmax(given, _LEAST_PROBABILITY)), 1.0 * (hypothesis.decide(scores) != truth)
+    )

@@ -1,0 +1,91 @@
+"""Checks that there is one best θ: there may be none, or many."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.model.diagnoses.diagnosis import Diagnosis, set_l2
+from explorer.model.diagnoses.evidence import Evidence
+from explorer.model.diagnoses.flexibility import suitable_l2
+from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.notation import counted
+
+_SINGULAR = 1e-11
+# Columns that differ only by the rounding in a file: 1 − r² is below this.
+_COLLINEAR = 1e-5
+_BLOCK = 65_536
+
+
+def separable(evidence: Evidence) -> Diagnosis | None:
+    if not evidence.separable:
+        return None
+    study = evidence.study
+    cleanly = study.optimum(replace(study.settings, scaling=True, cost="log"))[1] < 0.01
+    subject = "The classes can be split" if cleanly else "Some points can be split off"
+    return Diagnosis(
+        "separable",
+        f"{subject} perfectly, so the weights grow for ever.",
+        "Where a boundary makes no mistakes, larger weights make it surer and lower the cost "
+        "again, so no θ is best. The boundary is fine to use, but θ depends on when training "
+        "stops. A little λ gives the cost a lowest point.",
+        set_l2(suitable_l2(study, study.settings)),
+    )
+
+
+def undetermined(evidence: Evidence) -> Diagnosis | None:
+    study, (_, terms), m = (
+        evidence.study,
+        evidence.problem.objective.shape,
+        evidence.problem.objective.m,
+    )
+    # Everyone's first two clicks are too few for a line, and being separable says all there is.
+    if evidence.settings.l2 or (m == 2 and evidence.settings.degree == 1 and evidence.separable):
+        return None
+    if m < terms:
+        message = f"{counted(m, 'point')} cannot fix {terms} weights: many θ fit equally well."
+    elif _on_a_line(study):
+        message = "The points lie on one line, so many θ fit equally well."
+    elif _terms_repeat(study):
+        message = "On these points some terms repeat others, so many θ fit equally well."
+    else:
+        return None
+    return Diagnosis(
+        "undetermined",
+        message,
+        "Some changes to the weights make no difference at any of the points, so the points "
+        "cannot choose between them. Single weights then mean little, and so does the boundary "
+        "away from the points. λ chooses the smallest weights that fit.",
+        set_l2(suitable_l2(study, study.settings)),
+    )
+
+
+@remembered
+def _on_a_line(study: Study) -> bool:
+    problem = study.original
+    if not {(1, 0), (0, 1)} <= set(problem.features.terms):
+        return False
+    for points in (study.sample.points, problem.sample.points[problem.training]):
+        offsets = points - points[0]
+        reach = abs(offsets).max(axis=0)
+        if reach.all() and 1 - np.corrcoef((offsets / reach).T)[0, 1] ** 2 > _COLLINEAR:
+            return False
+    return True
+
+
+@remembered
+def _terms_repeat(study: Study) -> bool:
+    """Whether some weighted sum of the terms is 0 at every training point."""
+    small = study.problem(replace(study.settings, scaling=True))
+    triangle = np.linalg.qr(small.objective.features.T, mode="r")
+    _, sizes, directions = np.linalg.svd(triangle)
+    idle = directions[sizes < _SINGULAR * sizes[0]]
+    if study.whole or not len(idle):
+        return bool(len(idle))
+    # A few points outside the sample may be all that tells two terms apart.
+    points = study.original.sample.points[study.original.training]
+    gram = np.zeros((len(idle), len(idle)))
+    for start in range(0, len(points), _BLOCK):
+        study.pause()
+        sums = idle @ small.features.matrix(points[start : start + _BLOCK])
+        gram += sums @ sums.T
+    return bool(np.linalg.eigvalsh(gram)[0] < (100 * _SINGULAR) ** 2 * len(points))
