@@ -8,18 +8,21 @@ intercept is standardised again:
 Feature matrices are (n, m): a row for each of n terms, a column for each of m points.
 """
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
-from math import comb
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Mask
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import Refusal
+from explorer.model.reductions import largest
 from explorer.model.terms import Term, can_centre, terms_up_to
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.
 _EXPONENT_LIMIT = 140
+# Terms are standardised a few at a time, so that they stay in the processor's cache meanwhile.
+_CACHED = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,8 @@ class FeatureMap:
     """
     centre, spread          (2,); a missing x₂ has 0 and 1
     term_mean, term_spread  (n,)
-    constant                (n,), the terms that are the same at every training point
+    constant                (n,), the terms that are the same at every training point, or that
+                            a constant axis makes a multiple of another; they get weight 0
     magnitudes              (n,), each feature's rough size: 1 when scaling is on
     """
 
@@ -41,18 +45,23 @@ class FeatureMap:
 
     def matrix(self, points: Floats) -> Floats:
         """The features (n, m) of points (m, 1) or (m, 2)."""
-        features = monomials(_standard_axes(points, self.centre, self.spread), self.terms)
+        dimensions = points.shape[1]
+        axes = np.subtract(points.T, self.centre[:dimensions, None], order="C")
+        axes /= self.spread[:dimensions, None]
+        return self.matrix_of_axes(axes)
+
+    def matrix_of_axes(self, axes: Floats) -> Floats:
+        """The features (n, m) of u, which is (1, m) or (2, m)."""
+        features = monomials(axes, self.terms)
         features -= self.term_mean[:, None]
         features /= self.term_spread[:, None]
         return features
 
     def polynomial(self, theta: Floats) -> Floats:
         """Coefficients C (rows, d + 1, d + 1) with score = Σ C[a, b] u₁ᵃu₂ᵇ."""
-        weights = theta / self.term_spread
-        weights[:, 0] -= weights @ self.term_mean
         coefficients = np.zeros((len(theta), self.degree + 1, self.degree + 1))
-        a, b = np.transpose(self.terms)
-        coefficients[:, a, b] = weights
+        a, b = exponents(self.terms)
+        coefficients[:, a, b] = self._plain_weights(theta)
         return coefficients
 
     def grid_scores(self, theta: Floats, x1: Floats, x2: Floats) -> Floats:
@@ -66,23 +75,17 @@ class FeatureMap:
 
     def convert(self, theta: Floats, target: "FeatureMap") -> Floats:
         """The θ that gives the same scores with `target`, whose terms must include these."""
-        size = max(self.degree, target.degree) + 1
-        first, second = (
-            _substitution(
-                target.spread[i] / self.spread[i],
-                (target.centre[i] - self.centre[i]) / self.spread[i],
-                max(term[i] for term in self.terms),
-                (self.degree + 1, size),
-            )
-            for i in range(2)
-        )
-        a, b = np.transpose(target.terms)
-        coefficients = self.polynomial(theta)
-        weights: Floats = (first.T @ coefficients @ second)[:, a, b]
+        scales = (target.spread / self.spread).tolist()
+        shifts = ((target.centre - self.centre) / self.spread).tolist()
+        old, new = exponents(self.terms), exponents(target.terms)
+        # Row i holds term i of this map, written in the target's terms.
+        change = _substitution(scales[0], shifts[0], old[0], new[0])
+        change *= _substitution(scales[1], shifts[1], old[1], new[1])
+        plain = self._plain_weights(theta)
+        weights: Floats = plain.dot(change)
         # A sum that cancels leaves rounding noise where the true weight is 0.
-        summed = (abs(first.T) @ abs(coefficients) @ abs(second))[:, a, b]
-        weights[abs(weights) < 1e-14 * summed] = 0.0
-        weights[:, 0] += weights @ target.term_mean
+        weights *= abs(weights) >= 1e-14 * abs(plain).dot(abs(change))
+        weights[:, 0] += weights.dot(target.term_mean)
         return weights * target.term_spread + 0.0  # adding 0 turns −0 into 0
 
     def to_data_units(self, theta: Floats) -> Floats:
@@ -103,6 +106,12 @@ class FeatureMap:
     def degree(self) -> int:
         return sum(self.terms[-1])
 
+    def _plain_weights(self, theta: Floats) -> Floats:
+        """The weights of the terms u₁ᵃu₂ᵇ, before those are standardised."""
+        weights = theta / self.term_spread
+        weights[:, 0] -= weights.dot(self.term_mean)
+        return weights
+
 
 def learn_features(
     points: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
@@ -112,81 +121,123 @@ def learn_features(
     On axes with `one_unit` a distance means the same in both directions, so they share one
     spread, and x₁ and x₂ are not standardised again.
     """
-    centre, spread, size = _learn_axes(points, terms, scaling, one_unit)
-    features = monomials(_standard_axes(points, centre, spread), terms)
-    term_mean = features.mean(axis=1)
-    term_spread = np.array([row.std() for row in features])
-    constant = term_spread <= abs(term_mean) * (1e-9 if scaling else 1e-15)
-    constant[0] = False
+    (m, dimensions), n = points.shape, len(terms)
+    every = terms_up_to(max(sum(terms[-1]), 1), dimensions)
+    rows = np.empty((len(every), m))
+    axes = rows[1 : 1 + dimensions]
+    axes[:] = points.T
+    centre, spread, size, fixed = _standardise_axes(axes, terms, scaling, one_unit)
+    features = monomials(axes, terms, rows)
 
-    degrees = np.sum(terms, axis=1)
-    standardised = (degrees > int(one_unit)) & scaling
-    term_mean[~(standardised | constant)] = 0.0
-    term_spread[~standardised | constant] = 1.0
-    features -= term_mean[:, None]
-    features /= term_spread[:, None]
-    features[constant] = 0.0  # so that their weights never move from 0
-    magnitudes = np.ones(len(terms)) if scaling else np.prod(size ** np.array(terms), axis=1)
+    term_mean, term_spread, constant = np.zeros(n), np.ones(n), np.zeros(n, bool)
+    # Where they are centred, x₁ and x₂ are the standardised axes themselves.
+    ready = one_unit or terms == every or (can_centre(terms, 0) and can_centre(terms, 1))
+    first = sum(sum(term) <= 1 for term in terms[:3]) if ready else 1
+    batch = max(1, _CACHED // m)
+    for start in range(first, n, batch):
+        part = slice(start, start + batch)
+        values = features[part] if scaling else features[part].copy()
+        term_mean[part], term_spread[part], constant[part] = _standardise(values, scaling)
+    if fixed:
+        constant |= [_is_redundant(term, terms, fixed) for term in terms]
+        term_mean[:first] = np.where(constant[:first], features[:first, 0], 0.0)
+    if np.count_nonzero(constant):
+        features[constant] = 0.0  # so that their weights never move from 0
+    magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms).T, axis=1)
     return FeatureMap(terms, centre, spread, term_mean, term_spread, constant, magnitudes), features
 
 
-def monomials(axes: Floats, terms: tuple[Term, ...]) -> Floats:
-    """u₁ᵃu₂ᵇ (n, m) for each term, from axes (1, m) or (2, m)."""
-    dimensions, degree = len(axes), sum(terms[-1])
+def monomials(axes: Floats, terms: tuple[Term, ...], out: Floats | None = None) -> Floats:
+    """u₁ᵃu₂ᵇ (n, m) for each term, from axes (1, m) or (2, m). `out` has room for every term."""
+    dimensions, degree = len(axes), max(sum(terms[-1]), 1)
     every = terms_up_to(degree, dimensions)
-    rows = np.empty((len(every), axes.shape[1]))
-    rows[0] = 1.0
-    start, end = 0, 1
-    for _ in range(degree):
+    rows = np.empty((len(every), axes.shape[1])) if out is None else out
+    start, end = 1, 1 + dimensions
+    rows[0], rows[start:end] = 1.0, axes
+    across, up = axes[0], axes[-1]
+    for _ in range(degree - 1):
         # The next degree is this one times u₁, then its last term times u₂.
         width = end - start
-        np.multiply(rows[start:end], axes[0], out=rows[end : end + width])
+        np.multiply(rows[start:end], across, out=rows[end : end + width])
         if dimensions == 2:
-            np.multiply(rows[end - 1], axes[1], out=rows[end + width])
+            np.multiply(rows[end - 1], up, out=rows[end + width])
         start, end = end, end + width + dimensions - 1
     return rows if terms == every else rows[[every.index(term) for term in terms]]
 
 
-def _learn_axes(
-    points: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
-) -> tuple[Floats, Floats, Floats]:
-    """Each axis's centre and spread, and its root-mean-square size in the data's units."""
-    mean, deviation = np.zeros(2), np.zeros(2)
-    for i, x in enumerate(np.ascontiguousarray(points.T)):
-        low, high = x.min(), x.max()
-        if high - low <= 1e-15 * max(-low, high):
-            mean[i] = x[0]
-        else:
-            mean[i] = x.mean()
-            deviation[i] = ((x - mean[i]) / (high - low)).std() * (high - low)
-    size = np.hypot(mean, deviation)
-    if one_unit and points.shape[1] == 2:
-        deviation[:], size[:] = np.hypot(*deviation) / 2**0.5, np.hypot(*size) / 2**0.5
-    size[size == 0] = 1.0
-    deviation = np.where(deviation > 0, deviation, size)
+@lru_cache(maxsize=64)
+def exponents(terms: tuple[Term, ...]) -> Integers:
+    """The a and the b of each term, (2, n)."""
+    return np.array(terms).T
 
-    exponents = abs(np.log10(size)) + np.log10(size / deviation) * scaling
-    if (np.array(terms) @ exponents).max() > _EXPONENT_LIMIT:
+
+def _standardise_axes(
+    axes: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
+) -> tuple[Floats, Floats, Floats, list[int]]:
+    """Turn x into u, in place.
+
+    It returns each axis's centre, spread and root-mean-square size, and which are constant.
+    """
+    m, fixed = axes.shape[1], []
+    mean, deviation = [0.0, 0.0], [0.0, 0.0]
+    whole = terms == terms_up_to(sum(terms[-1]), len(axes))
+    centred = [scaling and (whole or can_centre(terms, i)) for i in range(2)]
+    for i, x in enumerate(axes):
+        low, high = x.item(x.argmin()), largest(x)
+        if high - low <= 1e-15 * max(-low, high):
+            fixed.append(i)
+            x[:] = mean[i] = x.item(0)
+        else:
+            mean[i] = float(np.add.reduce(x)) / m
+        gaps = np.subtract(x, mean[i], out=x if centred[i] else None)
+        if i not in fixed:  # the second figure is a bound that holds where the squares underflow
+            deviation[i] = max(math.sqrt(gaps.dot(gaps) / m), (high - low) / (2 * math.sqrt(m)))
+    size = [math.hypot(mean[i], deviation[i]) for i in range(2)]
+    if one_unit and len(axes) == 2:
+        deviation, size = ([math.hypot(*pair) / 2**0.5] * 2 for pair in (deviation, size))
+    size = [value or 1.0 for value in size]
+    spread = [deviation[i] or size[i] for i in range(2)]
+
+    across, up = (
+        abs(math.log10(size[i])) + math.log10(size[i] / spread[i]) * scaling for i in range(2)
+    )
+    if max(a * across + b * up for a, b in terms) > _EXPONENT_LIMIT:
         raise Refusal(
             f"At degree {sum(terms[-1])} the terms of values like these leave the range of "
             "numbers. Lower the degree, or change the data's units."
         )
     if not scaling:
-        return np.zeros(2), np.ones(2), size
-    return mean * [can_centre(terms, 0), can_centre(terms, 1)], deviation, size
+        return np.zeros(2), np.ones(2), np.array(size), fixed
+    for i, x in enumerate(axes):
+        x /= spread[i]
+    centre = [mean[i] if centred[i] else 0.0 for i in range(2)]
+    return np.array(centre), np.array(spread), np.array(size), fixed
 
 
-def _standard_axes(points: Floats, centre: Floats, spread: Floats) -> Floats:
-    dimensions = points.shape[1]
-    axes: Floats = np.subtract(points.T, centre[:dimensions, None], order="C")
-    axes /= spread[:dimensions, None]
-    return axes
+def _standardise(values: Floats, scaling: bool) -> tuple[Floats, Floats, Mask]:
+    """Standardise each row in place. It returns `term_mean`, `term_spread` and `constant`."""
+    m = values.shape[1]
+    mean = np.add.reduce(values, axis=1) / m
+    values -= mean[:, None]
+    spread = np.sqrt(np.vecdot(values, values) / m)
+    constant = spread <= abs(mean) * (1e-9 if scaling else 1e-15)
+    if not scaling:
+        return mean * constant, np.ones(len(mean)), constant
+    spread[constant] = 1.0
+    values /= spread[:, None]
+    return mean, spread, constant
 
 
-def _substitution(scale: float, shift: float, highest: int, shape: tuple[int, int]) -> Floats:
-    """B with (scale · t + shift)ᵃ = Σₖ B[a, k] tᵏ, for each power a up to `highest`."""
-    matrix = np.zeros(shape)
-    for a in range(highest + 1):
-        for k in range(a + 1):
-            matrix[a, k] = comb(a, k) * scale**k * shift ** (a - k)
-    return matrix
+def _is_redundant(term: Term, terms: tuple[Term, ...], fixed: list[int]) -> bool:
+    """Whether the `fixed` axes, which are constant, make this term a multiple of another."""
+    rest = tuple(0 if i in fixed else power for i, power in enumerate(term))
+    return rest != term and rest in terms
+
+
+def _substitution(scale: float, shift: float, old: Integers, new: Integers) -> Floats:
+    """B with (scale · t + shift)ᵃ = Σₖ B[a, k] tᵏ, for each power a in `old` and k in `new`."""
+    rows = [[1.0] + [0.0] * max(new.tolist())]
+    for _ in range(max(old.tolist())):
+        lower = [0.0, *rows[-1]]
+        rows.append([shift * same + scale * lower[k] for k, same in enumerate(rows[-1])])
+    return np.array(rows).take(old, axis=0).take(new, axis=1)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.classes import natural_key
+from explorer.model.arrays import Floats, Mask
 from explorer.model.hypothesis import REST
-from explorer.model.limits import Refusal, check_counts, check_magnitude
+from explorer.model.labels import encode_labels
+from explorer.model.limits import Refusal, check_magnitude
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
@@ -115,7 +115,7 @@ def fit(
     is 1/C in scikit-learn. Input that cannot be used raises a ValueError that names the cause.
     """
     coordinates = _as_points(points)
-    names, indices = _encode(labels, len(coordinates))
+    names, indices = encode_labels(labels, len(coordinates))
     if positive is not None and positive not in names:
         raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
     settings = Settings(
@@ -129,7 +129,7 @@ def fit(
         positive=None if positive is None else names.index(positive),
         threshold=threshold,
     )
-    sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1))
+    sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1, dtype=np.int32))
     return Result(Run(Problem(sample, settings)).train(), names)
 
 
@@ -147,21 +147,3 @@ def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
     if array.size:
         check_magnitude(array.min(), array.max())
     return array
-
-
-def _encode(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
-    """The classes in natural order, and each label's index among them."""
-    array = np.asarray(labels)
-    if array.shape not in ((count,), (count, 1)):
-        raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
-    check_counts(count, 0)
-    try:
-        values, indices = np.unique(array.ravel(), return_inverse=True)
-    except TypeError as error:
-        raise Refusal("The labels must be all numbers or all text, with none missing.") from error
-    names = values.tolist()
-    if any(name is None or name != name for name in names):
-        raise Refusal("A label is missing (NaN or None).")
-    check_counts(count, len(names))
-    order = sorted(range(len(names)), key=lambda k: natural_key(names[k]))
-    return [names[k] for k in order], np.argsort(order).astype(np.uint8)[indices]

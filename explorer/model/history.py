@@ -57,6 +57,10 @@ class History:
         """The place of the last kept step that is not after `step`."""
         return bisect_right(self.steps, step) - 1
 
+    def cost(self, index: int) -> float:
+        """J at the kept step in that place."""
+        return self._table.item(index, 1)
+
     def curve(self, until: float = math.inf) -> Curve:
         count = self.index(until) + 1
         return Curve(*self._table[:count].T)

@@ -1,12 +1,15 @@
 """When a run ends, and what the ending is called."""
 
+import math
 from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
 from explorer.model.arrays import Floats
+from explorer.model.optimisers.newton import Iterate
 from explorer.model.problem import Problem
+from explorer.model.reductions import largest
 from explorer.model.separation import Separation, every_point_right, find_separation
 
 Outcome = Literal["converged", "separable", "step_limit", "diverged"]
@@ -24,18 +27,27 @@ class Referee:
 
     def __init__(self, problem: Problem, pause: Callable[[], None]) -> None:
         self._problem, self._pause = problem, pause
-        # An unscaled feature near 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
-        self._strictness = 1.0 / np.minimum(1.0, 1e3 * problem.features.magnitudes)
+        self._here: Iterate | None = None
+        self._strictness: Floats | None = None
+        if not problem.settings.scaling:
+            # A feature near 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
+            self._strictness = 1.0 / np.minimum(1.0, 1e3 * problem.features.magnitudes)
         self._settled = problem.settings.l2 > 0
+        self._before = (math.inf, -math.inf)
         self.separation: Separation | None = None
+
+    def follow(self, here: Iterate) -> None:
+        """Take note of Newton's iterate, whose step also tells whether the optimum is finite."""
+        self._here = here
 
     def judge(self, theta: Floats, cost: float, gradient: Floats) -> Outcome | None:
         """The outcome, if the run should end at this step."""
         slope = self._slope(gradient)
-        if not self._settled and min(slope, cost) < NEAR:
+        if not self._settled and (slope < NEAR or cost < NEAR):
             self._settle(theta)
         if self.separation is None:
-            return "converged" if slope < FLAT else None
+            polishing = self._here is not None and self._worth_another_step(slope, cost)
+            return "converged" if slope < FLAT and not polishing else None
         floor = 0.0 if self._problem.settings.squared_error else self.separation.floor
         if cost - floor < NEAR and (
             not self.separation.all_right or every_point_right(self._problem, theta)
@@ -49,11 +61,30 @@ class Referee:
             self._settle(theta)
         if self.separation:
             return "separable"
-        return "converged" if stalled and self._slope(gradient) < FLAT_ENOUGH else "step_limit"
+        flat = self._slope(gradient) < (FLAT_ENOUGH if stalled else FLAT)
+        return "converged" if flat or (stalled and self._only_rounding_left()) else "step_limit"
 
     def _slope(self, gradient: Floats) -> float:
-        return float(abs(gradient * self._strictness).max())
+        return largest(abs(gradient if self._strictness is None else gradient * self._strictness))
+
+    def _worth_another_step(self, slope: float, cost: float) -> bool:
+        """A gradient of 10⁻⁸ leaves θ's seventh digit in doubt, which one Newton step settles.
+
+        And where outliers squeeze the other points together, J still falls at such a gradient.
+        """
+        (last_slope, last_cost), self._before = self._before, (slope, cost)
+        polished = min(max(1e-12, 1e-15 * self._problem.objective.m), 2e-10)
+        return (last_slope >= FLAT and slope > polished) or last_cost - cost > 1e-9
+
+    def _only_rounding_left(self) -> bool:
+        """Huge unscaled features keep the gradient above any fixed limit, by rounding alone."""
+        if (here := self._here) is None:
+            return False
+        step, rank = here.step()
+        return (
+            rank == here.method.curvature.unknowns and -float(np.vdot(here.gradient, step)) < 1e-13
+        )
 
     def _settle(self, theta: Floats) -> None:
-        self.separation = find_separation(self._problem, theta, self._pause)
+        self.separation = find_separation(self._problem, theta, self._pause, self._here)
         self._settled = True

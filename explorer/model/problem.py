@@ -41,22 +41,27 @@ class Problem:
     def __init__(self, sample: Sample, settings: Settings) -> None:
         self.sample, self.settings = sample, settings
         points, labels = sample.points, sample.labels
-        self.classes = tuple(np.flatnonzero(np.bincount(labels)).tolist())
+        # Searching bytes stops at the first match, where counting would read every label.
+        labels = labels.astype(np.uint8, copy=False)
+        present = labels.tobytes()
+        self.classes = tuple(k for k in range(int(labels.max(initial=0)) + 1) if k in present)
         if len(self.classes) < 2:
             raise Refusal("A boundary needs points in at least two classes.")
         self.outputs = outputs_of(self.classes, settings)
-        lookup = np.zeros(self.classes[-1] + 1, dtype=np.uint8)
-        for index, label in enumerate(self.outputs):
-            if label != REST:
-                lookup[label] = index
-        self.truth: Integers = lookup[labels]
+        self.truth: Integers = labels
+        if self.outputs != tuple(range(len(self.classes))):
+            lookup = np.zeros(self.classes[-1] + 1, dtype=np.uint8)
+            for index, label in enumerate(self.outputs):
+                if label != REST:
+                    lookup[label] = index
+            self.truth = lookup.take(labels)
         rows = np.arange(int(settings.mode == "binary"), len(self.outputs), dtype=np.uint8)
         self.targets: Mask = self.truth == rows[:, None]
 
         self.held_out: Mask = np.zeros(len(labels), dtype=bool)
         if settings.held_out:
             self.held_out = held_out_mask(labels, sample.numbers, settings.held_out, settings.seed)
-        split = self.held_out.any()
+        split = settings.held_out and self.held_out.any()
         self.training: Mask | slice = ~self.held_out if split else slice(None)
         self.features, matrix = learn_features(
             points[self.training],
@@ -101,6 +106,7 @@ class Problem:
             theta = start.features.convert(start.theta, self.features)
             if not np.isfinite(theta).all():
                 return zero
+            theta[:, self.features.constant] = 0.0
             ceiling = 1.05 * self.objective(zero)[0]
             while not self.objective(theta)[0] <= ceiling:
                 theta = theta / 2
@@ -116,7 +122,7 @@ class Problem:
 
     def _objective(self, matrix: Floats, rows: Mask | slice, l2: float) -> Objective:
         targets = np.ascontiguousarray(self.targets[:, rows])
-        return Objective(self.loss, matrix, targets, l2, self.features.magnitudes)
+        return Objective(self.loss, matrix, targets, l2, self.features.magnitudes, self.features)
 
 
 def outputs_of(classes: tuple[int, ...], settings: Settings) -> tuple[int, ...]:

@@ -10,6 +10,7 @@ from explorer.model.arrays import Floats
 from explorer.model.history import History
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.optimisers.newton import Newton, newton
 from explorer.model.optimisers.protocol import Visit
 from explorer.model.outcome import Outcome, Referee
 from explorer.model.problem import Problem, Start
@@ -65,7 +66,11 @@ class Run:
 
         began = time.thread_time()
         with np.errstate(all="ignore"):
-            self.evaluations = self._minimise(self.start, visit)
+            if self.optimiser.minimise is newton:
+                method = Newton(self.problem.objective, pause)
+                self.evaluations = method.minimise(self.start, visit, referee.follow)
+            else:
+                self.evaluations = self._minimise(self.start, visit)
             if step < 0:
                 raise Refusal("The starting weights are too large to compute with.")
             theta, cost, gradient = newest
@@ -85,7 +90,7 @@ class Run:
         """θ and J at a step up to `steps`. One that was thinned out is computed again."""
         index = self.history.index(step)
         remaining = step - self.history.steps[index]
-        found = self.history.thetas[index], float(self.history.curve(step).costs[index])
+        found = self.history.thetas[index], self.history.cost(index)
 
         def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
             nonlocal found, remaining

@@ -12,6 +12,7 @@ Newton's method nearly always settles that by itself, so SciPy is seldom importe
 What is still in doubt goes to a linear programme.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,8 +20,9 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
-from explorer.model.optimisers.newton import Point, line_search, newton_step
+from explorer.model.optimisers.newton import Iterate, Newton
 from explorer.model.problem import Problem
+from explorer.model.reductions import largest
 
 _SMALL_CHANGE = 0.4
 _BATCH = 2000
@@ -35,38 +37,40 @@ class Separation:
 
 
 def find_separation(
-    problem: Problem, theta: Floats, pause: Callable[[], None] = lambda: None
+    problem: Problem,
+    theta: Floats,
+    pause: Callable[[], None] = lambda: None,
+    here: Iterate | None = None,
 ) -> Separation | None:
-    """None if a finite optimum exists. The search starts at `theta`, and calls `pause` often."""
+    """None if a finite optimum exists. The search starts at `theta`, and calls `pause` often.
+
+    A run of Newton's method passes its iterate at `theta` as `here`, and so shares the work.
+    """
     settings = problem.settings
     if settings.l2 or settings.squared_error or not settings.scaling:
         scaled = problem.with_settings(l2=0.0, cost="log", scaling=True)
-        theta, problem = problem.features.convert(theta, scaled.features), scaled
+        theta, problem, here = problem.features.convert(theta, scaled.features), scaled, None
     objective = problem.objective
-    zero = np.zeros(objective.shape)
-    here = Point(theta, *objective(theta))
-    if not here.cost < len(theta) * np.log(len(problem.outputs)):
-        here = Point(zero, *objective(zero))
+    here = here or Newton(objective, pause).start(theta)
+    if not here.cost < len(theta) * math.log(len(problem.outputs)):
+        here = Newton(objective, pause).start(np.zeros(objective.shape))
 
     full_rank = None
     for _ in range(300):
         pause()
+        step, rank = here.step()
+        if all(largest(abs(objective.margins(step, b))) < _SMALL_CHANGE for b in objective.blocks):
+            if rank < here.method.curvature.unknowns and full_rank is None:
+                full_rank = Newton(objective, pause).start(np.zeros(objective.shape)).step()[1]
+            if rank >= (full_rank or rank):
+                return None
         if _separates(objective, here.theta):
             return Separation(0.0, True)
-        step, rank = newton_step(objective, here.theta, here.gradient)
-        change = objective.margins(step)
-        if abs(change).max() < _SMALL_CHANGE:
-            if rank < step.size and full_rank is None:
-                full_rank = newton_step(objective, zero, zero)[1]
-            if rank >= (full_rank or step.size):
-                return None
-        if abs(here.gradient).max() < 1e-11:
-            break
-        there, _ = line_search(objective, here, step)
-        if there is None:
+        if here.slope < 1e-11 or (there := here.following()) is None:
             break
         here = there
 
+    change = objective.margins(step)
     escapes = change.max() > _SMALL_CHANGE and change.min() > -1e-9 * change.max()
     if not (escapes or _has_free_direction(objective, here.theta, pause)):
         return None
@@ -80,8 +84,15 @@ def every_point_right(problem: Problem, theta: Floats) -> bool:
 
 def _separates(objective: Objective, theta: Floats) -> bool:
     # Beyond rounding noise, which can put two copies of one point on different sides.
-    ahead = objective.margins(theta) > 1e-10 * abs(theta).max()
-    return bool((ahead | objective.targets if objective.loss.coupled else ahead).all())
+    noise = 1e-10 * largest(abs(theta))
+    for block in objective.blocks:
+        own_class = block.targets.shape[1] if objective.loss.coupled else 0
+        if (
+            np.count_nonzero(objective.margins(theta, block) > noise) + own_class
+            < block.targets.size
+        ):
+            return False
+    return True
 
 
 def _has_free_direction(objective: Objective, theta: Floats, pause: Callable[[], None]) -> bool:
