@@ -17,11 +17,19 @@ from explorer.model.run import Run
 
 DIVERGED = 1
 
+
+def _script(project: Project, run: Run) -> bytes:
+    from explorer.files.script import python_script
+
+    return python_script(project.document.dataset, run, run.steps).encode()
+
+
 SAVERS: dict[str, Callable[[Project, Run], bytes]] = {
     ".logit": lambda project, run: encode_project(
         replace(project, moment=Moment(project.moment.start))
     ),
     ".csv": lambda project, run: points_csv(project.document.dataset),
+    ".py": _script,
 }
 
 

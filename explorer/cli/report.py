@@ -6,11 +6,10 @@ from typing import Any
 
 from explorer.document.dataset import Dataset
 from explorer.files.tables import Imported
+from explorer.model.diagnoses import diagnose
 from explorer.model.fit import Result
-from explorer.model.notation import MODE_TITLES, cost_text, counted, ending, percent
+from explorer.model.notation import MODE_TITLES, cost_text, counted, ending, percent, skipped_text
 from explorer.model.optimisers import OPTIMISERS
-
-_LINES_SHOWN = 10
 
 
 def facts(
@@ -20,6 +19,7 @@ def facts(
     settings = problem.settings
     x1, x2 = (*dataset.axis_names, None)[:2]
     skipped = [int(line) for line in imported.skipped] if imported else []
+    diagnoses = diagnose(run)
     held_out = None
     if problem.test:
         held_out = {
@@ -50,7 +50,8 @@ def facts(
         "held_out": held_out,
         "steps": result.steps,
         "outcome": result.outcome,
-        "diagnoses": [],
+        "diagnoses": [diagnosis.code for diagnosis in diagnoses],
+        "advice": [f"{each.message} Fix: {each.fix.title}." for each in diagnoses],
         "prediction_points": places,
         "prediction_classes": result.outputs,
         "predictions": result.predict_proba(places).tolist() if places else [],
@@ -66,6 +67,8 @@ def as_text(found: dict[str, Any]) -> str:
         for place, chances in zip(found["prediction_points"], found["predictions"], strict=True):
             rows.append([", ".join(f"{x:.15g}" for x in place), *(f"{p:.6g}" for p in chances)])
         sections.append(_aligned(rows, right=True))
+    if found["diagnoses"]:
+        sections.append(_aligned(list(zip(found["diagnoses"], found["advice"], strict=True))))
     return "\n\n".join(sections)
 
 
@@ -82,11 +85,8 @@ def _summary(found: dict[str, Any]) -> list[list[str]]:
     trained = found["points"] - (held_out["points"] if held_out else 0)
 
     rows = [["Data", f"{counted(found['points'], 'point')}; {columns}"]]
-    if lines := found["skipped_lines"]:
-        shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", …" * (len(lines) > _LINES_SHOWN))
-        rows.append(
-            ["Skipped", f"{counted(len(lines), 'row')} without usable values: line {shown}"]
-        )
+    if found["skipped_lines"]:
+        rows.append(["Note", skipped_text(found["skipped_lines"], 20)])
     rows += [["Note", note] for note in found["notes"]]
     rows += [
         ["Classes", ", ".join(f"{name} ({count:,})" for name, count in classes)],

@@ -50,6 +50,17 @@ def relabel_points(document: Document, numbers: Integers, label: int) -> Documen
     return _with(document, labels=labels)
 
 
+def relabel_by_name(document: Document, numbers: Integers, name: str) -> Document:
+    """A name that no class has, in any letter case, makes a new class."""
+    names = document.dataset.class_names
+    folded = [each.casefold() for each in names]
+    if name in names:
+        return relabel_points(document, numbers, names.index(name))
+    if name.casefold() in folded:
+        return relabel_points(document, numbers, folded.index(name.casefold()))
+    return relabel_points(rename_class(add_class(document), len(names), name), numbers, len(names))
+
+
 def add_class(document: Document) -> Document:
     classes = document.dataset.classes
     taken = {name.casefold() for name in document.dataset.class_names}

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Mode
+from explorer.model.settings import Mode, Settings
 from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
 
 MODE_TITLES: dict[Mode, str] = {"binary": "Binary", "ovr": "One-vs-rest", "softmax": "Softmax"}
@@ -40,8 +41,36 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def skipped_text(lines: Sequence[int], shown: int = 8) -> str:
+    listed = ", ".join(map(str, lines[:shown])) + ", …" * (len(lines) > shown)
+    where = f"line{'s' * (len(lines) > 1)} {listed}"
+    return f"Skipped {counted(len(lines), 'row')} with a missing or unusable value ({where})."
+
+
 def ending(outcome: Outcome, steps: int) -> str:
     return _ENDINGS[outcome].format(counted(steps, "step"))
+
+
+def run_titles(runs: Sequence[Settings]) -> list[str]:
+    """A name for each run, from what sets it apart from the others."""
+    traits = [
+        (
+            OPTIMISERS[run.optimizer].title,
+            MODE_TITLES[run.mode],
+            "squared error" if run.squared_error else "log loss",
+            f"degree {run.degree}",
+            f"{counted(len(run.terms_off), 'term')} off",
+            "α auto" if run.alpha is None else f"α = {number(run.alpha)}",
+            f"λ = {number(run.l2)}",
+            "scaled" if run.scaling else "unscaled",
+            f"{percent(run.held_out)} held out",
+            f"seed {run.seed}",
+            "no step limit set" if run.steps is None else counted(run.steps, "step"),
+        )
+        for run in runs
+    ]
+    differing = [i for i, values in enumerate(zip(*traits, strict=True)) if len(set(values)) > 1]
+    return [", ".join(each[i] for i in differing) or f"Run {k}" for k, each in enumerate(traits, 1)]
 
 
 def summands(weights: Floats, terms: Sequence[Term], digits: int = 5) -> list[str]:
@@ -60,7 +89,7 @@ def output_names(outputs: Sequence[int], names: Sequence[str]) -> list[str]:
 
 
 def equation_parts(
-    hypothesis: Hypothesis, names: Sequence[str], digits: int = 5
+    hypothesis: Hypothesis, names: Sequence[str], digits: int = 5, most_rows: int | None = None
 ) -> list[tuple[str, list[str], str]]:
     """For each row of θ, in the data's units: an opening, the summands and a closing."""
     opening, closing = {
@@ -70,7 +99,7 @@ def equation_parts(
     }[hypothesis.mode]
     return [
         (opening.format(names[label]), summands(row, hypothesis.features.terms, digits), closing)
-        for label, row in zip(hypothesis.row_classes, hypothesis.weights, strict=True)
+        for label, row in zip(hypothesis.row_classes[:most_rows], hypothesis.weights, strict=False)
     ]
 
 

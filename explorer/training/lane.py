@@ -12,17 +12,17 @@ T = TypeVar("T")
 class Lane(Generic[T]):
     """Runs one job at a time on a thread that exists only while there is work.
 
-    A job yields results, coarse ones first, and may yield None merely to be interruptible. Once it
-    has given a result, a newer request ends it. `deliver` is called by `collect`, on the
-    collecting thread.
+    A job yields results, coarse ones first. It may yield None merely to be interruptible, and to
+    give way while `floor` is clear. Once it has given a result, a newer request ends it. `deliver`
+    is called by `collect`, on the collecting thread.
     """
 
-    def __init__(self, deliver: Callable[[T], None]) -> None:
-        self._deliver = deliver
+    def __init__(self, deliver: Callable[[T], None], floor: threading.Event) -> None:
+        self._deliver, self._floor = deliver, floor
         self._lock = threading.Lock()
         self._waiting: Callable[[], Iterable[T | None]] | None = None
         self._result: T | None = None
-        self._generation = 0
+        self._generation = self._running = 0
         self._thread: threading.Thread | None = None
 
     @property
@@ -48,6 +48,12 @@ class Lane(Generic[T]):
         if result is not None:
             self._deliver(result)
 
+    def pause(self) -> None:
+        """For a job to call often, when it cannot yield. It raises `Cancelled` to end the job."""
+        if self._running != self._generation:
+            raise Cancelled
+        self._floor.wait(0.015)
+
     def join(self) -> None:
         while thread := self._thread:
             thread.join()
@@ -62,24 +68,26 @@ class Lane(Generic[T]):
                 with self._lock:
                     if job is not self._waiting:
                         continue
-                    self._waiting, generation = None, self._generation
-                self._run(job, generation)
+                    self._waiting, self._running = None, self._generation
+                self._run(job)
         finally:
             with self._lock:
                 self._thread = None
                 if self._waiting:
                     self._start()
 
-    def _run(self, job: Callable[[], Iterable[T | None]], generation: int) -> None:
+    def _run(self, job: Callable[[], Iterable[T | None]]) -> None:
         given = False
         try:
             for result in job():
                 with self._lock:
-                    if generation != self._generation:
+                    if self._running != self._generation:
                         return
                     if result is not None:
                         self._result, given = result, True
                     if given and self._waiting:
                         return
+                if result is None:
+                    self.pause()
         except Cancelled:
             return

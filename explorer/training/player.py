@@ -31,7 +31,7 @@ class Player:
         self.floor = threading.Event()
         self.floor.set()
         self.race = Race(self.floor, wake)
-        self._lane: Lane[Frame] = Lane(self._show)
+        self._lane: Lane[Frame] = Lane(self._show, self.floor)
         self._moment = Moment()
         self._carried: Hypothesis | None = None
         self._stale = self._carrying = False
@@ -73,6 +73,14 @@ class Player:
     def settled(self) -> bool:
         """Whether the frame belongs to the document as it is now."""
         return not self._stale and self._frame_is_ours()
+
+    def frame_fits(self) -> bool:
+        """Whether the frame's θ is in the coordinates of the document as it is now."""
+        frame, data = self.frame, self.document.dataset
+        if frame is None or frame.dataset.points is not data.points:
+            return False
+        trained = Document(frame.dataset, frame.problem.settings, self.document.rivals)
+        return trained.trains_like(self.document)
 
     @property
     def busy(self) -> bool:

@@ -32,7 +32,7 @@ class Race:
         self._enter(lambda: built or document.problem(), start)
         for rival in document.rivals:
             if rival != replace(document.settings, threshold=rival.threshold):
-                shared = start if _same_weights(rival, document.settings) else None
+                shared = start if same_weights(rival, document.settings) else None
                 self._enter(Document(document.dataset, rival).problem, shared)
 
     @property
@@ -97,7 +97,7 @@ class Race:
         self.trainers = []
 
 
-def _same_weights(first: Settings, second: Settings) -> bool:
+def same_weights(first: Settings, second: Settings) -> bool:
     """Whether one θ means the same boundary under both."""
     names = ("mode", "degree", "terms_off", "scaling", "positive", "held_out", "seed")
     return all(getattr(first, name) == getattr(second, name) for name in names)

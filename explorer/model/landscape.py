@@ -1,0 +1,113 @@
+"""J over a plane of weights, in the coordinates that are optimised."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from explorer.model.arrays import Floats
+from explorer.model.objective import Objective
+from explorer.model.run import Run
+
+SAMPLE = 2000
+_COARSE, _FINE = 13, 45
+_PATH_POINTS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The weights origin + a · directions[0] + b · directions[1]."""
+
+    origin: Floats
+    directions: Floats
+
+    def theta(self, a: float, b: float) -> Floats:
+        theta: Floats = self.origin + a * self.directions[0] + b * self.directions[1]
+        return theta
+
+    def project(self, thetas: Floats) -> Floats:
+        """The places (k, 2) in the plane that are nearest to weights (k, rows, n)."""
+        places: Floats = (thetas - self.origin).reshape(len(thetas), -1) @ self._inverse
+        return places
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.asarray(np.linalg.pinv(self.directions.reshape(2, -1)), dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """`costs` is (len(b), len(a)). While `sampled`, it comes from only some of the points."""
+
+    plane: Plane
+    a: Floats
+    b: Floats
+    costs: Floats
+    sampled: bool
+
+
+def path_of(run: Run, until: float = np.inf) -> tuple[Floats, Floats]:
+    """Steps (k,) and weights (k, rows, n) along a run: every early step, and fewer later."""
+    history = run.history
+    last = history.index(until)
+    spaced = np.geomspace(1, last + 1, _PATH_POINTS).round().astype(int) - 1
+    chosen = sorted(set(spaced.tolist()))
+    steps = np.array([history.steps[i] for i in chosen], dtype=float)
+    return steps, np.array([history.thetas[i] for i in chosen])
+
+
+def plane_of_two(anchor: Floats, first: int, second: int) -> Plane:
+    """Two weights, by their flat indices, vary. The others keep their values in `anchor`."""
+    directions = np.zeros((2, anchor.size))
+    directions[[0, 1], [first, second]] = 1.0
+    shaped = directions.reshape(2, *anchor.shape)
+    return Plane(np.where(shaped.any(axis=0), 0.0, anchor), shaped)
+
+
+def plane_of_path(path: Floats) -> tuple[Plane, float]:
+    """The plane through a path's end that best holds it, and the share of its spread held."""
+    offsets = (path - path[-1]).reshape(len(path), -1)
+    offsets = offsets / (abs(offsets).max() or 1.0)
+    padding = np.zeros((2, offsets.shape[1]))
+    _, sizes, axes = np.linalg.svd(np.concatenate([offsets, padding]), full_matrices=False)
+    axes = axes[:2] * np.where(axes[:2] @ offsets.sum(axis=0) > 0, -1, 1)[:, None]
+    share = float((sizes[:2] ** 2).sum() / (sizes**2).sum()) if sizes[0] else 1.0
+    return Plane(path[-1], axes.reshape(2, *path.shape[1:])), share
+
+
+def plane_of_steepness(objective: Objective, best: Floats) -> tuple[Plane, float]:
+    """For a binary model: the mean score, against the scores' spread along the best weights.
+
+    Also gives that spread at the best weights themselves.
+    """
+    intercept = np.zeros_like(best)
+    intercept[0, 0] = 1.0
+    scores = best @ objective.features
+    spread = float(scores.std())
+    along = (best - scores.mean() * intercept) / spread if spread > 1e-9 else np.roll(intercept, 1)
+    return Plane(np.zeros_like(best), np.array([intercept, along])), spread
+
+
+def survey(
+    objective: Objective, plane: Plane, bounds: tuple[float, float, float, float]
+) -> Iterator[Landscape | None]:
+    """Ever better landscapes, with None in between so that the work can be interrupted."""
+    rough = objective
+    if objective.m > SAMPLE:
+        rows = np.random.default_rng(0).choice(objective.m, SAMPLE, replace=False)
+        features, targets = objective.features.take(rows, 1), objective.targets.take(rows, 1)
+        l2 = objective.l2 * SAMPLE / objective.m
+        rough = Objective(objective.loss, features, targets, l2, objective.magnitudes)
+    passes = [(rough, _COARSE), (rough, _FINE)] + [(objective, _FINE)] * (rough is not objective)
+    for cost_of, cells in passes:
+        a, b = np.linspace(*bounds[:2], cells), np.linspace(*bounds[2:], cells)
+        costs = np.empty((cells, cells))
+        for i, j in product(range(cells), repeat=2):
+            with np.errstate(all="ignore"):
+                costs[i, j] = cost_of(plane.theta(a[j], b[i]))[0]
+            yield None
+        yield Landscape(
+            plane, a, b, np.nan_to_num(costs, nan=1e300, posinf=1e300), cost_of is not objective
+        )

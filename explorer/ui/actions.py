@@ -1,0 +1,226 @@
+"""Every command, in one table. Menus, buttons, keys, tooltips and the key list come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from explorer import __version__
+from explorer.document import edits
+from explorer.document.examples import EXAMPLES
+from explorer.ui import exporting
+from explorer.ui.dialogs.messages import tell
+from explorer.ui.dialogs.shortcuts import show_shortcuts
+from explorer.ui.panels.classes import add_class
+from explorer.ui.pointer import Tool
+from explorer.ui.views import OPEN_VIEW, VIEWS
+
+if TYPE_CHECKING:
+    from explorer.ui.window import Window
+
+Key = QKeySequence.StandardKey
+Test = Callable[["Window"], object]
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[["Window"], object]
+    keys: tuple[Key | str, ...] = ()
+    tip: str = ""
+    icon: str = ""
+    enabled: Test = lambda window: True
+    checked: Test | None = None
+
+
+def _tool(tool: Tool, key: str, tip: str) -> Command:
+    return Command(
+        tool.capitalize(),
+        lambda w: w.state.pointer.choose_tool(tool),
+        (key,),
+        tip,
+        tool,
+        checked=lambda w: w.state.pointer.tool == tool,
+    )
+
+
+def _scheme(scheme: str, text: str) -> Command:
+    return Command(
+        text, lambda w: w.appearance.choose(scheme), checked=lambda w: w.appearance.scheme == scheme
+    )
+
+
+def _example(name: str) -> Command:
+    return Command(EXAMPLES[name].title, lambda w: w.filing.open_example(name))
+
+
+def _view(name: str) -> Command:
+    def is_open(window: "Window") -> bool:
+        return bool(window.state.option(OPEN_VIEW, "") == name)
+
+    return Command(
+        VIEWS[name].title,
+        lambda w: w.state.set_option(OPEN_VIEW, "" if is_open(w) else name),
+        ("T",) if name == "table" else (),
+        checked=is_open,
+    )
+
+
+def _of_a_fit(
+    text: str, run: Callable[["Window"], object], *keys: str, tip: str = "", icon: str = ""
+) -> Command:
+    return Command(text, run, keys, tip, icon, enabled=lambda w: w.state.frame is not None)
+
+
+def _has_points(window: "Window") -> int:
+    return len(window.state.document.dataset)
+
+
+def _has_selection(window: "Window") -> int:
+    return len(window.state.pointer.selection)
+
+
+def _delete(window: "Window") -> None:
+    numbers = window.state.pointer.selection
+    window.state.edit("Delete", lambda d: edits.remove_points(d, numbers))
+
+
+def _relabel(window: "Window") -> None:
+    pointer = window.state.pointer
+    window.state.edit(
+        "Relabel", lambda d: edits.relabel_points(d, pointer.selection, pointer.label)
+    )
+
+
+def _clear(window: "Window") -> None:
+    window.state.edit("Clear", lambda d: edits.remove_points(d, d.dataset.numbers))
+
+
+def _play_or_pause(window: "Window") -> None:
+    player = window.state.player
+    window.state.playback(player.pause if player.playhead.playing else player.play)
+
+
+def _step(steps: int, window: "Window") -> None:
+    window.state.playback(window.state.player.step_by, steps)
+
+
+def _about(window: "Window") -> None:
+    tell(window, f"Logit Explorer {__version__}\n\nSee logistic regression happen.")
+
+
+COMMANDS: dict[str, Command] = {
+    "new": Command("&New", lambda w: w.filing.new(), (Key.New,)),
+    "open": Command("&Open…", lambda w: w.open(w.filing.choose_file()), (Key.Open,)),
+    "columns": Command(
+        "Choose &columns…", lambda w: w.filing.choose_columns(), enabled=lambda w: w.filing.reading
+    ),
+    "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
+    "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
+    "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
+    "picture": Command("&Picture…", exporting.picture, ("Ctrl+E",)),
+    "animation": _of_a_fit("&Animation (GIF)…", partial(exporting.picture, animated=True)),
+    "script": _of_a_fit("Python &script…", exporting.script),
+    "points_csv": Command("P&oints as CSV…", exporting.points, enabled=_has_points),
+    "weights_csv": _of_a_fit("&Weights as CSV…", exporting.weights),
+    "history_csv": _of_a_fit("&History as CSV…", exporting.history),
+    "predictions_csv": _of_a_fit("P&redictions as CSV…", exporting.predictions),
+    "undo": Command(
+        "&Undo",
+        lambda w: w.state.undo(),
+        (Key.Undo,),
+        icon="undo",
+        enabled=lambda w: w.state.history.canUndo(),
+    ),
+    "redo": Command(
+        "&Redo",
+        lambda w: w.state.redo(),
+        (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+        icon="redo",
+        enabled=lambda w: w.state.history.canRedo(),
+    ),
+    "copy_picture": Command("&Copy the picture", exporting.copy_picture, (Key.Copy,)),
+    "copy_text": _of_a_fit("Copy the &equation", exporting.copy_text),
+    "copy_latex": _of_a_fit("Copy the equation as &LaTeX", exporting.copy_latex),
+    "paste": Command("&Paste a table", lambda w: w.filing.paste(), (Key.Paste,)),
+    "add": _tool("add", "A", "Left click adds the chosen class, right click the next"),
+    "spray": _tool("spray", "S", "Hold or drag to scatter points"),
+    "move": _tool("move", "M", "Select points, and drag them or a straight boundary"),
+    "erase": _tool("erase", "E", "Drag over points to remove them"),
+    "probe": _tool("probe", "P", "Pin a place, or type one, to see its probabilities"),
+    "select_all": Command(
+        "Select all",
+        lambda w: w.state.pointer.select(w.state.document.dataset.numbers),
+        (Key.SelectAll,),
+        enabled=_has_points,
+    ),
+    "select_none": Command("Select nothing", lambda w: w.state.pointer.pin(None), ("Esc",)),
+    "relabel": Command(
+        "Relabel the selection",
+        _relabel,
+        ("L",),
+        "Give the selected points the class that is chosen under Classes",
+        enabled=_has_selection,
+    ),
+    "delete": Command(
+        "Delete the selection", _delete, (Key.Delete, "Backspace"), "", "trash", _has_selection
+    ),
+    "clear": Command("Clear all points", _clear, enabled=_has_points),
+    "add_class": Command("Add a class", lambda w: add_class(w.state)),
+    "rename_class": Command("Rename the class", lambda w: w.classes.rename(), ("F2",)),
+    "recolour_class": Command("Recolour the class…", lambda w: w.classes.recolour()),
+    "remove_class": Command("Remove the class", lambda w: w.classes.remove()),
+    "zoom_in": Command("Zoom in", lambda w: w.canvas.zoom(1.4), (Key.ZoomIn, "+", "=")),
+    "zoom_out": Command("Zoom out", lambda w: w.canvas.zoom(1 / 1.4), (Key.ZoomOut, "-")),
+    "fit": Command(
+        "Fit to the data", lambda w: w.canvas.look_at(None), ("F", "Ctrl+0"), icon="fit"
+    ),
+    "system": _scheme("system", "Follow the system's theme"),
+    "light": _scheme("light", "Light theme"),
+    "dark": _scheme("dark", "Dark theme"),
+    "presenter": Command(
+        "Presenter mode",
+        lambda w: w.appearance.toggle_presenting(),
+        ("F5",),
+        checked=lambda w: w.appearance.presenting,
+    ),
+    "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
+    "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
+    "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
+    "restart": _of_a_fit(
+        "Restart",
+        lambda w: w.state.restart(),
+        "R",
+        "Home",
+        tip="Restart from θ = 0",
+        icon="restart",
+    ),
+    "end": _of_a_fit(
+        "Skip to the end", lambda w: w.state.playback(w.state.player.skip_to_end), "End", icon="end"
+    ),
+    **{f"example.{name}": _example(name) for name in EXAMPLES},
+    **{f"view.{name}": _view(name) for name in VIEWS},
+    "recipe": Command("Count, noise and seed…", lambda w: w.filing.choose_example()),
+    "shortcuts": Command(
+        "Keys and mouse", lambda w: show_shortcuts(w, w.menus.actions.values()), ("F1", "?")
+    ),
+    "about": Command("About", _about),
+}
+
+# "-" is a separator, and a name that starts with ">" is another menu in this table.
+MENUS: dict[str, str] = {
+    "&File": "new open >Open_&recent columns - save save_as >&Export - quit",
+    "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass - "
+    "select_all select_none relabel delete clear",
+    "&View": "zoom_in zoom_out fit - >&Look_closer - system light dark - presenter",
+    "&Run": "play forward back - restart end",
+    "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
+    "&Help": "shortcuts about",
+    ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv",
+    ">&Tool": "add spray move erase probe",
+    ">Cl&ass": "add_class rename_class recolour_class remove_class",
+    ">&Look_closer": " ".join(f"view.{name}" for name in VIEWS),
+    ">Open_&recent": "",
+}

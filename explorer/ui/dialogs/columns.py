@@ -1,0 +1,175 @@
+"""Choose a table's columns, with a preview of the rows and of the points that they give."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
+
+from explorer.document.document import Document
+from explorer.files import tables
+from explorer.model.limits import Cancelled, Refusal
+from explorer.model.notation import counted, skipped_text
+from explorer.ui import theme
+from explorer.ui.controls import Choice, described, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.dialogs.messages import Dialog
+from explorer.ui.plots.scene import Scene
+from explorer.ui.state import State
+
+_PREVIEW_ROWS = 30
+_GUESSED = {None: "Automatic"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table, how to `read` it again with other `options`, and what its chosen columns give."""
+
+    read: Callable[..., tables.Table]
+    table: tables.Table
+    options: dict[str, Any] = field(default_factory=dict)
+    columns: tables.Columns | None = None
+    imported: tables.Imported | None = None
+    trouble: str = ""
+
+    def chosen(
+        self, columns: tables.Columns | None, progress: tables.Progress, single_class: bool = False
+    ) -> "Reading":
+        """With these columns, or with guessed ones."""
+        try:
+            columns = columns or tables.choose_columns(self.table)
+            imported = tables.to_dataset(self.table, columns, progress, single_class=single_class)
+        except Refusal as refusal:
+            return replace(self, columns=columns, imported=None, trouble=str(refusal))
+        return replace(self, columns=columns, imported=imported, trouble="")
+
+
+def import_summary(imported: tables.Imported) -> str:
+    data, skipped = imported.dataset, imported.skipped
+    sentences = [f"{counted(len(data), 'point')} in {len(data.present)} classes."]
+    if len(skipped):
+        sentences.append(skipped_text(skipped))
+    return " ".join([*sentences, *imported.notes])
+
+
+class ColumnsDialog(Dialog):
+    def __init__(self, parent: QWidget, name: str, reading: Reading, confirm: str = "Open") -> None:
+        super().__init__(parent, f"Choose the columns of {name}", confirm)
+        self.reading = reading
+        self._closed = False
+        self._state = State(self)
+        self._next: Deferred[Reading] = Deferred(self, self._state, self._arrived)
+        self.scatter = Scene(self._state)
+        self.rows = described(QTableWidget(), "Preview", "The first rows of the table")
+        self.rows.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.rows.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.rows.verticalHeader().hide()
+        self.rows.verticalHeader().setDefaultSectionSize(theme.current().px(22))
+        self.rows.setSizePolicy(self.scatter.sizePolicy())
+        self.message = label(wrap=True)
+
+        self.roles = [
+            Choice(title, tip, self._choose_columns)
+            for title, tip in (
+                ("x₁", "The feature on the horizontal axis"),
+                ("x₂", "The feature on the vertical axis, or none"),
+                ("Label", "The column that holds each point's class"),
+            )
+        ]
+        self.options = {
+            option: Choice(title, tip, partial(self._read_again, option))
+            for option, title, tip in (
+                ("header", "First row", "Whether the first row holds the columns' names"),
+                ("decimal", "Decimal mark", "Whether 1,234 is about one or about a thousand"),
+                ("sheet", "Sheet", "The workbook's sheet"),
+            )
+        }
+        choices = QWidget()
+        grid = QGridLayout(choices)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for index, choice in enumerate([*self.roles, *self.options.values()]):
+            if choice is not self.options["sheet"] or len(reading.table.sheets) > 1:
+                grid.addWidget(label(choice.accessibleName()), index // 3, 2 * (index % 3))
+                grid.addWidget(choice, index // 3, 2 * (index % 3) + 1)
+        previews = row(self.rows, self.scatter, spacing=12)
+        previews.setSizePolicy(self.scatter.sizePolicy())
+        self.lay_out(choices, previews, self.message)
+        self.resize(900, 540)
+        self.finished.connect(self._close)
+        self._show()
+
+    def _choose_columns(self, _: object) -> None:
+        reading, columns = self.reading, tables.Columns(*(role.value() for role in self.roles))
+        self._work(lambda: reading.chosen(columns, self._progress))
+
+    def _read_again(self, option: str, value: object) -> None:
+        reading = self.reading
+        options = {**reading.options, option: value}
+
+        def read() -> Reading:
+            try:
+                table = reading.read(progress=self._progress, **options)
+            except Refusal as refusal:
+                return replace(reading, options=options, imported=None, trouble=str(refusal))
+            columns = reading.columns if table.names == reading.table.names else None
+            return replace(reading, table=table, options=options).chosen(columns, self._progress)
+
+        self._work(read)
+
+    def _work(self, job: Callable[[], Reading]) -> None:
+        self.confirm.setEnabled(False)
+        self.message.setText("Reading…")
+        self._next.clear()
+        self._next.get(job, lambda: [job()])
+
+    def _progress(self, _: float) -> None:
+        if self._closed:
+            raise Cancelled
+
+    def _arrived(self) -> None:
+        self.reading = self._next.value or self.reading
+        self._show()
+
+    def _show(self) -> None:
+        reading, table = self.reading, self.reading.table
+        names: dict[int | None, str] = dict(enumerate(table.names))
+        columns = reading.columns or tables.Columns(0, None, len(names) - 1)
+        chosen = (columns.x1, columns.x2, columns.label)
+        for role, value in zip(self.roles, chosen, strict=True):
+            role.show_choices({None: "None", **names} if role is self.roles[1] else names, value)
+        listed: dict[str, dict[Any, str]] = {
+            "header": {**_GUESSED, True: "Names", False: "Data"},
+            "decimal": {**_GUESSED, ".": "Point, as in 1.5", ",": "Comma, as in 1,5"},
+            "sheet": {sheet: sheet for sheet in table.sheets},
+        }
+        for option, choice in self.options.items():
+            choice.show_choices(
+                listed[option], {"sheet": table.sheet, **reading.options}.get(option)
+            )
+        self._fill_rows(table, chosen)
+
+        imported = reading.imported
+        self.confirm.setEnabled(imported is not None)
+        self.message.setText(import_summary(imported) if imported else reading.trouble)
+        self.message.setStyleSheet("" if imported else f"color: {theme.current().alert}")
+        self._state.preview(Document.of(imported.dataset) if imported else Document.blank())
+
+    def _fill_rows(self, table: tables.Table, chosen: tuple[int | None, ...]) -> None:
+        rows = table.preview(min(_PREVIEW_ROWS, 6000 // len(table.names)))
+        self.rows.clear()
+        self.rows.setColumnCount(len(table.names))
+        self.rows.setRowCount(len(rows))
+        self.rows.setHorizontalHeaderLabels([name[:40] for name in table.names])
+        for r, cells in enumerate(rows):
+            for c, cell in enumerate(cells):
+                item = QTableWidgetItem(cell[:24])
+                if c in chosen:
+                    item.setBackground(QColor(theme.current().accent_soft))
+                self.rows.setItem(r, c, item)
+        self.rows.resizeColumnsToContents()
+
+    def _close(self) -> None:
+        self._closed = True
+        self._state.clock.close()

@@ -1,0 +1,47 @@
+"""Choose what to draw, as what, and how large."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from explorer.ui.controls import Choice, WholeNumber, form, label, row
+from explorer.ui.dialogs.messages import Dialog
+from explorer.ui.studio import LARGEST, LARGEST_GIF, SMALLEST, SUBJECTS, Order
+
+CLIPBOARD = "clipboard"
+KINDS = {
+    ".png": "PNG image",
+    ".svg": "SVG drawing",
+    ".gif": "GIF of the whole run",
+    CLIPBOARD: "Image on the clipboard",
+}
+_GIF_SIZE = QSize(1280, 720)
+
+
+class PictureDialog(Dialog):
+    def __init__(self, parent: QWidget, kind: str, still_size: QSize) -> None:
+        super().__init__(parent, "Export a picture", "Export")
+        self._still_size, self._animated = still_size, kind != ".gif"
+        self.subject = Choice("Picture of", "What to draw", lambda _: None)
+        self.subject.show_choices(SUBJECTS, "canvas")
+        self.kind = Choice("Format", "A GIF has the cost curve beside the picture", self._fit_sizes)
+        self.kind.show_choices(KINDS, kind)
+        self.sides = [
+            WholeNumber(name, f"{name} in pixels", (SMALLEST, LARGEST), lambda _: None)
+            for name in ("Width", "Height")
+        ]
+        size = row(self.sides[0], label("×"), self.sides[1], label("pixels"))
+        self.lay_out(form({"Picture of": self.subject, "Format": self.kind, "Size": size}))
+        self._fit_sizes(kind)
+
+    def order(self) -> Order:
+        kind = self.kind.value()
+        sides = (side.value() for side in self.sides)
+        return Order(self.subject.value(), ".png" if kind == CLIPBOARD else kind, *sides)
+
+    def _fit_sizes(self, kind: str) -> None:
+        if self._animated != (kind == ".gif"):
+            self._animated = kind == ".gif"
+            size = _GIF_SIZE if self._animated else self._still_size
+            for side, value in zip(self.sides, (size.width(), size.height()), strict=True):
+                side.setMaximum(LARGEST_GIF if self._animated else LARGEST)
+                side.setValue(value)

@@ -1,0 +1,114 @@
+"""One calm line under the plot: what is happening to the run, why, and a cure."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtWidgets import QWidget
+
+from explorer.document import edits
+from explorer.model.diagnoses import Diagnosis, diagnose
+from explorer.ui import theme
+from explorer.ui.controls import (
+    STRETCH,
+    LiveText,
+    Popup,
+    as_tip,
+    button,
+    column,
+    holding,
+    label,
+    row,
+)
+from explorer.ui.deferred import Deferred
+from explorer.ui.state import State
+
+# The line waits this long for edits to stop, so that it never flickers under a drag.
+_CALM_MS = 400
+
+
+class Advice(QWidget):
+    """It keeps its height when it has nothing to say, so that the canvas stays still."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.diagnoses: list[Diagnosis] = []
+        self._found: Deferred[list[Diagnosis]] = Deferred(self, state, self._arrived)
+        self._seen: object = None
+        self.message = LiveText("Diagnosis")
+        self.why = button("Why?", "What this means", self._explain)
+        self.fix = button(
+            "Fix", "Apply the cure. It can be undone.", lambda: self.cure(self.diagnoses[0])
+        )
+        self._line = row(self.message, self.why, self.fix, margins=(10, 2, 3, 2), spacing=4)
+        self._line.setProperty("role", "advice")
+        holding(self, column(self._line, margins=(10, 0, 12, 6)))
+        policy = self._line.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._line.setSizePolicy(policy)
+        self._line.hide()
+        self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
+        self._calm.timeout.connect(self._examine)
+        state.clock.beat.connect(self._watch)
+        state.opened.connect(lambda: self._show([]))
+
+    @property
+    def pending(self) -> bool:
+        return self._calm.isActive()
+
+    def cure(self, diagnosis: Diagnosis) -> None:
+        state, fix = self._state, diagnosis.fix
+        self._show([])
+        state.edit(fix.title, lambda d: edits.configure(d, **fix.changes), carry_on=fix.carry_on)
+
+    def _evidence(self) -> tuple[object, ...] | None:
+        """It changes when there is something new to judge: the run, its end, or twice the steps."""
+        frame = self._state.frame
+        if frame is None:
+            return None
+        run = frame.run
+        return run, frame.hypothesis.threshold, run.outcome or run.steps.bit_length()
+
+    def _watch(self) -> None:
+        evidence, seen = self._evidence(), self._seen
+        if evidence == seen:
+            return
+        self._seen = evidence
+        if evidence is None or not isinstance(seen, tuple) or evidence[:2] != seen[:2]:
+            self._found.clear()
+            self._calm.stop()
+        if evidence is None:
+            self._show([])
+        elif not self._calm.isActive():
+            self._calm.start()
+
+    def _examine(self) -> None:
+        if frame := self._state.frame:
+            run, threshold, pause = frame.run, frame.hypothesis.threshold, self._found.pause
+            self._found.get(self._evidence(), lambda: [diagnose(run, pause, threshold=threshold)])
+
+    def _arrived(self) -> None:
+        self._show(self._found.value or [])
+
+    def _show(self, diagnoses: list[Diagnosis]) -> None:
+        self.diagnoses = diagnoses
+        self._line.setVisible(bool(diagnoses))
+        if diagnoses:
+            self.message.setText(diagnoses[0].message)
+            self.message.setToolTip(as_tip(diagnoses[0].message))
+            self.fix.setText(diagnoses[0].fix.title)
+            self.fix.setAccessibleName(diagnoses[0].fix.title)
+
+    def _explain(self) -> None:
+        """Every diagnosis in full, in a popup that any click dismisses."""
+        popup = Popup(self)
+        parts: list[QWidget] = []
+        for diagnosis in self.diagnoses:
+            cure = button(diagnosis.fix.title, "Apply this cure", partial(self.cure, diagnosis))
+            cure.clicked.connect(popup.close)
+            words = label(diagnosis.message, "heading", True), label(diagnosis.why, wrap=True)
+            parts.append(column(*words, row(cure, STRETCH)))
+        page = column(*parts, margins=(14,) * 4, spacing=16)
+        width = theme.current().px(420)
+        page.setFixedSize(width, page.heightForWidth(width))
+        popup.show_page(page, QPoint(self.width() - width - 14, -page.height() - 6))

@@ -1,0 +1,31 @@
+"""The cost curve, with its choice of axes."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.ui.controls import STRETCH, check_box, column, holding, label, row
+from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, CostCurve
+from explorer.ui.state import State
+
+
+class CostPanel(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.curve = CostCurve(state)
+        self.switches = {
+            option: check_box(text, tip, partial(state.set_option, option))
+            for option, text, tip in (
+                (LOG_COST, "log J", "A logarithmic axis for the cost"),
+                (LOG_STEPS, "log steps", "A logarithmic axis for the steps"),
+            )
+        }
+        title = label("Cost J by step", "heading")
+        heading = row(title, STRETCH, *self.switches.values(), margins=(14, 11, 12, 0), spacing=10)
+        holding(self, column(heading, self.curve, spacing=0))
+        state.options_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        for option, switch in self.switches.items():
+            switch.setChecked(self._state.option(option, False))

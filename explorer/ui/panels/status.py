@@ -1,0 +1,49 @@
+"""The line at the foot of the window: where the run stands."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.notation import cost_text, counted, ending, percent
+from explorer.training.frame import Frame
+from explorer.ui.controls import LiveText, column, holding, row, rule
+from explorer.ui.state import State
+
+
+class Status(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.line = LiveText("Status")
+        holding(self, column(rule(), row(self.line, margins=(14, 3, 14, 4)), spacing=0))
+        state.clock.beat.connect(self._refresh)
+        state.document_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        frame, player, document = self._state.frame, self._state.player, self._state.document
+        points = counted(len(document.dataset), "point")
+        if not document.trainable:
+            text = f"{points}  ·  training starts when two classes have points"
+        elif frame is None:
+            text = player.race.failure or f"{points}  ·  preparing…"
+        else:
+            text = frame_summary(frame, player.playhead.playing)
+        self.line.setText(text)
+
+
+def frame_summary(frame: Frame, playing: bool) -> str:
+    problem = frame.problem
+    stage = f"{'Training,' if playing else 'Paused at'} step {frame.step:,}"
+    parts = [
+        ending(frame.outcome, frame.step) if frame.outcome else stage,
+        f"J = {cost_text(frame.cost)}" + " (squared error)" * problem.settings.squared_error,
+        _right(frame.right, problem.objective.m),
+    ]
+    if problem.test:
+        parts.append(f"held out: {_right(frame.right_held_out, problem.test.m)}")
+    if frame.hypothesis.mode == "binary" and frame.hypothesis.threshold != 0.5:
+        parts.append(f"threshold {frame.hypothesis.threshold:g}")
+    return "  ·  ".join(parts)
+
+
+def _right(right: int, points: int) -> str:
+    return f"{right:,} of {points:,} right ({percent(right / points)})"

@@ -1,0 +1,84 @@
+"""The bar above the canvas: the tools, and what can be done with a selection or a probe."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import get_args
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.model.limits import MAX_MAGNITUDE
+from explorer.ui import theme
+from explorer.ui.controls import (
+    STRETCH,
+    NumberField,
+    action_button,
+    as_caption,
+    button,
+    holding,
+    label,
+    row,
+)
+from explorer.ui.pointer import Tool
+from explorer.ui.state import State
+
+
+class ToolBar(QWidget):
+    def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._state = state
+        self._tools = [action_button(actions[tool]) for tool in get_args(Tool)]
+        self._count = label(role="note")
+        relabel = actions["relabel"]
+        self._relabel = button("Relabel", relabel.statusTip(), relabel.trigger)
+        self._selection = row(self._count, self._relabel, action_button(actions["delete"]))
+        self.probe = [
+            NumberField(f"Probe {name}", f"The probe's {name}", partial(self._move_probe, axis))
+            for axis, name in enumerate(("x₁", "x₂"))
+        ]
+        self._probe_parts = [
+            row(label(name), field) for name, field in zip(("x₁", "x₂"), self.probe, strict=True)
+        ]
+        for field in self.probe:
+            field.refused.connect(state.noticed)
+        others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
+        context = row(self._selection, *self._probe_parts, margins=(0, 0, 8, 0))
+        holding(
+            self, row(*self._tools, STRETCH, context, *others, margins=(10, 6, 10, 0), spacing=2)
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        pointer = state.pointer
+        for signal in (pointer.tool_changed, pointer.moved, state.document_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _move_probe(self, axis: int, value: float) -> None:
+        pointer, data = self._state.pointer, self._state.document.dataset
+        middle = data.points.mean(axis=0) if len(data) else np.zeros(data.dimensions)
+        place = (middle if pointer.probe is None else pointer.probe).copy()
+        place[axis] = np.clip(value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+        pointer.pin(place)
+
+    def _refresh(self) -> None:
+        pointer, data, look = self._state.pointer, self._state.document.dataset, theme.current()
+        probing, selected = pointer.tool == "probe", len(pointer.selection)
+        self._selection.setVisible(selected > 0 and not probing)
+        self._count.setText(f"{selected:,} selected")
+        self._relabel.setText(f"Make {as_caption(data.classes[pointer.label].name, 8)}")
+        for axis, (part, field) in enumerate(zip(self._probe_parts, self.probe, strict=True)):
+            part.setVisible(probing and axis < data.dimensions)
+            field.show_value(
+                None if pointer.probe is None else pointer.probe[axis % data.dimensions]
+            )
+            field.setFixedWidth(look.px(62))
+        roomy = self.width() > look.px(660 if selected or probing else 480)
+        style = Qt.ToolButtonStyle
+        for tool in self._tools:
+            wanted = style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
+            if tool.toolButtonStyle() != wanted:
+                tool.setToolButtonStyle(wanted)

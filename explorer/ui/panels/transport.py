@@ -1,0 +1,61 @@
+"""Play, step and scrub."""
+
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.training.playhead import timeline_share, timeline_step
+from explorer.ui import theme
+from explorer.ui.controls import Choice, LiveText, Slider, action_button, holding, row, set_icon
+from explorer.ui.state import State
+
+_SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
+
+
+class Transport(QWidget):
+    def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._state, self._play = state, actions["play"]
+        self._span = 0
+        names = ("restart", "back", "play", "forward", "end")
+        self.buttons = {name: action_button(actions[name]) for name in names}
+        self.timeline = Slider(
+            "Timeline", "Drag to any step. Early steps get more room.", self._scrub, self._let_go
+        )
+        self.step = LiveText("Step", "step 200,000", muted=True)
+        self.speed = Choice("Speed", "How fast the run is played", self._set_speed)
+        self.speed.show_choices(_SPEEDS, 1.0)
+        self.speed.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        buttons = row(*self.buttons.values(), spacing=0)
+        holding(
+            self,
+            row(buttons, self.timeline, self.step, self.speed, margins=(10, 0, 12, 4), spacing=8),
+        )
+        state.clock.beat.connect(self._refresh)
+        state.options_changed.connect(self._refresh)
+        self._refresh()
+
+    def _scrub(self, share: float) -> None:
+        player = self._state.player
+        self._span = self._span or player.race.available  # fixed in a drag, though the run grows
+        self._state.playback(player.seek, timeline_step(share, self._span))
+
+    def _let_go(self) -> None:
+        self._span = 0
+
+    def _set_speed(self, speed: float) -> None:
+        self._state.player.playhead.speed = speed
+
+    def _refresh(self) -> None:
+        frame, player = self._state.frame, self._state.player
+        self.timeline.setEnabled(frame is not None)
+        self.step.setText(f"step {frame.playhead:,}" if frame else "")
+        self.speed.setFixedWidth(theme.current().px(62))
+        if frame is None or player.settled:
+            step = frame.playhead if frame else 0
+            self.timeline.show_share(timeline_share(step, player.race.available))
+        wanted = "pause" if player.playhead.playing and frame else "play"
+        if self._play.property("icon_name") != wanted:
+            set_icon(self._play, wanted)
+            self.buttons["play"].setProperty("icon_name", wanted)

@@ -1,0 +1,1 @@
+"""Plots: the canvas, the cost curve, and what every plot is drawn with."""

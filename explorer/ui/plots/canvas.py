@@ -1,0 +1,215 @@
+"""The canvas: the scene, with the mouse to edit it."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QColor, QMouseEvent, QPen, QWheelEvent
+
+from explorer.document import edits
+from explorer.model.arrays import Floats
+from explorer.model.limits import MAX_MAGNITUDE
+from explorer.ui.plots import gestures
+from explorer.ui.plots.cloud import canvas_places
+from explorer.ui.plots.gestures import BRUSH_RADIUS, REACH, Gesture, StraightBoundary
+from explorer.ui.plots.hover_card import draw_card
+from explorer.ui.plots.markers import dot, ring
+from explorer.ui.plots.scene import Scene
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.pointer import NOTHING
+from explorer.ui.state import State
+
+_Button, _Cursor = Qt.MouseButton, Qt.CursorShape
+_REPEAT_MS = 60
+
+
+class Canvas(Scene):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleDescription("The points and the boundary. The Points view lists them.")
+        self._gesture: Gesture | None = None
+        self._button = _Button.NoButton
+        self._pixel: Floats | None = None
+        self._repeat = QTimer(self, interval=_REPEAT_MS)
+        self._repeat.timeout.connect(self._hold)
+        state.pointer.moved.connect(self.redraw)
+        state.pointer.tool_changed.connect(self.redraw)
+        for signal in (state.released, state.opened, state.history.indexChanged):
+            signal.connect(self._drop_gesture)
+
+    def points_at(self, pixels: Floats) -> Floats:
+        """The points (m, dimensions) at these pixels, without digits finer than a pixel."""
+        view = self.view
+        places = view.to_data(np.clip(pixels, 0, [view.width, view.height]))
+        spans = view.right - view.left, view.top - view.bottom
+        decimals = [3 - math.floor(math.log10(span)) for span in spans]
+        dimensions = self.state.document.dataset.dimensions
+        rounded = [
+            [round(p[i], decimals[i]) + 0.0 for i in range(dimensions)] for p in places.tolist()
+        ]
+        return np.array(rounded)
+
+    def zoom(self, factor: float, pixel: Floats | None = None) -> None:
+        """Magnify about a pixel, or the middle, as far as the numbers allow."""
+        view = self.view
+        x, y = view.to_data(np.array([view.width, view.height]) / 2 if pixel is None else pixel)
+        left, right, bottom, top = (
+            [x, x, y, y] + (np.array(view.bounds) - [x, x, y, y]) / factor
+        ).tolist()
+        finest = min((right - left) / max(abs(x), 1e-280), (top - bottom) / max(abs(y), 1e-280))
+        if finest > 1e-13 and max(map(abs, (left, right, bottom, top))) < 10 * MAX_MAGNITUDE:
+            self.look_at((left, right, bottom, top))
+
+    def draw(self, sketch: Sketch) -> None:
+        super().draw(sketch)
+        pointer, frame, document = self.state.pointer, self.state.frame, self.state.document
+        look, cloud = sketch.theme, self.cloud()
+        subject = pointer.subject(document.dataset)
+        if subject and subject.row is not None:
+            place = canvas_places(document, np.array([subject.row]))
+            sketch.markers(place, ring(cloud.size + 9, look.accent, 2))
+        if pointer.probe is not None:
+            spot = np.array([*pointer.probe, 0.5][:2])
+            sketch.upright(spot[0], look.muted)
+            if len(pointer.probe) == 2:
+                sketch.level(spot[1], look.muted)
+            sketch.markers(spot, dot(look.ink, 8))
+            pixel = sketch.view.to_pixels(spot[None])[0]
+            if frame and sketch.view.contains(pixel):
+                draw_card(sketch, frame, pointer.probe, pixel)
+        if self._gesture and self._gesture.dragged:
+            self._gesture.draw(sketch)
+        if self._pixel is None:
+            return
+        if pointer.tool in ("spray", "erase"):
+            radius = BRUSH_RADIUS if pointer.tool == "spray" else BRUSH_RADIUS / 1.5
+            sketch.painter.setPen(QPen(QColor(look.muted), 1))
+            sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
+            sketch.painter.drawEllipse(QPointF(*self._pixel), radius, radius)
+        elif frame and pointer.place is not None and self._gesture is None:
+            draw_card(sketch, frame, pointer.place, self._pixel)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel = self.pixel_of(event)
+        if self._gesture or not self.view.contains(pixel):
+            return
+        self.setFocus()
+        self.state.release()
+        self._button, self._gesture = event.button(), self._gesture_for(event, pixel)
+        if self._gesture.repeats:
+            self._repeat.start()
+            self._hold()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = self.pixel_of(event)
+        self._pixel = pixel if self.view.contains(pixel) else None
+        if self._gesture:
+            self._gesture.move(pixel)
+            self.redraw()
+        else:
+            self._hover()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture = self._gesture
+        if gesture is None or event.button() != self._button:
+            return
+        self._drop_gesture()
+        if gesture.dragged:
+            self.state.release()
+        elif event.button() in (_Button.LeftButton, _Button.RightButton):
+            self._click(event, gesture.origin)
+        self._hover()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pixel = None
+        self._hover()
+
+    def _gesture_for(self, event: QMouseEvent, pixel: Floats) -> Gesture:
+        pointer, numbers = self.state.pointer, self._numbers_at(pixel)
+        if event.button() not in (_Button.LeftButton, _Button.RightButton):
+            return gestures.Pan(self, pixel)
+        match pointer.tool:
+            case "spray":
+                return gestures.Spray(self, pixel, self._label_for(event))
+            case "erase":
+                return gestures.Erase(self, pixel)
+            case "probe":
+                return gestures.Probe(self, pixel)
+        if _extends(event):
+            return gestures.Select(self, pixel, extend=True)
+        if len(numbers):
+            group = pointer.selection if numbers[0] in pointer.selection else numbers
+            return gestures.MovePoints(self, pixel, group)
+        if boundary := self._boundary_at(pixel):
+            return gestures.DragBoundary(self, pixel, boundary)
+        if pointer.tool == "move":
+            return gestures.Select(self, pixel, extend=False)
+        return gestures.Pan(self, pixel)
+
+    def _click(self, event: QMouseEvent, pixel: Floats) -> None:
+        pointer, numbers = self.state.pointer, self._numbers_at(pixel)
+        points = self.points_at(pixel[None])
+        if _extends(event):
+            pointer.select(np.setxor1d(pointer.selection, numbers, assume_unique=True))
+        elif pointer.tool == "add":
+            label = self._label_for(event)
+            pointer.select(NOTHING)
+            self.state.edit("Add a point", lambda d: edits.add_points(d, points, label))
+        elif pointer.tool == "probe":
+            pointer.pin(None if len(numbers) else points[0])
+            pointer.select(numbers)
+        else:
+            pointer.select(numbers)
+
+    def _hover(self) -> None:
+        pointer, pixel, data = self.state.pointer, self._pixel, self.state.document.dataset
+        cursor = _Cursor.ArrowCursor
+        if pixel is None:
+            pointer.hover(None, None)
+        elif len(numbers := self._numbers_at(pixel)):
+            pointer.hover(data.points[data.rows_of(numbers)[0]], int(numbers[0]))
+            cursor = _Cursor.OpenHandCursor if pointer.tool == "move" else _Cursor.CrossCursor
+        else:
+            pointer.hover(self.points_at(pixel[None])[0], None)
+            if pointer.tool in ("add", "move") and (boundary := self._boundary_at(pixel)):
+                cursor = (
+                    _Cursor.OpenHandCursor if boundary.turns_at(pixel) else _Cursor.SizeAllCursor
+                )
+            elif pointer.tool != "move":
+                cursor = _Cursor.CrossCursor
+        self.viewport().setCursor(cursor)
+
+    def _numbers_at(self, pixel: Floats) -> np.ndarray:
+        """The number of the nearest point within reach, if there is one."""
+        cloud = self.cloud()
+        return cloud.dataset.numbers[cloud.along(pixel, pixel, 3.0 if cloud.dense else REACH)[:1]]
+
+    def _boundary_at(self, pixel: Floats) -> StraightBoundary | None:
+        frame = self.state.frame
+        if frame and frame.hypothesis.mode == "binary" and frame.hypothesis.features.degree == 1:
+            boundary = StraightBoundary(frame.hypothesis, self.view, frame.dataset.dimensions)
+            return boundary if boundary.touches(pixel) else None
+        return None
+
+    def _label_for(self, event: QMouseEvent) -> int:
+        """The current class for the left button, and the next for the right."""
+        following = event.button() == _Button.RightButton
+        return (self.state.pointer.label + following) % len(self.state.document.dataset.classes)
+
+    def _hold(self) -> None:
+        if self._gesture:
+            self._gesture.move(self._gesture.pixel)
+
+    def _drop_gesture(self) -> None:
+        self._gesture = None
+        self._repeat.stop()
+        self.redraw()
+
+
+def _extends(event: QMouseEvent) -> bool:
+    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

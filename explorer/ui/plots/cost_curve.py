@@ -1,0 +1,154 @@
+"""J against the step, up to the playhead."""
+
+import math
+
+import numpy as np
+
+from explorer.model.arrays import Floats
+from explorer.model.history import Curve
+from explorer.model.notation import run_titles
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import dot
+from explorer.ui.plots.plot import Plot
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up
+from explorer.ui.plots.viewport import Viewport
+from explorer.ui.state import State
+from explorer.ui.theme import mixed
+
+LOG_STEPS, LOG_COST = "cost.log_steps", "cost.log_cost"
+# Each earlier segment gets this share of the width, to the left of step 0.
+_SLOT = 0.07
+_SMALLEST_COST = 1e-16
+
+
+class CostCurve(Plot):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Cost curve")
+        self._curves: list[Curve] = []
+        self._reach = 1.0
+        self._earlier: tuple[object, list[Floats]] = (None, [])
+        for signal in (state.frame_changed, state.options_changed):
+            signal.connect(self.refresh)
+
+    def prepare(self) -> None:
+        frame, player, look = self.state.frame, self.state.player, theme.current()
+        positions = [frame, *frame.rivals] if frame else []
+        self._curves = [position.run.history.curve(position.step) for position in positions]
+        shown = [*self._curves, *player.earlier]
+        values = np.concatenate(
+            [[], *(part for c in shown for part in (c.low, c.high, c.held_out))]
+        )
+        values = values[np.isfinite(values)] if shown else np.array([0.01, math.log(2)])
+
+        # The axes grow in round steps. Redrawing their labels on every frame would be restless.
+        steps = round_up(max(frame.playhead if frame else 0, 10))
+        if frame and player.race.finished and player.settled:
+            steps = max(min(steps, player.race.available), 5)
+        self._reach = float(self._across(np.array(steps)))
+        highest = max(values.max(), _SMALLEST_COST)
+        if self.state.option(LOG_COST, False):
+            bottom = math.floor(4 * math.log10(max(values.min(), _SMALLEST_COST)) - 0.1) / 4
+            top = math.ceil(4 * math.log10(highest) + 0.1) / 4
+        else:
+            unit = round_up(highest) / 10
+            top = (math.floor(highest / unit + 0.3) + 1) * unit
+            bottom = -0.04 * top
+        left = -self._reach * (0.03 + _SLOT * len(player.earlier) * 1.3)
+        self.set_axes(
+            (left, 1.04 * self._reach, bottom, top),
+            ("step", "cost J"),
+            (
+                log_step_ticks if self.state.option(LOG_STEPS, False) else _step_ticks,
+                log_ticks if self.state.option(LOG_COST, False) else linear_ticks,
+            ),
+        )
+        titles = run_titles([p.problem.settings for p in positions]) if len(positions) > 1 else []
+        entries = [Entry(title, look.series_colour(k)) for k, title in enumerate(titles)]
+        if frame and frame.problem.test:
+            entries = entries or [Entry("training", look.accent)]
+            entries.append(Entry("held out", look.alert, dashed=True))
+        if player.earlier:
+            entries.append(Entry("before each edit", _grey()))
+        self.set_legend(entries, 1 + bool(titles))
+
+    def draw(self, sketch: Sketch) -> None:
+        self.draw_grid(sketch)
+        frame = self.state.frame
+        if frame is None or len(self._curves) != 1 + len(frame.rivals):
+            return
+        self._draw_earlier(sketch)
+        positions = [frame, *frame.rivals]
+        for index in reversed(range(len(positions))):
+            colour = sketch.theme.series_colour(index)
+            tip = self._place(positions[index].step, positions[index].cost)
+            line = self._line(self._curves[index], sketch.view)
+            sketch.line(np.concatenate([line, tip]), colour, 1.6 if index else 2)
+            sketch.markers(tip, dot(colour))
+        self._draw_held_out(sketch, frame)
+
+    def _draw_held_out(self, sketch: Sketch, frame: Frame) -> None:
+        if frame.problem.test:
+            curve = self._curves[0]
+            held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
+            line = self._line(held, sketch.view)
+            sketch.line(line, sketch.theme.alert, 1.6, dashed=True)
+            sketch.markers(line[-1], dot(sketch.theme.alert, 7))
+
+    def _draw_earlier(self, sketch: Sketch) -> None:
+        earlier = self.state.player.earlier
+        key = ([id(curve) for curve in earlier], sketch.view)
+        if self._earlier[0] != key:
+            slot, lines = _SLOT * 1.3 * self._reach, []
+            for age, curve in enumerate(reversed(earlier), 1):
+                x = self._across(curve.steps)
+                x = slot * (0.8 * x / max(x[-1], 1e-9) - age)
+                lines.append(self._line(curve, sketch.view, x))
+            self._earlier = key, lines
+        lines = self._earlier[1]
+        sketch.lines(lines, _grey(), 1.5)
+        sketch.markers([line[0] for line in lines], dot(_grey(), 6))
+        if lines:
+            sketch.upright(0, _grey())
+
+    def _line(self, curve: Curve, view: Viewport, x: Floats | None = None) -> Floats:
+        """The curve, with at most its highest and lowest values in each two columns of pixels."""
+        x = self._across(curve.steps) if x is None else x
+        firsts = np.flatnonzero(np.diff(view.across(x) // 2, prepend=-1))
+        highs, lows = (
+            np.maximum.reduceat(curve.high, firsts),
+            np.minimum.reduceat(curve.low, firsts),
+        )
+        lasts = np.append(firsts[1:], len(x)) - 1
+        rising = curve.costs[lasts] > curve.costs[firsts]
+        costs = np.column_stack([np.where(rising, lows, highs), np.where(rising, highs, lows)])
+        across = np.column_stack([x[firsts], x[lasts]])
+        return np.column_stack([across.ravel(), self._up(costs.ravel())])
+
+    def _place(self, step: int, cost: float) -> Floats:
+        return np.array([[self._across(np.array(step)), self._up(np.array(cost))]])
+
+    def _across(self, steps: Floats) -> Floats:
+        return np.log10(1 + steps) if self.state.option(LOG_STEPS, False) else steps
+
+    def _up(self, costs: Floats) -> Floats:
+        if self.state.option(LOG_COST, False):
+            return np.log10(np.maximum(costs, _SMALLEST_COST))
+        return costs
+
+
+def _grey() -> str:
+    return mixed(theme.current().muted, theme.current().paper, 0.4)
+
+
+def _step_ticks(low: float, high: float, most: float) -> Ticks:
+    return linear_ticks(0, high, most * high / (high - low), whole=True)
+
+
+def log_step_ticks(low: float, high: float, most: float) -> Ticks:
+    """For an axis of log₁₀(1 + step), on which step 0 has a place."""
+    powers = log_ticks(0.5, max(high, 2), most * high / (high - low))
+    marks = [(math.log10(1 + 10**p), text) for p, text in zip(*powers[:2], strict=True) if p < high]
+    return Ticks((0.0, *(at for at, _ in marks)), ("0", *(text for _, text in marks)))

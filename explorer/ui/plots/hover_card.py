@@ -1,0 +1,67 @@
+"""The card that gives each class's probability at a place."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPen
+
+from explorer.model.arrays import Floats
+from explorer.model.losses import sigmoid
+from explorer.model.notation import number, output_names
+from explorer.training.frame import Frame
+from explorer.ui.plots.shading import output_colours
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.theme import SMALL, faded
+
+
+def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
+    """For each class: its name, its probability, and that in figures."""
+    hypothesis = frame.hypothesis
+    with np.errstate(all="ignore"):
+        scores = np.nan_to_num(hypothesis.scores(place[None]), posinf=1e300, neginf=-1e300)
+        chances = hypothesis.probabilities(scores)[:, 0].tolist()
+    figures = [f"{chance:.3f}" for chance in chances]
+    if hypothesis.mode == "ovr":
+        figures = [f"{p}  (h {h:.3f})" for p, h in zip(figures, sigmoid(scores)[:, 0], strict=True)]
+    names = output_names(hypothesis.outputs, frame.dataset.class_names)
+    return list(zip(names, chances, figures, strict=True))
+
+
+def place_text(place: Floats, resolution: Floats) -> str:
+    """Coordinates, with as many digits as tell neighbouring pixels apart."""
+    digits = np.log10(np.maximum(abs(place), 1e-300) / resolution[: len(place)]).clip(3, 14) + 1
+    return ", ".join(number(x, int(d)) for x, d in zip(place, digits, strict=True))
+
+
+def draw_card(sketch: Sketch, frame: Frame, place: Floats, pixel: Floats) -> None:
+    painter, look, view = sketch.painter, sketch.theme, sketch.view
+    painter.setFont(look.font(SMALL))
+    metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
+    resolution = np.array([view.right - view.left, view.top - view.bottom]) / 1000
+    title = f"P at ({place_text(place, resolution)})"
+    rows = [
+        (metrics.elidedText(name, Qt.TextElideMode.ElideRight, look.px(110)), chance, figures)
+        for name, chance, figures in card_rows(frame, place)
+    ]
+    name_width = max(metrics.horizontalAdvance(row[0]) for row in rows) + pad
+    inner = name_width + bar + pad + metrics.horizontalAdvance(rows[0][2])
+    width = max(inner, metrics.horizontalAdvance(title)) + 2 * pad
+    height = line * (len(rows) + 1) + pad
+    x = pixel[0] + 18 if pixel[0] + 20 + width < view.width else pixel[0] - 18 - width
+    y = min(pixel[1] + 18, view.height - height - 2)
+    card = QRectF(round(max(x, 2)) + 0.5, round(max(y, 2)) + 0.5, width, height)
+    painter.setPen(QPen(QColor(look.border), 1))
+    painter.setBrush(faded(look.paper, 0.93))
+    painter.drawRoundedRect(card, 6, 6)
+
+    left, baseline = card.left() + pad, card.top() + line
+    painter.setPen(QColor(look.muted))
+    painter.drawText(QPointF(left, baseline), title)
+    painter.setPen(QColor(look.ink))
+    colours = output_colours(frame.hypothesis, frame.dataset)
+    for (name, chance, figures), colour in zip(rows, colours, strict=True):
+        baseline += line
+        track = QRectF(left + name_width, baseline - look.px(7), bar, look.px(6))
+        painter.fillRect(track, QColor(look.control))
+        painter.fillRect(track.adjusted(0, 0, -bar * (1 - chance), 0), QColor(colour))
+        painter.drawText(QPointF(left, baseline), name)
+        painter.drawText(QPointF(track.right() + pad, baseline), figures)

@@ -1,0 +1,197 @@
+"""What every plot is: pyqtgraph's axes around a field that a subclass draws."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
+
+from explorer.model.arrays import Floats
+from explorer.model.notation import number
+from explorer.ui import theme
+from explorer.ui.plots.legend import Entry, Legend
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.ticks import Ticks, linear_ticks
+from explorer.ui.plots.viewport import Bounds, Viewport
+from explorer.ui.state import State
+from explorer.ui.theme import BODY, SMALL, faded
+
+TickRule = Callable[[float, float, float], Ticks]
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """A subclass sets its axes in `prepare`, and paints in `draw`. A hidden plot does neither."""
+
+    left_width = 56
+
+    def __init__(self, state: State, name: str) -> None:
+        super().__init__()
+        self.state = state
+        self.bounds: Bounds = (0.0, 1.0, 0.0, 1.0)
+        self.ticks = [Ticks((), ()), Ticks((), ())]
+        self._axes_shown: tuple[object, ...] = ()
+        self._theme: theme.Theme | None = None
+        self._export: tuple[float, bool] | None = None
+        self.setAccessibleName(name)
+        self.setMinimumSize(140, 110)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+
+        self.field, self.legend = _Field(self._paint_field), Legend()
+        self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(4, 2, 12, 2)
+        grid.setSpacing(0)
+        grid.addItem(self.legend, 0, 1)
+        grid.addItem(self.axes[1], 1, 0)
+        grid.addItem(self.field, 1, 1)
+        grid.addItem(self.axes[0], 2, 1)
+        self.setCentralItem(grid)
+        for item in (self.legend, *self.axes):
+            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.field.geometryChanged.connect(self.refresh)
+
+    def prepare(self) -> None:
+        """Call `set_axes` and `set_legend`."""
+
+    def draw(self, sketch: Sketch) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            if self._theme is not theme.current():
+                self._dress()
+            self.prepare()
+            self.field.update()
+
+    def redraw(self) -> None:
+        self.field.update()
+
+    @property
+    def view(self) -> Viewport:
+        return Viewport(*self.bounds, max(self.field.width(), 1.0), max(self.field.height(), 1.0))
+
+    def set_axes(
+        self,
+        bounds: Bounds,
+        titles: tuple[str, str],
+        rules: tuple[TickRule, TickRule] = (linear_ticks, linear_ticks),
+    ) -> None:
+        self.bounds = bounds
+        view, look = self.view, theme.current()
+        if (view, titles, rules) == self._axes_shown:
+            return
+        self._axes_shown = (view, titles, rules)
+        room = view.width / look.px(52), view.height / look.px(26 + view.height / 20)
+        for i, axis in enumerate(self.axes):
+            low, high = bounds[2 * i : 2 * i + 2]
+            ticks = self.ticks[i] = rules[i](low, high, room[i])
+            shares = [(value - low) / (high - low) for value in ticks.values]
+            axis.setTicks([list(zip(shares, ticks.labels, strict=True)), []])
+            title = titles[i] if len(titles[i]) < 50 else titles[i][:48] + "…"
+            if ticks.offset:
+                title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
+            if axis.labelText != html.escape(title):
+                axis.setLabel(html.escape(title), color=look.muted)
+
+    def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
+        height = theme.current().px(18) * rows + 3
+        if height != self.legend.maximumHeight():
+            self.legend.setFixedHeight(height)
+        self.legend.show_entries(entries)
+
+    def draw_grid(self, sketch: Sketch) -> None:
+        view, painter = sketch.view, sketch.painter
+        xs = view.across(np.array(self.ticks[0].values)).tolist()
+        ys = view.down(np.array(self.ticks[1].values)).tolist()
+        lines = [QLineF(x, 0, x, view.height) for x in xs] + [
+            QLineF(0, y, view.width, y) for y in ys
+        ]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(faded(sketch.theme.ink, 0.06), 1))
+        painter.drawLines(lines)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def prepare_export(self, ratio: float, vector: bool) -> None:
+        """Paint for a file from now on: at this pixel ratio, or as shapes."""
+        self._export = ratio, vector
+        for item in (self.legend, *self.axes):
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+
+    def pixel_of(self, event: QMouseEvent | QWheelEvent) -> Floats:
+        position = event.position() - self.field.scenePos()
+        return np.array([position.x(), position.y()])
+
+    def position_of(self, place: Sequence[float] | Floats) -> QPointF:
+        """Where a place in the data's units lies on this widget."""
+        x, y = self.view.to_pixels(np.array([place], dtype=float))[0]
+        position: QPointF = QPointF(x, y) + self.field.scenePos()
+        return position
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Plots that take the mouse override these. The scene has no use for it."""
+
+    mouseMoveEvent = mouseReleaseEvent = mousePressEvent
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _dress(self) -> None:
+        look = self._theme = theme.current()
+        self.setBackground(look.paper)
+        self.legend.update()
+        for axis in self.axes:
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(QPen(Qt.PenStyle.NoPen))
+            axis.setTextPen(look.muted)
+            axis.setStyle(
+                tickFont=look.font(SMALL),
+                tickLength=0,
+                tickAlpha=0,
+                tickTextOffset=5,
+                hideOverlappingLabels=False,
+                textFillLimits=[(0, 10.0)],
+            )
+            axis.label.setFont(look.font(BODY))
+            axis.labelText = None
+        # Fixed, so that the field never shifts under the pointer as its labels change.
+        self.axes[0].setHeight(look.px(36))
+        self.axes[1].setWidth(look.px(self.left_width))
+        self._axes_shown = ()
+        self.set_legend([])
+
+    def _paint_field(self, painter: QPainter) -> None:
+        ratio, vector = self._export or (self.devicePixelRatioF(), False)
+        frame = self.field.rect()
+        painter.save()
+        painter.setClipRect(frame)
+        self.draw(Sketch(painter, self.view, ratio, vector))
+        painter.restore()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(theme.current().border), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(frame.adjusted(0, 0, -1, -1))
+
+
+class _Field(pg.GraphicsWidget):  # type: ignore[misc]
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._paint(painter)

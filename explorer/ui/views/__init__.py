@@ -1,0 +1,60 @@
+"""The table of detail views. A new one is a new file, an icon of its name, and a line here."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from explorer.ui.state import State
+from explorer.ui.views.view import DetailView
+
+OPEN_VIEW = "view"
+
+
+class ViewEntry(NamedTuple):
+    """`home` is "module.Class" in this package. It is imported when the view is first opened."""
+
+    title: str
+    question: str
+    home: str
+
+
+VIEWS = {
+    "sigmoid": ViewEntry(
+        "Sigmoid", "How does a score become a probability?", "sigmoid.SigmoidView"
+    ),
+    "point-cost": ViewEntry(
+        "Cost of a point", "Which points cost most?", "point_cost.PointCostView"
+    ),
+    "landscape": ViewEntry(
+        "Cost landscape", "What path do the weights take?", "landscape.LandscapeView"
+    ),
+    "weights": ViewEntry(
+        "Weights", "What does each θ do? Set them by hand.", "weights.WeightsView"
+    ),
+    "arithmetic": ViewEntry(
+        "Arithmetic", "Where does each number come from?", "arithmetic.ArithmeticView"
+    ),
+    "quality": ViewEntry(
+        "How good is it?",
+        "Threshold, confusion matrix, ROC, held-out points",
+        "quality.QualityView",
+    ),
+    "race": ViewEntry("Race", "Which optimiser or setting gets there first?", "race.RaceView"),
+    "one-vs-rest": ViewEntry(
+        "One-vs-rest", "What does each class's own model claim?", "one_vs_rest.OneVsRestView"
+    ),
+    "log-loss": ViewEntry(
+        "Why log loss?", "What goes wrong with squared error?", "log_loss.LogLossView"
+    ),
+    "line": ViewEntry("Why not a line?", "What goes wrong with least squares?", "line.LineView"),
+    "table": ViewEntry("Points", "Every point in a table, to sort and edit", "table.TableView"),
+    "coefficients": ViewEntry(
+        "Coefficients", "Standard errors, p-values and odds ratios", "coefficients.CoefficientsView"
+    ),
+}
+
+
+def make_view(name: str, state: State) -> DetailView:
+    module, kind = VIEWS[name].home.split(".")
+    view: DetailView = getattr(import_module(f"{__name__}.{module}"), kind)(state)
+    view.setAccessibleName(VIEWS[name].title)
+    return view

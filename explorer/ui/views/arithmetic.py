@@ -1,0 +1,255 @@
+"""The arithmetic of one prediction and of one step, with the live numbers."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.model.arithmetic import PointWorking, StepWorking, work_point, work_step
+from explorer.model.arrays import Floats
+from explorer.model.losses import sigmoid
+from explorer.model.notation import number, output_names
+from explorer.model.terms import term_symbol
+from explorer.training.frame import Frame
+from explorer.ui.controls import Segments, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.pointer import Subject
+from explorer.ui.state import State
+from explorer.ui.views.sheet import Block, Grid, Maths, Sheet, Words, short
+from explorer.ui.views.typeset import Down, Over, Piece, Up
+from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
+
+PART = "arithmetic.part"
+_DIGITS = 7
+
+
+def _n(value: float) -> str:
+    return number(value, _DIGITS)
+
+
+def _result(value: float) -> str:
+    """A digit or two fewer than went in, so that a calculator agrees with every one."""
+    return number(value, 5)
+
+
+def _score(value: float) -> str:
+    return f"{value + 0.0:.6f}".replace("-", "−") if abs(value) < 1e6 else _n(value)
+
+
+def _table(head: list[str], names: list[str], *columns: Floats, digits: int = _DIGITS) -> Grid:
+    cells = ([number(value, digits) for value in column.tolist()] for column in columns)
+    return Grid([head, *zip(names, *cells, strict=True)])
+
+
+def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
+    hypothesis, data = frame.hypothesis, frame.dataset
+    work = work_point(hypothesis, frame.problem.loss, subject.place)
+    place = ", ".join(number(x, 12) for x in subject.place)
+    title = f"The probe: ({place})"
+    if subject.row is not None:
+        name = data.classes[data.labels[subject.row]].name
+        title = f"Point {data.numbers[subject.row]}: ({place}), {name}"
+    blocks: list[Block] = [Words(title, heading=True)]
+    if not np.isfinite(work.scores).all():
+        return [*blocks, Words("It is so far out that its score is not a number.")]
+    if work.scaled:
+        blocks.append(Words("In the data's units these would cancel to noise, so they are scaled."))
+    symbols = [term_symbol(term) for term in hypothesis.features.terms]
+    weights = work.weights[focus]
+    blocks.append(
+        _table(
+            ["term", "value", "θ", "θ × value"],
+            symbols,
+            work.terms,
+            weights,
+            work.terms * weights,
+            digits=work.digits,
+        )
+    )
+    names = [short(name) for name in output_names(hypothesis.outputs, data.class_names)]
+    truth = None if subject.row is None else int(frame.problem.truth[subject.row])
+    if hypothesis.mode == "binary":
+        return blocks + _binary(work, names, truth, frame.problem.settings.squared_error)
+    blocks.append(Maths(["z", Down(names[focus]), f" = their sum = {_score(work.scores[focus])}"]))
+    return blocks + (_softmax if hypothesis.mode == "softmax" else _one_vs_rest)(
+        work, names, truth, focus
+    )
+
+
+def _sigmoid_line(z: float) -> Maths:
+    h = float(sigmoid(np.array([z]))[0])
+    general, ours = Over(["1"], ["1 + e", Up("−z")]), Over(["1"], ["1 + e", Up(_score(-z))])
+    return Maths(["h = ", general, " = ", ours, f" = {_result(h)}"])
+
+
+def _binary(work: PointWorking, names: list[str], truth: int | None, squared: bool) -> list[Block]:
+    z, (rest, h) = work.scores[0], work.probabilities
+    blocks: list[Block] = [Maths([f"z = their sum = {_score(z)}"]), _sigmoid_line(z)]
+    for y in (1, 0) if truth is None else (truth,):
+        verb = "If it were" if truth is None else "It is"
+        blocks.append(Words(f"{verb} {names[y]}, y = {y}:"))
+        formula = f"½ (h − {y})²" if squared else "−ln h" if y else "−ln(1 − h)"
+        numbers = f"½ × {_n(rest if y else h)}²" if squared else f"−ln {_n(h if y else rest)}"
+        blocks.append(Maths([f"cost = {formula} = {numbers} = {_result(work.costs[y])}"]))
+    if truth is not None and not squared:
+        blocks += [
+            Words("Cross-entropy, with p = (1 − h, h), is the same number:"),
+            Maths(
+                [
+                    f"−{1 - truth} ln {_result(rest)} − {truth} ln {_result(h)}"
+                    f" = {_result(work.costs[truth])}"
+                ]
+            ),
+        ]
+    return blocks
+
+
+def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int) -> list[Block]:
+    shift = float(work.scores.max()) if abs(work.scores).max() > 300 else 0.0
+    with np.errstate(under="ignore"):
+        powers = np.exp(work.scores - shift)
+    head = ["class", "z", "exp(z − max)" if shift else "exp z", "p"]
+    general = Over(["e", Up("z")], ["Σ e", Up("z")])
+    ours = Over([_n(powers[focus])], [_n(powers.sum())])
+    blocks: list[Block] = [
+        _table(head, names, work.scores, powers, work.probabilities),
+        Maths(
+            [
+                "p",
+                Down(names[focus]),
+                " = ",
+                general,
+                " = ",
+                ours,
+                f" = {_result(work.probabilities[focus])}",
+            ]
+        ),
+    ]
+    if truth is not None:
+        chance, cost = _n(work.probabilities[truth]), _result(work.costs[truth])
+        blocks.append(Maths(["cost = −ln p", Down(names[truth]), f" = −ln {chance} = {cost}"]))
+        if len(names) == 2:
+            lead = work.scores[truth] - work.scores[1 - truth]
+            blocks += [
+                Words(
+                    "With two classes, log loss on the difference of the scores is the same number:"
+                ),
+                Maths([f"−ln g({_score(lead)}) = {_result(float(np.logaddexp(0, -lead)))}"]),
+            ]
+    return blocks
+
+
+def _one_vs_rest(
+    work: PointWorking, names: list[str], truth: int | None, focus: int
+) -> list[Block]:
+    blocks: list[Block] = [
+        _sigmoid_line(work.scores[focus]),
+        _table(
+            ["class", "z", "h", "h / Σh"],
+            names,
+            work.scores,
+            sigmoid(work.scores),
+            work.probabilities,
+        ),
+    ]
+    if truth is not None:
+        own, cost = Down(names[truth]), _result(work.costs[truth])
+        blocks.append(Maths(["cost = −ln h", own, " − Σ", Down("others"), f" ln(1 − h) = {cost}"]))
+    return blocks
+
+
+def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[Block]:
+    run, settings, features = frame.run, frame.problem.settings, work.now.features
+    symbols = [term_symbol(term) for term in features.terms]
+    several = f", for {short(name)}" * (len(work.now.theta) > 1)
+    slope = (
+        "(h − y) h (1 − h)"
+        if settings.squared_error
+        else "(p − y)"
+        if settings.mode == "softmax"
+        else "(h − y)"
+    )
+    gradient: list[Piece] = ["∇J = ", Over(["1"], ["m"]), f" Σ {slope} x"]
+    if settings.l2:
+        gradient += [" + ", Over(["λ"], ["m"]), " θ, but for θ₀"]
+    blocks: list[Block] = [
+        Words(f"From step {work.step:,}{several}", heading=True),
+        Maths(gradient),
+    ]
+    if run.optimiser.uses_alpha:
+        blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_n(run.alpha)}"]))
+    else:
+        blocks.append(
+            Words(
+                f"{run.optimiser.title} has no α. It picks a direction from ∇J and the "
+                "curvature, and searches along it."
+            )
+        )
+    both = [work.now] + ([work.following] if work.following else [])
+    head = ["term", "scaled θ" if settings.scaling else "θ", "∇J", "next θ"][: len(both) + 2]
+    now, *following = (each.theta[focus] for each in both)
+    blocks.append(_table(head, symbols, now, work.gradient[focus], *following))
+    if not settings.scaling:
+        return blocks
+
+    blocks.append(Words("In the data's units", heading=True))
+    for axis, index in enumerate("₁₂"[: frame.dataset.dimensions]):
+        centre = features.centre[axis]
+        top = f"x{index} {'+' if centre < 0 else '−'} {number(abs(centre), 10)}"
+        blocks.append(Maths([f"u{index} = ", Over([top], [_n(features.spread[axis])])]))
+    if abs(features.term_mean).max() > 1e-9 or abs(features.term_spread - 1).max() > 1e-9:
+        scaled_symbols = [term_symbol(term, "u") for term in features.terms]
+        blocks.append(Words("Each scaled θ weighs (term − mean) / spread:"))
+        blocks.append(
+            _table(
+                ["term", "mean", "spread"],
+                scaled_symbols,
+                features.term_mean.round(12),
+                features.term_spread,
+            )
+        )
+    blocks.append(Words("Putting these into the score and multiplying out gives:"))
+    blocks.append(
+        _table(
+            ["term", "θ", "next θ"][: len(both) + 1],
+            symbols,
+            *(each.weights[focus] for each in both),
+        )
+    )
+    return blocks
+
+
+class ArithmeticView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.part = Segments(
+            {
+                "point": (
+                    "One point",
+                    "From x to its cost, for the hovered, selected or probed point",
+                ),
+                "step": ("One step", "From this θ to the next"),
+            },
+            partial(state.set_option, PART),
+        )
+        self.choice, self.sheet = ClassChoice(state), Sheet("The arithmetic")
+        self._step: Deferred[list[Block]] = Deferred(self, state, self.refresh)
+        self.lay_out(self.control(row(self.part, self.choice)), self.sheet)
+
+    def show_frame(self, frame: Frame) -> None:
+        part, focus = self.state.option(PART, "point"), row_in_focus(self.state, frame)
+        self.part.show_value(part)
+        self.choice.show_frame(frame)
+        if part == "step":
+            name = class_in_focus(self.state, frame)
+
+            def job() -> list[list[Block]]:
+                work = work_step(frame.run, frame.step, frame.hypothesis.theta)
+                return [step_blocks(frame, work, focus, name)]
+
+            self.sheet.show_blocks(self._step.get((frame, focus), job, is_small(frame)) or [])
+            return
+        subject = self.state.pointer.subject(frame.dataset)
+        blocks = point_blocks(frame, subject or Subject(frame.dataset.points[0], 0), focus)
+        if subject is None:
+            blocks.append(Words("Hover over another point, select one, or pin a place with Probe."))
+        self.sheet.show_blocks(blocks)

@@ -1,0 +1,68 @@
+"""Standard errors, z, p and odds ratios at the optimum, or the reason why there are none."""
+
+from PySide6.QtWidgets import QApplication
+
+from explorer.files.results import coefficients_csv
+from explorer.model.arrays import Floats
+from explorer.model.inference import Coefficients, coefficient_table
+from explorer.model.notation import cost_text, counted, number
+from explorer.model.terms import term_symbol
+from explorer.training.frame import Frame
+from explorer.ui.controls import STRETCH, button, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.state import State
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.view import DetailView, Obstacle
+
+
+def coefficient_blocks(table: Coefficients, positive: str) -> list[Block]:
+    def rows(*columns: list[str]) -> list[tuple[str, ...]]:
+        return list(zip(map(term_symbol, table.terms), *columns, strict=True))
+
+    def figures(values: Floats, digits: int) -> list[str]:
+        return [number(value, digits).replace("inf", "∞") for value in values.tolist()]
+
+    p = ["<0.0001" if value < 1e-4 else f"{value:.4f}" for value in table.p]
+    tests = rows(
+        figures(table.estimate, 6), figures(table.standard_error, 5), figures(table.z, 4), p
+    )
+    odds = rows(*(figures(values, 5) for values in (table.odds_ratio, *table.odds_interval)))
+    return [
+        Words(
+            f"At the optimum, wherever the playhead is: J = {cost_text(table.cost)} "
+            f"on {counted(table.points, 'point')}."
+        ),
+        Grid([("term", "θ", "std. error", "z", "p"), *tests]),
+        Words(f"One more unit of a term multiplies the odds of {short(positive)} by exp(θ):"),
+        Grid([("term", "odds ratio", "95% from", "to"), *odds]),
+    ]
+
+
+class CoefficientsView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.sheet = Sheet("Coefficients")
+        copy = button("Copy as CSV", "Copy the table with all its digits", self._copy)
+        self._table: Deferred[Coefficients | str] = Deferred(self, state, self.refresh)
+        self.lay_out(self.sheet, self.control(row(copy, STRETCH)))
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        run, pause = frame.run, self._table.pause
+        table = self._table.get(
+            frame.problem, lambda: [coefficient_table(run, pause)], family=frame.problem.settings
+        )
+        return Obstacle(table) if isinstance(table, str) else None
+
+    def show_frame(self, frame: Frame) -> None:
+        table, names = self._table.value, frame.dataset.class_names
+        blocks: list[Block] = [Words("Working it out…")]
+        if isinstance(table, Coefficients) and table.positive < len(names):
+            blocks = coefficient_blocks(table, names[table.positive])
+        if blocks != self.sheet.blocks:
+            self.sheet.show_blocks(blocks)
+
+    def _copy(self) -> None:
+        if isinstance(table := self._table.value, Coefficients) and self.state.frame:
+            content = coefficients_csv(self.state.frame.dataset, table)
+            QApplication.clipboard().setText(content.decode("utf-8-sig"))
+            self.state.noticed.emit("The table is on the clipboard.")

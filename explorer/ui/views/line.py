@@ -1,0 +1,132 @@
+"""The least-squares line, and how points that are plainly right drag it away."""
+
+import numpy as np
+
+from explorer.document import edits
+from explorer.model.arrays import Floats
+from explorer.model.least_squares import LeastSquares, far_points, least_squares
+from explorer.model.limits import MAX_POINTS
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import STRETCH, LiveText, button, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.boundaries import boundary_lines, grid_scores
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.sketch import Backdrop, Sketch
+from explorer.ui.plots.viewport import padded
+from explorer.ui.state import State
+from explorer.ui.theme import faded
+from explorer.ui.views.strip import Strip, StripPlot, thinned
+from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle, is_small
+
+
+class LinePlot(StripPlot):
+    """Each point's label against its fitted value, with the line that least squares believes in."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Labels against the least-squares fit")
+        self.fit: tuple[LeastSquares, Strip] | None = None
+
+    def prepare_frame(self, frame: Frame) -> None:
+        low, high = (self.fit[1].low, self.fit[1].high) if self.fit else (0.0, 1.0)
+        low, high = padded(min(low, -0.1), max(high, 1.1), 0.05)
+        self.set_axes((low, high, low, high), ("the line's prediction ŷ = θᵀx", "label y"))
+        look = theme.current()
+        self.set_legend([Entry("the line", look.alert), Entry("cut at 0.5", look.muted, True)])
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        view, look = sketch.view, sketch.theme
+        self.draw_grid(sketch)
+        for edge, beyond in ((0.0, view.bottom), (1.0, view.top)):
+            sketch.box([view.left, edge], [view.right, beyond], faded(look.alert, 0.07))
+        sketch.label([view.left, view.top], "not a probability", look.alert, 1, -1)
+        sketch.upright(0.5, look.muted)
+        sketch.line([[view.left, view.left], [view.right, view.right]], look.alert)
+        if self.fit is None:
+            return
+        fit, strip = self.fit
+        truth = strip.frame.problem.truth
+        self.draw_points(sketch, strip, np.column_stack([strip.values, truth[strip.rows]]))
+        subject = self.state.pointer.subject(strip.frame.dataset)
+        if subject and subject.row is not None:
+            fitted = fit.fitted[subject.row]
+            self.draw_subject(sketch, fitted, truth[subject.row], f"ŷ = {fitted:.4f}")
+
+
+class LineView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.plot = LinePlot(state)
+        tip = "Add a cluster of positive points far out on the positive side"
+        self.add_far = button("Add far points", tip, self._add_far_points, "primary")
+        self.counts = [LiveText("Least squares"), LiveText("Logistic regression")]
+        note = label(
+            "Far points on the right side cost logistic regression nothing. The line is punished "
+            "for being too right about them, and moves its boundary.",
+            "note",
+            wrap=True,
+        )
+        self._fit: Deferred[tuple[LeastSquares, Strip]] = Deferred(self, state, self._arrived)
+        self._backdrop = Backdrop()
+        self.lay_out(self.control(row(self.add_far, STRETCH)), self.plot, *self.counts, note)
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        return None if frame.hypothesis.mode == "binary" else NEEDS_BINARY
+
+    def show_frame(self, frame: Frame) -> None:
+        self.plot.fit = found = self._fit_for(frame)
+        self.plot.show_frame(frame)
+        if found:
+            fit, points = found[0], found[1].frame.problem.objective.m
+            self.counts[0].setText(
+                f"Line: {fit.right:,} of {points:,} right, {fit.outside:,} outside 0 to 1"
+            )
+        self.counts[1].setText(f"Logistic: {frame.right:,} of {frame.problem.objective.m:,} right")
+
+    def canvas_legend(self, frame: Frame) -> list[Entry]:
+        return [] if self.obstacle(frame) else [Entry("least squares", theme.current().alert, True)]
+
+    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+        if not self.obstacle(frame) and (found := self._fit_for(frame)):
+            self._backdrop.draw(sketch, found[0], lambda layer: _draw_line(layer, found[0], frame))
+
+    def _fit_for(self, frame: Frame) -> tuple[LeastSquares, Strip] | None:
+        def job() -> list[tuple[LeastSquares, Strip]]:
+            fit = least_squares(frame.problem)
+            return [(fit, thinned(frame, 0, fit.fitted))]
+
+        key = (frame.problem, frame.dataset.classes)
+        return self._fit.get(key, job, is_small(frame), frame.dataset.axis_names)
+
+    def _arrived(self) -> None:
+        self.refresh()
+        self.overlay_changed.emit()
+
+    def _add_far_points(self) -> None:
+        state, frame = self.state, self.state.frame
+        if (
+            frame is None
+            or not state.player.settled
+            or (positive := state.document.positive) is None
+        ):
+            return
+        data = frame.dataset
+        count = max(1, min(max(5, len(data) // 3), MAX_POINTS - len(data)))
+        guide = (
+            frame.hypothesis
+            if frame.hypothesis.theta.any()
+            else least_squares(frame.problem).hypothesis
+        )
+        points: Floats = far_points(guide, data.points, count)
+        state.bounds = None
+        state.edit("Add far points", lambda d: edits.add_points(d, points, positive))
+
+
+def _draw_line(sketch: Sketch, fit: LeastSquares, frame: Frame) -> None:
+    view, colour = sketch.view, sketch.theme.alert
+    sketch.lines(boundary_lines(fit.hypothesis, view), colour, 2, dashed=True)
+    if frame.dataset.dimensions == 1:
+        x = np.linspace(view.left, view.right, 200)
+        sketch.line(
+            np.column_stack([x, grid_scores(fit.hypothesis, x, np.zeros(1))[0, 0] + 0.5]), colour
+        )

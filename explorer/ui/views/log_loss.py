@@ -1,0 +1,161 @@
+"""Log loss beside squared error, over the same weights and from the same start."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.document.document import Document
+from explorer.model.arrays import Floats
+from explorer.model.landscape import Landscape, plane_of_steepness, survey
+from explorer.model.problem import Problem
+from explorer.model.reference import best_fit
+from explorer.model.settings import Cost
+from explorer.training.frame import Frame
+from explorer.training.race import same_weights
+from explorer.ui import theme
+from explorer.ui.controls import Segments, button, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.sketch import Backdrop, Same, Sketch
+from explorer.ui.plots.ticks import Ticks, linear_ticks
+from explorer.ui.state import State
+from explorer.ui.views.terrain import Terrain
+from explorer.ui.views.view import NEEDS_BINARY, DetailView, FramePlot, Obstacle
+
+_COSTS: dict[Cost, str] = {"log": "log loss", "squared": "squared error"}
+# With every score this low, squared error's gradient is about 10⁻⁷, and log loss's about ½.
+BAD_SCORE = -15.0
+_REACH = 18.0
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """Both landscapes, and the index of the row of each that passes nearest the best weights."""
+
+    landscapes: tuple[Landscape, Landscape]
+    row: int
+
+
+def _pairs(problem: Problem, pause: Callable[[], None]) -> Iterator[Pair | None]:
+    plane, spread = plane_of_steepness(problem.objective, best_fit(problem, pause).theta)
+    spread = min(spread, 6.0)
+    bounds = (-_REACH, _REACH, -10.0, 14.0)
+    both = (survey(problem.with_settings(cost=cost).objective, plane, bounds) for cost in _COSTS)
+    for log, squared in zip(*both, strict=True):
+        yield Pair((log, squared), int(abs(log.b - spread).argmin())) if log and squared else None
+
+
+class Cut(FramePlot):
+    """Both costs along one line of the landscapes, each scaled to fill the plot."""
+
+    left_width = 20
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "A cut through both landscapes")
+        self.pair: Pair | None = None
+        self.colours = ("", "")
+        self._backdrop = Backdrop()
+
+    def prepare_frame(self, frame: Frame) -> None:
+        titles = ("mean score, at the best steepness", "J")
+        self.set_axes((-_REACH, _REACH, -0.08, 1.08), titles, (linear_ticks, _no_ticks))
+        self.set_legend(
+            [Entry("one bowl", self.colours[0]), Entry("flat, so not convex", self.colours[1])]
+        )
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        self._backdrop.draw(sketch, (self.pair, self.colours), self._draw_curves)
+
+    def _draw_curves(self, sketch: Sketch) -> None:
+        self.draw_grid(sketch)
+        if self.pair:
+            for land, colour in zip(self.pair.landscapes, self.colours, strict=True):
+                costs = land.costs[self.pair.row] - land.costs[self.pair.row].min()
+                sketch.line(np.column_stack([land.a, costs / (costs.max() or 1)]), colour)
+
+
+def _no_ticks(low: float, high: float, most: float) -> Ticks:
+    return Ticks((), ())
+
+
+class LogLossView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.cost = Segments(
+            {cost: (name.capitalize(), f"Train with {name}") for cost, name in _COSTS.items()},
+            lambda cost: state.edit(
+                "Change the cost", lambda d: _with_cost(d, cost, race=bool(d.rivals))
+            ),
+        )
+        tip = "Run both costs from weights that are sure that every point is negative"
+        self.bad_start = button("Bad start", tip, self._start_badly, "primary")
+        self.plots = [
+            Terrain(state, f"The landscape of {name}", self._race_from) for name in _COSTS.values()
+        ]
+        for plot, width in zip(self.plots, (42, 26), strict=True):
+            plot.left_width = width
+        self.cut = Cut(state)
+        self._pair: Deferred[Pair] = Deferred(self, state, self.refresh)
+        both = row(*self.plots, spacing=0)
+        both.setSizePolicy(self.cut.sizePolicy())
+        note = label("Click a landscape to race both costs from there.", "note", wrap=True)
+        self.lay_out(
+            self.control(row(self.cost, self.bad_start)), both, self.cut, self.control(note)
+        )
+        self.share_height(both, 3)
+        self.share_height(self.cut, 2)
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        if frame.hypothesis.mode != "binary":
+            return NEEDS_BINARY
+        if frame.hypothesis.theta.size < 2:
+            return Obstacle("A landscape needs two weights, and only the intercept is on.")
+        return None
+
+    def show_frame(self, frame: Frame) -> None:
+        problem, pause, look = frame.problem, self._pair.pause, theme.current()
+        settings = problem.settings
+        key = (
+            Same(problem.sample.points),
+            Same(problem.sample.labels),
+            replace(settings, cost="log", alpha=None),
+        )
+        pair = self._pair.get(
+            key, lambda: _pairs(problem, pause), family=frame.hypothesis.theta.shape
+        )
+        self.cost.show_value(settings.cost)
+        colours = [look.series_colour(int(cost != settings.cost)) for cost in _COSTS]
+        for k, (plot, cost) in enumerate(zip(self.plots, _COSTS, strict=True)):
+            plot.landscape = pair.landscapes[k] if pair else None
+            plot.titles = ("mean score", "" if k else "steepness")
+            plot.entries = [Entry(_COSTS[cost], colours[k])]
+            plot.paths = [
+                (position, index)
+                for index, position in enumerate([frame, *frame.rivals])
+                if position.problem.settings.cost == cost
+                and same_weights(position.problem.settings, settings)
+            ]
+            plot.show_frame(frame)
+        if self.cut.frame is None or (self.cut.pair, self.cut.colours) != (pair, tuple(colours)):
+            self.cut.pair, self.cut.colours = pair, (colours[0], colours[1])
+            self.cut.show_frame(frame)
+
+    def _start_badly(self) -> None:
+        if frame := self.state.frame:
+            theta = np.zeros_like(frame.hypothesis.theta)
+            theta[0, 0] = BAD_SCORE
+            self._race_from(theta)
+
+    def _race_from(self, theta: Floats) -> None:
+        self.state.start_from(
+            "Race the costs",
+            theta,
+            play=True,
+            edit=lambda d: _with_cost(d, d.settings.cost, race=True),
+        )
+
+
+def _with_cost(document: Document, cost: Cost, race: bool) -> Document:
+    other = replace(document.settings, cost="log" if cost == "squared" else "squared")
+    return Document(document.dataset, replace(document.settings, cost=cost), (other,) * race)

@@ -1,0 +1,226 @@
+"""Each class's own "this class or not" model, what they claim, and where softmax differs."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.losses import sigmoid
+from explorer.model.metrics import claims
+from explorer.model.reference import best_fit
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import Choice, Segments
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.boundaries import (
+    boundary_lines,
+    contours,
+    grid_scores,
+    lattice,
+    regions_above,
+)
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import Marker
+from explorer.ui.plots.shading import output_colours
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.viewport import Viewport
+from explorer.ui.pointer import Subject
+from explorer.ui.state import State
+from explorer.ui.theme import faded, mixed
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.view import DetailView, Obstacle, is_small
+
+ALONE, REGIONS = "one_vs_rest.class", "one_vs_rest.regions"
+TOGETHER = -1
+_SQUARE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """Lines for each class and for softmax's boundary, and outlines for each kind of region."""
+
+    lines: list[list[Floats]]
+    softmax: list[Floats]
+    unclaimed: list[Floats]
+    contested: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Softmax:
+    hypothesis: Hypothesis
+    predicted: Integers
+
+
+def overlay_of(
+    hypothesis: Hypothesis, view: Viewport, alone: int, softmax: Hypothesis | None
+) -> Overlay:
+    """With `softmax`, the contested region is where the two models decide differently."""
+    x1, x2 = lattice(view, 121)
+    scores = grid_scores(hypothesis, x1, x2)
+    if softmax:
+        other = grid_scores(softmax, x1, x2)
+        # Softmax's lead for its winner over the winner of one-vs-rest, less the reverse: this is
+        # positive exactly where they differ, and meets 0 smoothly at both boundaries.
+        ours, theirs = (each.max(axis=0) - each for each in (scores, other))
+        gap = (ours + theirs).min(axis=0)
+        return Overlay([], boundary_lines(softmax, view), [], regions_above(x1, x2, gap, 1e-9))
+    lines = [
+        contours(x1, x2, z, 0.0) if alone in (k, TOGETHER) else [] for k, z in enumerate(scores)
+    ]
+    if alone != TOGETHER:
+        return Overlay(lines, [], [], regions_above(x1, x2, scores[alone], 0.0))
+    best, second = scores[0], np.full_like(scores[0], -1e300)
+    for z in scores[1:]:
+        best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
+    return Overlay(lines, [], regions_above(x1, x2, -best, 0.0), regions_above(x1, x2, second, 0.0))
+
+
+def count_blocks(frame: Frame, softmax: Softmax | None) -> list[Block]:
+    counts = np.bincount(np.minimum(claims(frame.scores), 2), minlength=3)
+    rows = [
+        [f"claimed by {who}", f"{n:,}"]
+        for who, n in zip(("none", "one", "several"), counts, strict=True)
+    ]
+    if softmax and len(softmax.predicted) == len(frame.predicted):
+        rows.append(
+            ["softmax disagrees", f"{np.count_nonzero(softmax.predicted != frame.predicted):,}"]
+        )
+    return [Grid([["Points", "count"], *rows])]
+
+
+def subject_blocks(frame: Frame, subject: Subject, softmax: Softmax | None) -> list[Block]:
+    hypothesis = frame.hypothesis
+    with np.errstate(all="ignore"):
+        scores = hypothesis.scores(subject.place[None])
+        columns = [sigmoid(scores), hypothesis.probabilities(scores)]
+        if softmax:
+            columns.append(
+                softmax.hypothesis.probabilities(softmax.hypothesis.scores(subject.place[None]))
+            )
+    rows = [
+        [short(frame.dataset.classes[label].name), *(f"{column[k, 0]:.4f}" for column in columns)]
+        for k, label in enumerate(hypothesis.outputs)
+    ]
+    where = "The probe" if subject.row is None else f"Point {frame.dataset.numbers[subject.row]}"
+    head = [where, "h", "h / Σh", "softmax p"][: len(columns) + 1]
+    return [Grid([head, *rows], output_colours(hypothesis, frame.dataset))]
+
+
+class OneVsRestView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.regions = Segments(
+            {
+                "claims": (
+                    "Who claims what",
+                    "Each binary boundary, and the regions that none or several claim",
+                ),
+                "softmax": (
+                    "Against softmax",
+                    "Where softmax, trained on the same points, decides otherwise",
+                ),
+            },
+            partial(state.set_option, REGIONS),
+        )
+        self.alone = Choice(
+            "Boundaries", "Show every class's boundary, or one", partial(state.set_option, ALONE)
+        )
+        self.sheet = Sheet("One-vs-rest")
+        self._softmax: Deferred[Softmax] = Deferred(self, state, self._arrived)
+        self._counts: Deferred[list[Block]] = Deferred(self, state, self.refresh)
+        self._overlay: Deferred[Overlay] = Deferred(self, state, self.overlay_changed.emit)
+        self.lay_out(self.control(self.regions), self.control(self.alone), self.sheet)
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        if frame.hypothesis.mode == "ovr":
+            return None
+        reason = "One-vs-rest trains a binary model for each class. This run is in another mode."
+        return Obstacle(reason, "Switch to one-vs-rest", {"mode": "ovr"})
+
+    def show_frame(self, frame: Frame) -> None:
+        names = [frame.dataset.classes[k].name for k in frame.hypothesis.outputs]
+        choices = {
+            TOGETHER: "Every class's boundary",
+            **{k: f"{name} or not" for k, name in enumerate(names)},
+        }
+        self.alone.show_choices(choices, self._alone(frame))
+        self.alone.setEnabled(not self._comparing())
+        self.regions.show_value("softmax" if self._comparing() else "claims")
+        softmax, subject = self._softmax_for(frame), self.state.pointer.subject(frame.dataset)
+        counts = self._counts.get(
+            (frame, softmax), lambda: [count_blocks(frame, softmax)], is_small(frame)
+        )
+        note = (
+            "A model claims a place where its h is at least 0.5. Whoever claims it, the largest h "
+            "wins. The softmax model has the same terms and λ, and is trained to its end."
+        )
+        blocks = [*(counts or []), Words(note)]
+        self.sheet.show_blocks(
+            blocks + subject_blocks(frame, subject or Subject(frame.dataset.points[0], 0), softmax)
+        )
+
+    def canvas_legend(self, frame: Frame) -> list[Entry]:
+        look = theme.current()
+
+        def patch(colour: str) -> Marker:
+            return Marker(_SQUARE, 10, mixed(look.paper, colour, 0.4), look.paper)
+
+        if self.obstacle(frame):
+            return []
+        if self._comparing():
+            return [Entry("softmax", look.alert, True), Entry("they disagree", patch(look.alert))]
+        if (alone := self._alone(frame)) != TOGETHER:
+            return [Entry("claimed", patch(output_colours(frame.hypothesis, frame.dataset)[alone]))]
+        return [Entry("claimed by none", patch(look.muted)), Entry("by several", patch(look.alert))]
+
+    def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
+        if self.obstacle(frame):
+            return
+        softmax = self._softmax_for(frame) if self._comparing() else None
+        hypothesis, view, alone, look = (
+            frame.hypothesis,
+            sketch.view,
+            self._alone(frame),
+            sketch.theme,
+        )
+        if self._comparing() and softmax is None:
+            return
+        other = softmax.hypothesis if softmax else None
+        overlay = self._overlay.get(
+            (hypothesis, view, alone, other),
+            lambda: [overlay_of(hypothesis, view, alone, other)],
+            family=(hypothesis.outputs, alone, other is None),
+        )
+        if overlay is None or not hypothesis.theta.any():
+            return
+        colours = output_colours(hypothesis, frame.dataset)
+        sketch.fill(overlay.unclaimed, faded(look.muted, 0.35))
+        sketch.fill(
+            overlay.contested,
+            faded(look.alert if other or alone == TOGETHER else colours[alone], 0.28),
+        )
+        sketch.lines(overlay.softmax, look.alert, 1.6, dashed=True)
+        for lines, colour in zip(overlay.lines, colours, strict=False):
+            sketch.lines(lines, colour, 2, dashed=True)
+
+    def _comparing(self) -> bool:
+        return bool(self.state.option(REGIONS, "") == "softmax")
+
+    def _alone(self, frame: Frame) -> int:
+        alone = int(self.state.option(ALONE, TOGETHER))
+        return alone if 0 <= alone < len(frame.hypothesis.outputs) else TOGETHER
+
+    def _softmax_for(self, frame: Frame) -> Softmax | None:
+        problem, pause = frame.problem, self._softmax.pause
+
+        def job() -> list[Softmax]:
+            best = best_fit(problem, pause, mode="softmax")
+            return [Softmax(best, best.decide(problem.scores(best.theta)))]
+
+        return self._softmax.get(problem, job, family=(problem.outputs, frame.dataset.axis_names))
+
+    def _arrived(self) -> None:
+        self.refresh()
+        self.overlay_changed.emit()

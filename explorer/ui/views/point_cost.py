@@ -1,0 +1,151 @@
+"""What each point costs: on the curves −log h and −log(1 − h), and by its size on the canvas."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.document.document import Document
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.losses import LogLoss, Loss, sigmoid
+from explorer.model.metrics import log_odds
+from explorer.model.notation import number
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import check_box, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.cloud import canvas_places
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import marker_of
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.state import State
+from explorer.ui.views.sheet import short
+from explorer.ui.views.strip import StripPlot, subject_odds
+from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
+
+SIZES = "point_cost.sizes"
+_HIGHEST = 5.0
+# On the canvas a point's area is in proportion to its cost, up to this cost and this size.
+_LARGEST_COST, _LARGEST_SIZE = 4.0, 30
+_MOST_SIZED = 200
+_NOTES = {
+    "binary": "A point that is confidently right costs almost nothing. "
+    "One that is confidently wrong costs without limit.",
+    "ovr": "This is one class's binary model. A point pays one such cost for each class.",
+    "softmax": "A point pays −log p of its own class, however the rest is shared among the others.",
+    "squared": "With squared error no point costs more than ½, however wrong it is.",
+}
+
+
+def _curve_loss(frame: Frame) -> Loss:
+    return LogLoss() if frame.hypothesis.mode == "softmax" else frame.problem.loss
+
+
+def _costs(frame: Frame, odds: Floats, y: Mask) -> Floats:
+    return _curve_loss(frame).costs(odds[None], y[None])
+
+
+def _own_probability(frame: Frame) -> Floats:
+    chances = frame.hypothesis.probabilities(frame.scores)
+    return np.asarray(chances[frame.problem.truth, np.arange(chances.shape[1])])
+
+
+class PointCostPlot(StripPlot):
+    def values(self, frame: Frame, row: int) -> Floats:
+        if frame.hypothesis.mode == "softmax":
+            return _own_probability(frame)
+        return sigmoid(log_odds(frame.hypothesis, frame.scores, row))
+
+    def prepare_frame(self, frame: Frame) -> None:
+        self.current_strip(frame)
+        look, name = theme.current(), short(class_in_focus(self.state, frame))
+        squared = frame.problem.settings.squared_error
+        top = 0.55 if squared else _HIGHEST
+        if frame.hypothesis.mode == "softmax":
+            across, entries = "p of the point's own class", [Entry("−log p", look.ink)]
+        else:
+            yes, no = ("½(1 − h)²", "½h²") if squared else ("−log h", "−log(1 − h)")
+            across = f"h = P({name})"
+            entries = [Entry(f"y = 1: {yes}", look.ink), Entry(f"y = 0: {no}", look.muted, True)]
+        self.set_axes((-0.04, 1.04, -0.04 * top, 1.04 * top), (across, "cost"))
+        self.set_legend(entries)
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        self.draw_grid(sketch)
+        z, look = np.linspace(-6, 6, 80), sketch.theme
+        for y in (True,) if frame.hypothesis.mode == "softmax" else (True, False):
+            curve = np.column_stack([sigmoid(z), _costs(frame, z, np.full(len(z), y))])
+            sketch.line(curve, look.ink if y else look.muted, 1.5, dashed=not y)
+        if strip := self.strip.value:
+            costs = self._point_costs(strip.frame, strip.row, strip.rows)
+            self.draw_points(
+                sketch, strip, np.column_stack([strip.values, costs.clip(0, _HIGHEST)])
+            )
+        subject = subject_odds(self.state, frame)
+        if subject and subject[1] is not None:
+            cost = float(
+                self._point_costs(frame, row_in_focus(self.state, frame), np.array(subject[1:]))[0]
+            )
+            softmax = frame.hypothesis.mode == "softmax"
+            h = float(np.exp(-cost) if softmax else sigmoid(np.array(subject[:1]))[0])
+            self.draw_subject(
+                sketch, h, cost, f"{'p' if softmax else 'h'} = {h:.4f}, cost {number(cost, 4)}"
+            )
+
+    @staticmethod
+    def _point_costs(frame: Frame, row: int, rows: Integers) -> Floats:
+        models = slice(None) if frame.hypothesis.mode == "softmax" else slice(row, row + 1)
+        problem = frame.problem
+        return problem.loss.costs(frame.scores[models][:, rows], problem.targets[models][:, rows])
+
+
+def costliest(frame: Frame) -> tuple[Frame, Integers, Floats]:
+    """The rows of the points that cost most, and their costs."""
+    costs = frame.problem.loss.costs(frame.scores, frame.problem.targets)
+    rows = np.argpartition(-costs, min(_MOST_SIZED, len(costs) - 1))[:_MOST_SIZED]
+    return frame, rows, costs[rows]
+
+
+class PointCostView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.choice, self.plot = ClassChoice(state), PointCostPlot(state, "Cost of a point")
+        tip = "Draw each point on the canvas with an area in proportion to its cost"
+        self.sizes = check_box("Size points by cost", tip, partial(state.set_option, SIZES))
+        self.note = label(role="note", wrap=True)
+        self._costliest: Deferred[tuple[Frame, Integers, Floats]] = Deferred(
+            self, state, self.overlay_changed.emit
+        )
+        self.lay_out(self.control(row(self.sizes, self.choice, spacing=12)), self.plot, self.note)
+
+    def show_frame(self, frame: Frame) -> None:
+        mode = frame.hypothesis.mode
+        self.choice.show_frame(frame, mode == "ovr")
+        self.sizes.setChecked(self.state.option(SIZES, True))
+        self.note.setText(_NOTES["squared" if frame.problem.settings.squared_error else mode])
+        self.plot.show_frame(frame)
+
+    def canvas_legend(self, frame: Frame) -> list[Entry]:
+        some = f" (the {_MOST_SIZED} costliest)" * (len(frame.dataset) > _MOST_SIZED)
+        return [Entry(f"area: cost{some}")] if self.state.option(SIZES, True) else []
+
+    def shrinks_points(self) -> bool:
+        return bool(self.state.option(SIZES, True))
+
+    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+        if not self.state.option(SIZES, True):
+            return
+        found = self._costliest.get(
+            frame, lambda: [costliest(frame)], is_small(frame), frame.dataset.axis_names
+        )
+        if found is None:
+            return
+        then, rows, costs = found
+        data = then.dataset
+        places = canvas_places(Document(data, then.problem.settings), rows)
+        scales = np.sqrt(np.minimum(costs / _LARGEST_COST, 1))
+        seen = scales * _LARGEST_SIZE > 4
+        for k in then.problem.classes:
+            chosen = seen & (data.labels[rows] == k)
+            sketch.markers(
+                places[chosen], marker_of(data.classes[k], _LARGEST_SIZE), scales[chosen]
+            )

@@ -1,0 +1,179 @@
+"""The points as a Qt table model, which reads the arrays and copies nothing."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from explorer.document import edits
+from explorer.document.dataset import Dataset
+from explorer.model.arrays import Floats, Integers
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import parse_number
+from explorer.ui.deferred import Deferred
+from explorer.ui.views.sheet import short
+from explorer.ui.views.view import DetailView
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND = map(
+    int, (_Role.DisplayRole, _Role.EditRole, _Role.BackgroundRole, _Role.ForegroundRole)
+)
+_ROLES = {_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND}
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+_SORTED_AT_ONCE = 20_000
+
+
+def chances(frame: Frame, rows: Integers | slice) -> Floats:
+    """h in binary mode, and otherwise the probability of each point's own class."""
+    probabilities = frame.hypothesis.probabilities(frame.scores[:, rows])
+    own = 1 if frame.hypothesis.mode == "binary" else frame.problem.truth[rows]
+    return np.asarray(probabilities[own, np.arange(probabilities.shape[1])])
+
+
+class PointsModel(QAbstractTableModel):
+    """Columns: the point's number, its features, its class and its probability.
+
+    A sort is a snapshot, so that rows do not jump while they are edited. New points come last.
+    """
+
+    def __init__(self, view: DetailView) -> None:
+        super().__init__(view)
+        self._state = view.state
+        self._data = self._state.document.dataset
+        self._order: Integers | None = None
+        self._shape = (0, 0)
+        self._sorted: Deferred[tuple[Integers, Integers]] = Deferred(
+            view, view.state, self._take_order
+        )
+        self._chances: dict[int, tuple[str, bool]] = {}
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return self._shape[0]
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return self._shape[1]
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if 0 < index.column() < self._shape[1] - 1 else _READ_ONLY
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role != _DISPLAY or orientation != Qt.Orientation.Horizontal:
+            return None
+        positive, data = self._state.document.positive, self._data
+        named = positive is not None and positive < len(data.classes)
+        chance = f"P({short(data.classes[positive or 0].name, 5)})" if named else "P(own)"
+        return ["#", *data.axis_names, data.label_name, chance, ""][section]
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in _ROLES or index.row() >= len(self._data):
+            return None
+        data, column, row = self._data, index.column(), self._row(index.row())
+        if role == _BACKGROUND:
+            selection, number = self._state.pointer.selection, data.numbers[row]
+            place = selection.searchsorted(number)
+            chosen = place < len(selection) and selection[place] == number
+            return QColor(theme.current().accent_soft) if chosen else None
+        if column == data.dimensions + 2:
+            text, wrong = self._chance(row)
+            return (
+                (QColor(theme.current().alert) if wrong else None) if role == _FOREGROUND else text
+            )
+        if role == _FOREGROUND:
+            return None if column else QColor(theme.current().muted)
+        if column == 0:
+            return str(data.numbers[row])
+        if column > data.dimensions:
+            return data.classes[data.labels[row]].name
+        value = float(data.points[row, column - 1])
+        return repr(value) if role == _EDIT else f"{value:.{6 if abs(value) < 1e6 else 11}g}"
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        data, text, row = self._data, str(value).strip(), self._row(index.row())
+        numbers, axis = data.numbers[row : row + 1], index.column() - 1
+        if axis == data.dimensions:
+            self._state.edit("Relabel", lambda d: edits.relabel_by_name(d, numbers, text))
+            return True
+        point = data.points[row].copy()
+        point[axis] = parse_number(text)
+        if point[axis] != data.points[row, axis]:
+            self._state.edit("Move", lambda d: edits.move_points(d, numbers, point[None]))
+        return True
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        data, frame = self._data, self._state.frame
+
+        def job() -> list[tuple[Integers, Integers]]:
+            keys: Any = [data.numbers, *data.points.T, data.labels, data.numbers][column]
+            if column == data.dimensions + 2 and frame and frame.dataset.numbers is data.numbers:
+                keys = chances(frame, slice(None))
+            rows = np.argsort(keys, kind="stable")
+            return [(data.numbers, rows[::-1] if order == Qt.SortOrder.DescendingOrder else rows)]
+
+        self._sorted.clear()
+        if column < 0:
+            self._order = None
+            self.layoutChanged.emit()
+        elif self._sorted.get(object(), job, len(data) <= _SORTED_AT_ONCE) is not None:
+            self._take_order()
+
+    def numbers(self, first: int, last: int) -> Integers:
+        """The numbers, rising, of the points in those lines of the table."""
+        lines = slice(min(first, last), max(first, last) + 1)
+        return np.sort(self._data.numbers[lines if self._order is None else self._order[lines]])
+
+    def line_of(self, number: int) -> int | None:
+        rows = self._data.rows_of(np.array([number]))
+        if not len(rows):
+            return None
+        return int(rows[0] if self._order is None else (self._order == rows[0]).argmax())
+
+    def follow(self) -> None:
+        """Catch up with the document and the frame."""
+        old, new = self._data, self._state.document.dataset
+        if self._order is not None:
+            self._order = _carried_over(old.numbers, self._order, new)
+        self._data, self._chances = new, {}
+        shape = (len(new), new.dimensions + 3)
+        if shape != self._shape:
+            self.beginResetModel()
+            self._shape = shape
+            self.endResetModel()
+
+    def _take_order(self) -> None:
+        if self._sorted.value:
+            self._order = _carried_over(*self._sorted.value, self._data)
+            self.layoutChanged.emit()
+
+    def _row(self, line: int) -> int:
+        return line if self._order is None else int(self._order[line])
+
+    def _chance(self, row: int) -> tuple[str, bool]:
+        if row not in self._chances:
+            frame = self._state.frame
+            rows = frame.dataset.rows_of(self._data.numbers[row : row + 1]) if frame else []
+            self._chances[row] = ("", False)
+            if frame and len(rows):
+                wrong = bool(frame.wrong[rows[0]])
+                self._chances[row] = (
+                    f"{chances(frame, np.asarray(rows))[0]:.4f}" + " ✗" * wrong,
+                    wrong,
+                )
+        return self._chances[row]
+
+
+def _carried_over(numbers: Integers, order: Integers, new: Dataset) -> Integers:
+    """An order of the points that had these numbers, for the rows of an edited data set."""
+    if numbers is new.numbers:
+        return order
+    if np.array_equal(numbers, new.numbers[: len(numbers)]):
+        return np.concatenate([order, np.arange(len(numbers), len(new))])
+    rows: Integers = np.full(len(numbers), -1)
+    kept = np.isin(numbers, new.numbers, assume_unique=True)
+    left_out = ~np.isin(new.numbers, numbers, assume_unique=True)
+    rows[kept] = np.flatnonzero(~left_out)
+    rows = rows[order]
+    return np.concatenate([rows[rows >= 0], np.flatnonzero(left_out)])

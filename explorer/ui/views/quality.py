@@ -1,0 +1,161 @@
+"""How good the model is: threshold, confusion matrix, precision, recall, ROC, held-out points."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from explorer.model import metrics
+from explorer.model.arrays import Integers
+from explorer.model.notation import cost_text, output_names, percent
+from explorer.model.settings import MAX_HELD_OUT
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import Choice, NumberField, Slider, WholeNumber, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import dot
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.state import State
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
+
+SCORED = "quality.points"
+
+
+@dataclass(frozen=True, eq=False)
+class Quality:
+    """For the points that were scored. `output` is the class that precision and ROC are about."""
+
+    names: list[str]
+    output: int
+    confusion: Integers
+    roc: metrics.Roc | None
+    held_out_cost: float | None
+
+
+def assess(frame: Frame, row: int, held_out: bool) -> Quality:
+    problem, hypothesis = frame.problem, frame.hypothesis
+    rows = problem.held_out if held_out else problem.training
+    truth, output = problem.truth[rows], row + (hypothesis.mode == "binary")
+    odds = metrics.log_odds(hypothesis, frame.scores, row)[rows]
+    with np.errstate(all="ignore"):
+        cost = problem.test(hypothesis.theta)[0] if problem.test and held_out else None
+    return Quality(
+        output_names(hypothesis.outputs, frame.dataset.class_names),
+        output,
+        metrics.confusion_matrix(truth, frame.predicted[rows], len(hypothesis.outputs)),
+        metrics.roc(odds, truth == output),
+        cost,
+    )
+
+
+def quality_blocks(quality: Quality) -> list[Block]:
+    confusion, names = quality.confusion, [short(name, 9) for name in quality.names]
+    counts = (
+        [name, *(f"{n:,}" for n in line)]
+        for name, line in zip(names, confusion.tolist(), strict=True)
+    )
+    shares = (
+        confusion.trace() / confusion.sum(),
+        *metrics.precision_and_recall(confusion, quality.output),
+    )
+    head = ["of " + names[quality.output], "precision", "recall", "all right"]
+    figures = [
+        "",
+        *("none" if share is None else percent(share) for share in (*shares[1:], shares[0])),
+    ]
+    if quality.held_out_cost is not None:
+        head, figures = [*head, "cost"], [*figures, cost_text(quality.held_out_cost)]
+    return [Grid([["true ↓  predicted →", *names], *counts], diagonal=True), Grid([head, figures])]
+
+
+class RocPlot(FramePlot):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "ROC curve")
+        self.quality: Quality | None = None
+
+    def prepare_frame(self, frame: Frame) -> None:
+        self.set_axes((-0.03, 1.03, -0.05, 1.05), ("false positive rate", "recall"))
+        look, roc = theme.current(), self.quality and self.quality.roc
+        area = f"ROC, area {roc.area:.3f}" if roc else "A ROC curve needs both kinds of point"
+        self.set_legend([Entry(area, look.accent), Entry("in force", dot(look.ink))])
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        self.draw_grid(sketch)
+        sketch.line([[0, 0], [1, 1]], sketch.theme.border, 1, dashed=True)
+        quality = self.quality
+        if quality and quality.roc:
+            sketch.line(quality.roc.curve, sketch.theme.accent)
+            confusion, k = quality.confusion, quality.output
+            hits, positives = confusion[k, k], confusion[k].sum()
+            false_alarms = (confusion[:, k].sum() - hits) / (confusion.sum() - positives)
+            sketch.markers([false_alarms, hits / positives], dot(sketch.theme.ink))
+
+
+class QualityView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        tip = "The model says “positive” where h is at least this"
+        self.threshold = NumberField(
+            "Threshold", tip, lambda t: state.configure("Set the threshold", threshold=t)
+        )
+        self.threshold.refused.connect(state.noticed)
+        self.threshold.setFixedWidth(theme.current().px(56))
+        self.slider = Slider("Threshold slider", tip, self._slide, state.release, 100)
+        self._threshold_row = row(label("Threshold"), self.threshold, self.slider)
+        self.choice = ClassChoice(state)
+        self._no_threshold = row(self.choice, label("No threshold: the largest wins.", "note"))
+        self.share = WholeNumber(
+            "Held-out share",
+            "Keep this share of each class out of training, to test on",
+            (0, round(100 * MAX_HELD_OUT)),
+            lambda share: state.configure("Hold out points", held_out=share / 100),
+        )
+        self.share.setSuffix("%")
+        self.share.setSingleStep(10)
+        self.seed = WholeNumber(
+            "Seed",
+            "Decides which points are held out",
+            (0, 9999),
+            lambda seed: state.configure("Change the split", seed=seed),
+        )
+        self.scored = Choice(
+            "Points to score", "Which points these figures count", partial(state.set_option, SCORED)
+        )
+        self.sheet, self.plot = Sheet("Confusion matrix, precision and recall"), RocPlot(state)
+        self._quality: Deferred[Quality] = Deferred(self, state, self.refresh)
+        split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
+        controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
+        self.lay_out(*controls, self.sheet, self.plot)
+        self.share_height(self.sheet, 2)
+        self.share_height(self.plot, 4)
+
+    def show_frame(self, frame: Frame) -> None:
+        settings, focus = self.state.document.settings, row_in_focus(self.state, frame)
+        binary = frame.hypothesis.mode == "binary"
+        self._threshold_row.setVisible(binary)
+        self._no_threshold.setVisible(not binary)
+        self.choice.show_frame(frame)
+        self.threshold.show_value(settings.threshold)
+        self.slider.show_share(settings.threshold)
+        self.share.show_value(round(100 * settings.held_out))
+        self.seed.show_value(settings.seed)
+        held_out = frame.problem.test is not None and self.state.option(SCORED, "") != "training"
+        self.scored.setEnabled(frame.problem.test is not None)
+        self.scored.show_choices(
+            {"held out": "held-out", "training": "training"}, "held out" if held_out else "training"
+        )
+        self.share_height(self.sheet, 2 if len(frame.hypothesis.outputs) < 3 else 3)
+
+        quality = self._quality.get(
+            (frame, focus, held_out), lambda: [assess(frame, focus, held_out)], is_small(frame)
+        )
+        self.sheet.show_blocks(quality_blocks(quality) if quality else [Words("Working it out…")])
+        self.plot.quality = quality
+        self.plot.show_frame(frame)
+
+    def _slide(self, share: float) -> None:
+        self.state.configure(
+            "Set the threshold", dragging=True, threshold=min(max(share, 0.01), 0.99)
+        )

@@ -1,0 +1,83 @@
+"""Several runs on the same points, side by side."""
+
+from explorer.document import edits
+from explorer.model.notation import cost_text, run_titles
+from explorer.model.run import Run
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import button, row
+from explorer.ui.state import State
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.views.view import DetailView
+
+_ALONE = (
+    "Race all five optimisers from θ = 0. Or pin this run, then change α, λ, the degree or the "
+    "mode: the pinned run is played beside the new one."
+)
+_COMPARING = (
+    "Evaluations count how often J and ∇J were computed; Newton's method also computes a Hessian "
+    "at each step. Time is the processor's. While runs are pinned, any change restarts them all."
+)
+
+
+def _totals(run: Run) -> list[str]:
+    if run.outcome is None:
+        return [f"{run.steps:,}+", "…", "…", "…"]
+    time = f"{1000 * run.seconds:.3g} ms" if run.seconds < 0.9995 else f"{run.seconds:.3g} s"
+    return [f"{run.steps:,}", f"{run.evaluations:,}", time, cost_text(run.at(run.steps)[1])]
+
+
+def race_blocks(frame: Frame, pinned: bool) -> list[Block]:
+    positions, look = [frame, *frame.rivals], theme.current()
+    settings = [position.problem.settings for position in positions]
+    titles = run_titles(settings) if frame.rivals else [frame.run.optimiser.title]
+    colours = [look.series_colour(k) for k in range(len(positions))]
+    now = [
+        [title, (p.outcome or "").replace("_", " ") or f"step {p.step:,}", cost_text(p.cost)]
+        for title, p in zip(titles, positions, strict=True)
+    ]
+    totals = [["", *_totals(position.run)] for position in positions]
+    hint = _COMPARING if frame.rivals else "Pinned. Now change a setting." if pinned else _ALONE
+    return [
+        Grid([["At the playhead", "", "J"], *now], colours),
+        Words(""),
+        Grid([["", "steps", "evaluations", "time", "final J"], *totals], colours),
+        Words(hint),
+    ]
+
+
+class RaceView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.race = button("Race all five", "Run every optimiser from θ = 0", self._race, "primary")
+        self.pin = button(
+            "Pin this run",
+            "Keep these settings to compare with the next",
+            lambda: state.edit("Pin the run", edits.pin_run),
+        )
+        self.unpin = button(
+            "Clear",
+            "Remove every pinned run",
+            lambda: state.edit("Clear the race", edits.clear_rivals),
+        )
+        self.sheet = Sheet("The race")
+        self.lay_out(self.control(row(self.race, self.pin, self.unpin)), self.sheet)
+        self._ended: list[object] = []
+        state.clock.beat.connect(self._watch_for_endings)
+
+    def show_frame(self, frame: Frame) -> None:
+        pinned = bool(self.state.document.rivals)
+        self.unpin.setEnabled(pinned)
+        self.sheet.show_blocks(race_blocks(frame, pinned))
+
+    def _race(self) -> None:
+        self.state.player.playhead.paused = False
+        self.state.edit("Race the optimisers", edits.race_optimisers)
+        self.state.restart()
+
+    def _watch_for_endings(self) -> None:
+        """A run can end while the playhead stands still."""
+        ended: list[object] = [run.outcome for run in self.state.player.race.runs]
+        if ended != self._ended:
+            self._ended = ended
+            self.refresh()

@@ -1,0 +1,111 @@
+"""A plot in which each point lies on a curve, at some number of its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QMouseEvent
+
+from explorer.model.arrays import Floats, Integers
+from explorer.model.metrics import log_odds
+from explorer.training.frame import Frame
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.markers import marker_of, ring
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.state import State
+from explorer.ui.views.view import FramePlot, is_small, row_in_focus
+
+_MOST_MARKS = 360
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """The rows of some of a frame's points, their `values`, and the range of all the values."""
+
+    frame: Frame
+    row: int
+    rows: Integers
+    values: Floats
+    low: float
+    high: float
+
+
+def thinned(frame: Frame, row: int, values: Floats) -> Strip:
+    """Of the points of one class that would hide each other, only one."""
+    low, high = float(values.min()), float(values.max())
+    rows: Integers = np.arange(len(values))
+    if len(values) > _MOST_MARKS:
+        classes = len(frame.dataset.classes)
+        slots = max(24, _MOST_MARKS // len(frame.problem.classes))
+        places = (
+            (values - low) * ((slots - 1) / (high - low) if high - low > 1e-300 else 0)
+        ).astype(np.intp)
+        chosen = np.full(slots * classes, -1)
+        chosen[places * classes + frame.dataset.labels] = rows
+        rows = chosen[chosen >= 0]
+    return Strip(frame, row, rows, values[rows], low, high)
+
+
+def subject_odds(state: State, frame: Frame) -> tuple[float, int | None] | None:
+    """The log-odds of the hovered, selected or probed place, and its row if it is a point."""
+    subject = state.pointer.subject(frame.dataset)
+    if subject is None:
+        return None
+    with np.errstate(all="ignore"):
+        scores = frame.hypothesis.scores(subject.place[None])
+        odds = float(log_odds(frame.hypothesis, scores, row_in_focus(state, frame))[0])
+    return (odds, subject.row) if np.isfinite(odds) else None
+
+
+class StripPlot(FramePlot):
+    """Hovering and clicking its points work as they do on the canvas."""
+
+    def __init__(self, state: State, name: str) -> None:
+        super().__init__(state, name)
+        self.strip: Deferred[Strip] = Deferred(self, state, self.refresh)
+        self._shown: tuple[Floats, Integers] = (np.empty((0, 2)), np.empty(0, dtype=int))
+
+    def values(self, frame: Frame, row: int) -> Floats:
+        """Each point's place along the curve. It may be called on another thread."""
+        raise NotImplementedError
+
+    def current_strip(self, frame: Frame) -> Strip | None:
+        row = row_in_focus(self.state, frame)
+        return self.strip.get(
+            (frame, row),
+            lambda: [thinned(frame, row, self.values(frame, row))],
+            is_small(frame),
+            (row, frame.hypothesis.mode),
+        )
+
+    def draw_points(self, sketch: Sketch, strip: Strip, places: Floats) -> None:
+        data, held_out = strip.frame.dataset, strip.frame.problem.held_out[strip.rows]
+        labels, pixels = data.labels[strip.rows], sketch.view.to_pixels(places)
+        size = 9 if len(labels) < 80 else 7
+        for label in strip.frame.problem.classes:
+            for out in (False, True) if strip.frame.problem.test else (False,):
+                marker = marker_of(data.classes[label], size, out)
+                sketch.stamp(pixels[(labels == label) & (held_out == out)], marker)
+        self._shown = pixels, data.numbers[strip.rows]
+
+    def draw_subject(self, sketch: Sketch, x: float, y: float, text: str) -> None:
+        view, look = sketch.view, sketch.theme
+        x, y = np.clip([x, y], [view.left, view.bottom], [view.right, view.top])
+        sketch.line([[x, view.bottom], [x, y], [view.left, y]], look.accent, 1, dashed=True)
+        sketch.markers([x, y], ring(16, look.accent, 2))
+        side = 1 if x < (view.left + view.right) / 2 else -1
+        sketch.label([x, y], text, look.ink, side, 2 if y < (view.bottom + view.top) / 2 else -2)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixels, numbers = self._shown
+        distances = np.hypot(*(pixels - self.pixel_of(event)).T)
+        near = len(distances) and distances.min() < 10
+        self.state.pointer.hover(None, int(numbers[distances.argmin()]) if near else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        hovered = self.state.pointer.hovered
+        self.state.pointer.select(np.array([] if hovered is None else [hovered], dtype=np.int64))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.state.pointer.hover(None, None)

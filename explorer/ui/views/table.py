@@ -1,0 +1,116 @@
+"""Every point in a table. With it, the points can be read and edited from the keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
+
+from explorer.document import edits
+from explorer.ui import theme
+from explorer.ui.controls import STRETCH, button, described, row
+from explorer.ui.plots.sketch import Same
+from explorer.ui.state import State
+from explorer.ui.views.points_model import PointsModel
+from explorer.ui.views.view import DetailView
+
+
+class TableView(DetailView):
+    needs_a_fit = False
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.model = PointsModel(self)
+        tip = "Arrows move, Shift extends the selection, typing edits, and Delete removes"
+        self.table = table = described(QTableView(), "Points", tip)
+        table.setModel(self.model)
+        table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        # The selection lives in the pointer: Qt's own is slow with a million scattered rows.
+        table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        table.setTabKeyNavigation(False)
+        table.setWordWrap(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setMinimumSectionSize(10)
+        table.verticalHeader().setDefaultSectionSize(theme.current().px(22))
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        table.setSortingEnabled(True)
+        self._anchor, self._steering = 0, False
+        self._shown: tuple[object, ...] = ()
+
+        self.add = button(
+            "Add a point", "Add a point of the chosen class, and type its place", self._add
+        )
+        self.sort = button("Sort", "Sort by the current column; again to reverse", self._sort)
+        self.lay_out(table, self.control(row(self.add, self.sort, STRETCH)))
+        table.selectionModel().currentChanged.connect(self._current_changed)
+        state.document_changed.connect(self.refresh)
+        state.opened.connect(self._unsort)
+        state.pointer.selection_changed.connect(self._reveal_selection)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        state, table = self.state, self.table
+        shown = (state.document, Same(state.pointer.selection), theme.current(), state.frame)
+        if shown == self._shown:
+            return
+        only_the_frame, self._shown = shown[:-1] == self._shown[:-1], shown
+        line, column = table.currentIndex().row(), table.currentIndex().column()
+        self.model.follow()
+        if line >= 0 and not table.currentIndex().isValid():
+            self._go_to(min(line, self.model.rowCount() - 1), column)
+        viewport, last = (
+            table.viewport(),
+            table.columnViewportPosition(self.model.columnCount() - 1),
+        )
+        viewport.update(last if only_the_frame else 0, 0, viewport.width(), viewport.height())
+        if not only_the_frame:
+            table.horizontalHeader().viewport().update()
+
+    def _current_changed(self, current: QModelIndex) -> None:
+        if self._steering or not current.isValid():
+            return
+        keys, pointer = QApplication.keyboardModifiers(), self.state.pointer
+        if not keys & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = current.row()
+        numbers = self.model.numbers(self._anchor, current.row())
+        if keys & Qt.KeyboardModifier.ControlModifier and QApplication.mouseButtons():
+            numbers = np.setxor1d(pointer.selection, numbers, assume_unique=True)
+        self._steering = True
+        pointer.select(numbers)
+        self._steering = False
+
+    def _reveal_selection(self) -> None:
+        self.refresh()
+        selection = self.state.pointer.selection
+        if self.isVisible() and len(selection) and not self._steering:
+            line = self.model.line_of(int(selection[0]))
+            if line is not None:
+                self._go_to(line, max(self.table.currentIndex().column(), 1))
+
+    def _go_to(self, line: int, column: int) -> None:
+        self._steering, self._anchor = True, line
+        self.table.setCurrentIndex(self.model.index(line, column))
+        self._steering = False
+
+    def _add(self) -> None:
+        state, data = self.state, self.state.document.dataset
+        place = data.points[-1:] if len(data) else np.zeros((1, data.dimensions))
+        state.edit("Add a point", lambda d: edits.add_points(d, place, state.pointer.label))
+        state.pointer.select(state.document.dataset.numbers[-1:])
+        self.table.setFocus()
+        self._go_to(self.model.rowCount() - 1, 1)
+        self.table.edit(self.table.currentIndex())
+
+    def _sort(self) -> None:
+        header, column = self.table.horizontalHeader(), max(self.table.currentIndex().column(), 0)
+        again = (
+            header.sortIndicatorSection() == column
+            and header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+        )
+        self.table.sortByColumn(
+            column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
+        )
+
+    def _unsort(self) -> None:
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

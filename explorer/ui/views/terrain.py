@@ -1,0 +1,92 @@
+"""A plot of a cost landscape, with runs' paths on it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QMouseEvent
+
+from explorer.model.arrays import Floats
+from explorer.model.landscape import Landscape, path_of
+from explorer.training.frame import Frame, Position
+from explorer.ui.controls import described
+from explorer.ui.plots.boundaries import contours, regions_above
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import dot, ring
+from explorer.ui.plots.sketch import Backdrop, Sketch
+from explorer.ui.state import State
+from explorer.ui.theme import mixed
+from explorer.ui.views.view import FramePlot
+
+_LEVELS = 9
+
+
+def contour_levels(costs: Floats) -> Floats:
+    """Closer together near the bottom, where the run spends its time."""
+    low, high = costs.min(), costs.max()
+    levels: Floats = low + (high - low) * np.linspace(0.07, 0.93, _LEVELS) ** 2
+    return levels
+
+
+class Terrain(FramePlot):
+    """`paths` pairs each run on show with the index of its colour. A click calls `start_at`."""
+
+    def __init__(self, state: State, name: str, start_at: Callable[[Floats], None]) -> None:
+        super().__init__(state, name)
+        described(self, name, "Click to start from there")
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.landscape: Landscape | None = None
+        self.titles = ("", "")
+        self.entries: list[Entry] = []
+        self.paths: Sequence[tuple[Position, int]] = ()
+        self._start_at = start_at
+        self._backdrop = Backdrop()
+        self._projected: dict[object, tuple[Floats, Floats]] = {}
+
+    def prepare_frame(self, frame: Frame) -> None:
+        if land := self.landscape:
+            self.set_axes((land.a[0], land.a[-1], land.b[0], land.b[-1]), self.titles)
+        self.set_legend(self.entries)
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        land = self.landscape
+        if land is None:
+            return
+        self._backdrop.draw(sketch, land, lambda layer: _draw_contours(layer, land))
+        known, self._projected = self._projected, {}
+        for position, index in reversed(self.paths):
+            theta, run = position.hypothesis.theta, position.run
+            if theta.shape != land.plane.origin.shape:
+                continue
+            key = (run, land.plane, run.steps if run.outcome else run.steps // 32)
+            if key not in known:
+                steps, thetas = path_of(run)
+                known[key] = steps, land.plane.project(thetas)
+            steps, places = self._projected[key] = known[key]
+            trail = np.concatenate([places[steps < position.step], land.plane.project(theta[None])])
+            colour = sketch.theme.series_colour(index)
+            sketch.line(trail, colour, 1.8)
+            sketch.markers(trail[1:25], dot(colour, 4.5)._replace(edge=colour))
+            sketch.markers(trail[0], ring(9, colour, 1.6))
+            sketch.markers(trail[-1], dot(colour, 11))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel = self.pixel_of(event)
+        if self.landscape and self.view.contains(pixel):
+            self._start_at(self.landscape.plane.theta(*self.view.to_data(pixel)))
+
+
+def _draw_contours(sketch: Sketch, land: Landscape) -> None:
+    """Higher ground is greyer."""
+    look, levels = sketch.theme, contour_levels(land.costs)
+    sketch.painter.setRenderHint(sketch.painter.RenderHint.Antialiasing, False)
+    for k, level in enumerate(levels, 1):
+        tint = QColor(mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
+        sketch.fill(regions_above(land.a, land.b, land.costs, level), tint)
+    sketch.painter.setRenderHint(sketch.painter.RenderHint.Antialiasing)
+    lines = [contours(land.a, land.b, land.costs, level) for level in levels]
+    sketch.lines([line for each in lines for line in each], mixed(look.paper, look.muted, 0.6), 0.8)
+    for level, each in list(zip(levels, lines, strict=True))[2::3]:
+        if each:
+            longest = max(each, key=len)
+            sketch.label(longest[len(longest) // 2], f"{level:.3g}", look.muted, 0, 0)

@@ -1,0 +1,187 @@
+"""What every detail view is: it draws the frame and reports gestures, and holds no truth."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+
+from explorer.training.frame import Frame
+from explorer.ui.controls import STRETCH, Choice, button, column, holding, label, row
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.plot import Plot
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.state import State
+
+FOCUS = "class_in_focus"
+# Up to this many scores, a view's figures are worked out at once and not on a thread.
+_FEW = 5000
+
+
+class Obstacle(NamedTuple):
+    """Why a view has nothing to show, and perhaps a button whose settings would mend that."""
+
+    reason: str
+    offer: str = ""
+    changes: dict[str, Any] | None = None
+
+
+NEEDS_BINARY = Obstacle(
+    "This comparison is about yes-or-no labels, so it needs binary mode.",
+    "Switch to binary",
+    {"mode": "binary"},
+)
+
+
+def is_small(frame: Frame) -> bool:
+    return frame.scores.size <= _FEW
+
+
+class DetailView(QWidget):
+    """A subclass calls `lay_out` once, and fills itself in `show_frame`."""
+
+    overlay_changed = Signal()
+    needs_a_fit = True
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self._controls: list[QWidget] = []
+        self._obstacle: Obstacle | None = None
+        self.reason = label(wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.offer = self.control(button("Change", "Change the setting", self._accept_offer))
+        self._blocked = column(
+            STRETCH,
+            self.reason,
+            row(STRETCH, self.offer, STRETCH),
+            STRETCH,
+            margins=(20,) * 4,
+            spacing=12,
+        )
+        self._body = QWidget()
+        for signal in (state.frame_changed, state.options_changed, state.pointer.moved):
+            signal.connect(self.refresh)
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        return None
+
+    def show_frame(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def canvas_legend(self, frame: Frame) -> list[Entry]:
+        return []
+
+    def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
+        """What this view adds to the canvas while it is open."""
+
+    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+        pass
+
+    def shrinks_points(self) -> bool:
+        """Whether the canvas should draw its points small, because this view sizes them."""
+        return False
+
+    def control(self, widget: Any) -> Any:
+        """Mark a widget as one that an exported picture leaves out."""
+        self._controls.append(widget)
+        return widget
+
+    def hide_controls(self) -> None:
+        for widget in self._controls:
+            widget.setFixedHeight(0)
+
+    def lay_out(self, *parts: QWidget | None) -> None:
+        self._body = column(*parts, margins=(10, 8, 8, 6))
+        holding(self, column(self._body, self._blocked))
+        self._blocked.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def share_height(self, part: QWidget, share: int) -> None:
+        layout = self._body.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.setStretch(layout.indexOf(part), share)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        frame, obstacle = self.state.frame, None
+        if frame is not None:
+            obstacle = self.obstacle(frame)
+        elif self.needs_a_fit:
+            obstacle = Obstacle("There is no fit to show yet. It needs points in two classes.")
+        if obstacle != self._obstacle:
+            self._obstacle = obstacle
+            self._body.setVisible(obstacle is None)
+            self._blocked.setVisible(obstacle is not None)
+            self.reason.setText(obstacle.reason if obstacle else "")
+            self.offer.setText(obstacle.offer if obstacle else "")
+            self.offer.setVisible(bool(obstacle and obstacle.offer))
+        if frame is not None and obstacle is None:
+            self.show_frame(frame)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for deferred in self.findChildren(Deferred):
+            deferred.clear()
+        for plot in self.findChildren(FramePlot):
+            plot.frame = None
+
+    def _accept_offer(self) -> None:
+        if self._obstacle and self._obstacle.changes:
+            self.state.configure(self._obstacle.offer, **self._obstacle.changes)
+
+
+class FramePlot(Plot):
+    """A plot inside a view, which hands it each frame."""
+
+    left_width = 48
+
+    def __init__(self, state: State, name: str) -> None:
+        super().__init__(state, name)
+        self.frame: Frame | None = None
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        self.refresh()
+
+    def prepare_frame(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        if self.frame:
+            self.prepare_frame(self.frame)
+
+    def draw(self, sketch: Sketch) -> None:
+        if self.frame:
+            self.draw_frame(sketch, self.frame)
+
+
+def row_in_focus(state: State, frame: Frame) -> int:
+    """The row of θ that views show when there are several."""
+    return max(0, min(int(state.option(FOCUS, 0)), len(frame.hypothesis.theta) - 1))
+
+
+def class_in_focus(state: State, frame: Frame) -> str:
+    return frame.dataset.classes[frame.hypothesis.row_classes[row_in_focus(state, frame)]].name
+
+
+class ClassChoice(Choice):
+    """Chooses the row in focus. It is there only when θ has several rows."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__("Class", "The class to look at", partial(state.set_option, FOCUS))
+        self._state = state
+
+    def show_frame(self, frame: Frame, wanted: bool = True) -> None:
+        classes = frame.hypothesis.row_classes
+        self.setVisible(wanted and len(classes) > 1)
+        names = {k: f"Class {frame.dataset.classes[label].name}" for k, label in enumerate(classes)}
+        self.show_choices(names, row_in_focus(self._state, frame))

@@ -1,0 +1,229 @@
+"""Every θ, to type or drag, and the weights' paths over the run."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
+
+from explorer.model.arrays import Floats
+from explorer.model.landscape import path_of
+from explorer.model.limits import MAX_MAGNITUDE
+from explorer.model.notation import number
+from explorer.model.terms import term_symbol
+from explorer.training.frame import Frame
+from explorer.ui import theme
+from explorer.ui.controls import Segments, described, label, parse_number
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.cost_curve import log_step_ticks
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import dot
+from explorer.ui.plots.sketch import Backdrop, Same, Sketch
+from explorer.ui.plots.ticks import linear_ticks
+from explorer.ui.plots.viewport import padded
+from explorer.ui.state import State
+from explorer.ui.views.sheet import short
+from explorer.ui.views.view import FOCUS, DetailView, FramePlot, class_in_focus, row_in_focus
+
+SCALED = "weights.scaled"
+# Dragging by one pixel changes a typical point's score by this much.
+_SCORE_PER_PIXEL = 0.03
+_NAMED_PATHS = 6
+
+
+def shown_weights(state: State, frame: Frame) -> Floats:
+    return frame.hypothesis.theta if state.option(SCALED, False) else frame.hypothesis.weights
+
+
+class WeightPaths(FramePlot):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "The weights' paths")
+        self._paths: Deferred[tuple[Floats, Floats]] = Deferred(self, state, self.refresh)
+        self._backdrop = Backdrop()
+
+    def prepare_frame(self, frame: Frame) -> None:
+        run, row, scaled = (
+            frame.run,
+            row_in_focus(self.state, frame),
+            self.state.option(SCALED, False),
+        )
+
+        def job() -> list[tuple[Floats, Floats]]:
+            steps, thetas = path_of(run)
+            path = thetas[:, row] if scaled else run.problem.features.to_data_units(thetas[:, row])
+            return [(np.log10(1 + steps), path)]
+
+        terms = frame.hypothesis.features.terms
+        key = (run, row, scaled, run.outcome or int(4 * math.log2(run.steps + 1)))
+        if found := self._paths.get(key, job, len(terms) < 12, (terms, row, scaled)):
+            x, path = found
+            several = len(frame.hypothesis.theta) > 1
+            title = f"θ of {short(class_in_focus(self.state, frame), 8)}" if several else "θ"
+            bounds = (*padded(0, max(x[-1], 1.0), 0.04), *padded(path.min(), path.max()))
+            self.set_axes(bounds, ("step", title), (log_step_ticks, linear_ticks))
+        look = theme.current()
+        self.set_legend(
+            [
+                Entry(term_symbol(t), look.series_colour(k))
+                for k, t in enumerate(terms[:_NAMED_PATHS])
+            ]
+        )
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        if (found := self._paths.value) is None:
+            return
+        self._backdrop.draw(sketch, Same(found), lambda layer: self._draw_paths(layer, *found))
+        now = math.log10(1 + frame.step)
+        sketch.upright(now, sketch.theme.muted, dashed=False)
+        weights = shown_weights(self.state, frame)[row_in_focus(self.state, frame)]
+        for k, weight in enumerate(weights[:_NAMED_PATHS]):
+            sketch.markers([now, weight], dot(sketch.theme.series_colour(k), 8))
+
+    def _draw_paths(self, sketch: Sketch, x: Floats, path: Floats) -> None:
+        self.draw_grid(sketch)
+        lines = [np.column_stack([x, weights]) for weights in path.T]
+        sketch.lines(lines[_NAMED_PATHS:], sketch.theme.border, 1)
+        for k, line in enumerate(lines[:_NAMED_PATHS]):
+            sketch.line(line, sketch.theme.series_colour(k), 1.6)
+
+
+class WeightTable(QTableWidget):
+    """A row for each term and a column for each row of θ. A click types, a sideways drag slides."""
+
+    def __init__(self, grab: Callable[[int, int], Callable[[float], None]], state: State) -> None:
+        super().__init__()
+        described(self, "Weights", "Click a weight to type it, or drag it sideways")
+        self._grab, self._state = grab, state
+        self._pressed: tuple[float, QModelIndex] | None = None
+        self._slide: Callable[[float], None] | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setTabKeyNavigation(False)
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        self.setCurrentIndex(index)
+        self._pressed = (event.position().x(), index) if index.isValid() else None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed:
+            distance, index = event.position().x() - self._pressed[0], self._pressed[1]
+            if self._slide is None and abs(distance) > 3:
+                self._slide = self._grab(index.column(), index.row())
+            if self._slide:
+                self._slide(distance)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._slide:
+            self._state.release()
+        elif self._pressed:
+            self.edit(self._pressed[1])
+        self._pressed = self._slide = None
+
+
+class WeightsView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.units = Segments(
+            {
+                False: ("Data's units", "θ for the data as it stands"),
+                True: ("Scaled", "θ as the optimiser sees it, for the standardised terms"),
+            },
+            partial(state.set_option, SCALED),
+        )
+        self.table, self.paths = WeightTable(self._grab, state), WeightPaths(state)
+        note = label(
+            "Click a weight to type it, or drag it sideways. Play trains on from there.",
+            "note",
+            True,
+        )
+        self._shape: object = None
+        self.lay_out(self.control(self.units), self.table, self.control(note), self.paths)
+        self.share_height(self.table, 4)
+        self.share_height(self.paths, 5)
+        self.table.itemChanged.connect(self._typed)
+        self.table.currentCellChanged.connect(
+            lambda _, column: state.set_option(FOCUS, max(column, 0))
+        )
+        self.table.verticalScrollBar().valueChanged.connect(self.refresh)
+
+    def show_frame(self, frame: Frame) -> None:
+        self.units.show_value(self.state.option(SCALED, False))
+        table, weights = self.table, shown_weights(self.state, frame)
+        editing = table.currentItem() if table.state() == QTableWidget.State.EditingState else None
+        with QSignalBlocker(table):
+            self._fit_table(frame)
+            first, digits = max(0, table.rowAt(0)), 7 if len(weights) < 3 else 5
+            for term in range(
+                first, min(first + 2 + table.height() // table.rowHeight(0), table.rowCount())
+            ):
+                for column, weight in enumerate(weights[:, term].tolist()):
+                    if (item := table.item(term, column)) and item is not editing:
+                        item.setText(number(weight, digits))
+        self.paths.show_frame(frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def _fit_table(self, frame: Frame) -> None:
+        hypothesis, look, table = frame.hypothesis, theme.current(), self.table
+        names = [short(frame.dataset.classes[k].name) for k in hypothesis.row_classes]
+        terms = hypothesis.features.terms
+        if self._shape == (terms, names, look):
+            return
+        self._shape = (terms, names, look)
+        table.setRowCount(len(terms))
+        table.setColumnCount(len(names))
+        table.setVerticalHeaderLabels([term_symbol(term) for term in terms])
+        letter = "W" if hypothesis.mode == "softmax" else "θ"
+        table.setHorizontalHeaderLabels([f"{letter}: {name}" for name in names])
+        table.verticalHeader().setMinimumSectionSize(10)
+        table.verticalHeader().setDefaultSectionSize(look.px(22))
+        table.horizontalHeader().setMinimumSectionSize(look.px(72))
+        for term, column in np.ndindex(len(terms), len(names)):
+            item = QTableWidgetItem()
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            item.setForeground(QColor(look.accent))
+            table.setItem(term, column, item)
+
+    def _typed(self, item: QTableWidgetItem) -> None:
+        value, frame = parse_number(item.text()), self.state.frame
+        if frame is None:
+            return
+        if abs(value) <= MAX_MAGNITUDE:
+            self._set(frame, item.column(), item.row(), value, dragging=False)
+        else:
+            self.state.noticed.emit(f"“{item.text()}” is not a number that a weight can be.")
+            self.refresh()
+
+    def _grab(self, row: int, term: int) -> Callable[[float], None]:
+        frame = self.state.frame
+        if frame is None:
+            return lambda _: None
+        unit = np.zeros((1, frame.hypothesis.theta.shape[1]))
+        unit[0, term] = 1.0
+        if not self.state.option(SCALED, False):
+            unit = frame.hypothesis.features.from_data_units(unit)
+        size = math.sqrt(max((unit @ frame.problem.objective.gram @ unit.T).item(), 0)) or 1.0
+        rate, start = _SCORE_PER_PIXEL / size, float(shown_weights(self.state, frame)[row, term])
+        decimals = 1 - math.floor(math.log10(rate))
+        return lambda pixels: self._set(
+            frame, row, term, round(start + rate * pixels, decimals), True
+        )
+
+    def _set(self, frame: Frame, row: int, term: int, value: float, dragging: bool) -> None:
+        weights = shown_weights(self.state, frame).copy()
+        weights[row, term] = value
+        if not self.state.option(SCALED, False):
+            weights = frame.hypothesis.features.from_data_units(weights)
+        self.state.start_from("Set a weight", weights, dragging=dragging)
