@@ -1,0 +1,94 @@
+"""A hypothesis as LaTeX that needs only amsmath."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.notation import equation_parts
+from explorer.model.settings import Mode
+
+# In characters of the plain equation: what fits across the standard article's page.
+_LINE_WIDTH = 66
+_LINES_ON_A_PAGE = 25
+
+_SIGMOID = r"g(z) &= \frac{1}{1 + e^{-z}}"
+_DEFINITIONS: dict[Mode, str] = {
+    "binary": _SIGMOID,
+    "ovr": _SIGMOID,
+    "softmax": r"P(k) &= \frac{e^{z(k)}}{\sum_j e^{z(j)}}",
+}
+
+_ESCAPES = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\symbol{34}}",
+    "−": "$-$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+}
+# What pdfLaTeX sets with no further package: most of the Latin alphabets, and some punctuation.
+_SETTABLE = (set(map(chr, [*range(0x20, 0x7F), *range(0xA1, 0x17F)])) | set("–—‘’“”…€−≤≥")) - set(
+    "«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų"
+)
+
+
+def equation_latex(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5) -> str:
+    """An `align*` environment, in the data's units.
+
+    A name with a character that pdfLaTeX would stop at is set as "class 2", and a comment above
+    the equation says which class that is.
+    """
+    texts = [" ".join(unicodedata.normalize("NFC", name).split()) for name in names]
+    comments = []
+    for label in hypothesis.row_classes:
+        if not set(texts[label]) <= _SETTABLE:
+            comments.append(f"% class {label + 1} is {texts[label]!r}")
+            texts[label] = f"class {label + 1}"
+
+    plain = equation_parts(hypothesis, texts, digits)
+    typeset = equation_parts(hypothesis, [_text(text) for text in texts], digits)
+    width = _LINE_WIDTH - max(len(opening) for opening, _, _ in plain)
+    lines = []
+    for opening, pieces, closing in typeset:
+        left, _, right = opening.rpartition(" = ")
+        sums = [_mathematics(part) for part in _wrapped(pieces, width)]
+        sums[-1] += closing.replace(")", r"\bigr)")
+        lines.append(f"{left} &= " + right.replace("(", r"\bigl(") + sums[0])
+        lines += [r"&\qquad " + part for part in sums[1:]]
+    lines.append(_DEFINITIONS[hypothesis.mode])
+
+    equation = "\\begin{align*}\n  " + " \\\\\n  ".join(lines) + "\n\\end{align*}"
+    if len(lines) > _LINES_ON_A_PAGE:
+        equation = f"{{\\allowdisplaybreaks\n{equation}}}"
+    return "\n".join([*comments, equation])
+
+
+def _text(name: str) -> str:
+    escaped = "".join(_ESCAPES.get(character, character) for character in name)
+    # TeX would join -- into a dash, and '' into a quotation mark.
+    return r"\text{" + re.sub(r"([-'])(?=\1)", r"\1{}", escaped) + "}"
+
+
+def _wrapped(pieces: Sequence[str], width: int) -> list[str]:
+    lines = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(lines[-1]) + len(piece) < width:
+            lines[-1] += " " + piece
+        else:
+            lines.append(piece)
+    return lines
+
+
+def _mathematics(summands: str) -> str:
+    """From "− 2×10⁻⁷ x₁²x₂" to LaTeX."""
+    latex = summands.replace(" x", r"\,x").replace("×", r" \times ")
+    latex = re.sub("[₁₂]", r"_\g<0>", re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^{\g<0>}", latex))
+    latex = unicodedata.normalize("NFKC", latex).replace("−", "-")  # ² and ₂ become 2
+    return latex.replace("inf", r"\infty").replace("nan", r"\mathrm{NaN}")
