@@ -1,0 +1,163 @@
+"""A fit's weights, history, predictions and coefficient table as CSV, in the data's units."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.document.dataset import Dataset
+from explorer.files.tables import Progress, csv_bytes
+from explorer.files.tables.progress import unwatched, watched
+from explorer.model.arrays import Floats
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.inference import Coefficients
+from explorer.model.losses import sigmoid
+from explorer.model.notation import output_names
+from explorer.model.run import Run
+from explorer.model.terms import Term, term_name
+
+# Few enough that the window's thread never waits long for the interpreter.
+_CELLS_AT_ONCE = 20_000
+MAX_REPLAYED_CELLS = 4_000_000
+MAX_REPLAYED_WORK = 4_000_000_000
+
+Columns = Sequence[NDArray[Any] | Sequence[str]]
+Step = tuple[int, float, float, Floats]
+"""A step's number, J, the held-out cost and θ."""
+
+
+def weights_csv(dataset: Dataset, hypothesis: Hypothesis) -> bytes:
+    """A row for each term, and a column for each class that has weights."""
+    heads = [f"theta({dataset.classes[label].name})" for label in hypothesis.row_classes]
+    terms = _term_columns(dataset, hypothesis.features.terms)
+    return csv_bytes([*terms, *heads], [*terms.values(), *hypothesis.weights])
+
+
+def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
+    """A row for each term. An odds ratio beyond the range of numbers is written as inf or 0.0."""
+    columns: dict[str, Floats | list[str]] = {
+        **_term_columns(dataset, table.terms),
+        f"theta({dataset.classes[table.positive].name})": table.estimate,
+        "standard error": table.standard_error,
+        "z": table.z,
+        "p": table.p,
+        "95% low": table.interval[0],
+        "95% high": table.interval[1],
+        "odds ratio": table.odds_ratio,
+        "odds ratio 95% low": table.odds_interval[0],
+        "odds ratio 95% high": table.odds_interval[1],
+    }
+    return csv_bytes(list(columns), list(columns.values()))
+
+
+def predictions_csv(
+    dataset: Dataset, run: Run, hypothesis: Hypothesis, progress: Progress | None = None
+) -> bytes:
+    """A row for each point of `dataset`, which must be the one that the run was given."""
+    classes = np.array(dataset.class_names, dtype=object)
+    outputs = np.array(output_names(hypothesis.outputs, dataset.class_names), dtype=object)
+    order = np.argsort(hypothesis.outputs)
+    one_vs_rest = hypothesis.mode == "ovr"
+    header = ["point", *dataset.axis_names, dataset.label_name, "predicted"]
+    header += [f"P({name})" for name in outputs[order]]
+    header += [f"h({name})" for name in outputs if one_vs_rest]
+    header.append("held out")
+    size = _rows_at_once(header)
+
+    def block(start: int) -> Columns:
+        rows = slice(start, start + size)
+        with np.errstate(all="ignore"):
+            scores = hypothesis.scores(dataset.points[rows])
+            return [
+                dataset.numbers[rows],
+                *dataset.points[rows].T,
+                classes[dataset.labels[rows]],
+                outputs[hypothesis.decide(scores)],
+                *hypothesis.probabilities(scores)[order],
+                *(sigmoid(scores) if one_vs_rest else []),
+                np.where(run.problem.held_out[rows], "yes", "no").tolist(),
+            ]
+
+    starts = watched(range(0, len(dataset), size), progress or unwatched)
+    return _csv_in_blocks(header, map(block, starts))
+
+
+def history_csv(dataset: Dataset, run: Run, progress: Progress | None = None) -> bytes:
+    """A row for each step that the run had recorded at the time of the call.
+
+    Gradient descent keeps every step up to 512, then 256 evenly spaced steps in each doubling,
+    and its last. The steps between are computed again, unless the file would pass
+    `MAX_REPLAYED_CELLS`, or steps × points × weights would pass `MAX_REPLAYED_WORK`. Then the
+    file holds the kept steps alone.
+    """
+    problem, last = run.problem, run.steps
+    terms = [term_name(term) for term in problem.features.terms]
+    owners = [f"({dataset.classes[label].name})" for label in problem.outputs]
+    header = ["step", "J", *(["held-out cost"] if problem.test else [])]
+    for owner in [""] if problem.settings.mode == "binary" else owners:
+        header += [f"theta{owner}[{term}]" for term in terms]
+    replay = (
+        last * len(header) <= MAX_REPLAYED_CELLS
+        and last * len(dataset) * run.start.size <= MAX_REPLAYED_WORK
+    )
+    steps = _steps(run, last, replay, progress or unwatched)
+
+    def blocks() -> Iterator[Columns]:
+        while some := list(islice(steps, _rows_at_once(header))):
+            numbers, costs, held_out, thetas = map(np.array, zip(*some, strict=True))
+            with np.errstate(all="ignore"):
+                weights = problem.features.to_data_units(thetas.reshape(-1, len(terms)))
+            tested = [held_out] if problem.test else []
+            yield [numbers, costs, *tested, *weights.reshape(len(some), -1).T]
+
+    return _csv_in_blocks(header, blocks())
+
+
+def _steps(run: Run, last: int, replay: bool, progress: Progress) -> Iterator[Step]:
+    curve = run.history.curve(last)
+    kept = run.history.steps[: len(curve.steps)]
+    for index, step in enumerate(kept):
+        progress(step / (last + 1) if replay else index / len(kept))
+        theta = run.history.thetas[index]
+        yield step, curve.costs[index], curve.held_out[index], theta
+        if replay and step < last and kept[index + 1] > step + 1:
+            yield from _between(run, theta, step, kept[index + 1], last, progress)
+
+
+def _between(
+    run: Run, kept: Floats, step: int, end: int, last: int, progress: Progress
+) -> list[Step]:
+    """The steps after `step`, where θ was `kept`, and before `end`."""
+    test = run.problem.test
+    found: list[Step] = []
+
+    def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
+        here = step + len(found)
+        progress(here / (last + 1))
+        found.append((here, cost, test(theta)[0] if test else math.nan, theta))
+        return here + 1 == end
+
+    with np.errstate(all="ignore"):
+        run.optimiser.minimise(run.problem.objective, kept, visit, run.alpha)
+    return found[1:]
+
+
+def _term_columns(dataset: Dataset, terms: Sequence[Term]) -> dict[str, list[str]]:
+    def meaning(term: Term) -> str:
+        powers = zip(dataset.axis_names, term, strict=False)
+        factors = [name if power == 1 else f"{name}^{power}" for name, power in powers if power]
+        return " * ".join(factors) if factors else "intercept"
+
+    return {"term": [term_name(term) for term in terms], "meaning": [meaning(t) for t in terms]}
+
+
+def _rows_at_once(header: Sequence[str]) -> int:
+    return _CELLS_AT_ONCE // len(header) + 1
+
+
+def _csv_in_blocks(header: Sequence[str], blocks: Iterable[Columns]) -> bytes:
+    opening = csv_bytes(header, [])
+    return b"".join([opening, *(csv_bytes(header, block)[len(opening) :] for block in blocks)])
