@@ -30,8 +30,11 @@ class Referee:
         self._here: Iterate | None = None
         self._strictness: Floats | None = None
         if not problem.settings.scaling:
-            # A feature near 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
-            self._strictness = 1.0 / np.minimum(1.0, 1e3 * problem.features.magnitudes)
+            # A feature that varies by 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
+            sizes = problem.features.magnitudes.copy()
+            for j, feature in enumerate(problem.objective.features[1:3], 1):
+                sizes[j] = min(sizes[j], feature.std() or 1.0)
+            self._strictness = 1.0 / np.minimum(1.0, 1e3 * sizes)
         self._settled = problem.settings.l2 > 0
         self._before = (math.inf, -math.inf)
         self.separation: Separation | None = None
@@ -71,19 +74,20 @@ class Referee:
         """A gradient of 10⁻⁸ leaves θ's seventh digit in doubt, which one Newton step settles.
 
         And where outliers squeeze the other points together, J still falls at such a gradient.
+        That is followed up only while H is regular: otherwise rounding makes the steps creep.
         """
         (last_slope, last_cost), self._before = self._before, (slope, cost)
         polished = min(max(1e-12, 1e-15 * self._problem.objective.m), 2e-10)
-        return (last_slope >= FLAT and slope > polished) or last_cost - cost > 1e-9
+        if slope >= FLAT or (last_slope >= FLAT and slope > polished):
+            return True
+        return last_cost - cost > 1e-9 and self._here is not None and self._here.is_regular()
 
     def _only_rounding_left(self) -> bool:
         """Huge unscaled features keep the gradient above any fixed limit, by rounding alone."""
-        if (here := self._here) is None:
+        here = self._here
+        if here is None or not here.is_regular():
             return False
-        step, rank = here.step()
-        return (
-            rank == here.method.curvature.unknowns and -float(np.vdot(here.gradient, step)) < 1e-13
-        )
+        return -float(np.vdot(here.gradient, here.step()[0])) < 1e-13
 
     def _settle(self, theta: Floats) -> None:
         self.separation = find_separation(self._problem, theta, self._pause, self._here)

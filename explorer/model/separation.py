@@ -3,13 +3,13 @@
 It has none exactly when some direction of θ lowers no point's margin and raises at least one.
 Newton's method nearly always settles that by itself, so SciPy is seldom imported:
 
-- weights that put every point strictly right are such a direction;
+- weights that put every point strictly right are such a direction, as are those that do so for
+  one of several binary models, or between groups of classes;
 - a Newton step that changes no margin by much turns the points' probabilities into strictly
   positive multipliers that balance the margins, and then no such direction exists (Stiemke's
-  lemma);
-- where only some points split off, the Newton step itself tends to such a direction.
+  lemma).
 
-What is still in doubt goes to a linear programme.
+What is still in doubt goes to `free_direction`.
 """
 
 import math
@@ -18,14 +18,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Mask
+from explorer.model.free_direction import has_free_direction
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import Iterate, Newton
 from explorer.model.problem import Problem
 from explorer.model.reductions import largest
 
 _SMALL_CHANGE = 0.4
-_BATCH = 2000
+_MOST_STEPS = 300
+# On large data, a search among a few of the points is quicker than more steps than this.
+_MOST_LARGE_STEPS = 35
 
 
 @dataclass(frozen=True)
@@ -55,24 +58,28 @@ def find_separation(
     if not here.cost < len(theta) * math.log(len(problem.outputs)):
         here = Newton(objective, pause).start(np.zeros(objective.shape))
 
-    full_rank = None
-    for _ in range(300):
+    full_rank, proven = None, False
+    for steps in range(_MOST_STEPS):
         pause()
         step, rank = here.step()
         if all(largest(abs(objective.margins(step, b))) < _SMALL_CHANGE for b in objective.blocks):
             if rank < here.method.curvature.unknowns and full_rank is None:
                 full_rank = Newton(objective, pause).start(np.zeros(objective.shape)).step()[1]
-            if rank >= (full_rank or rank):
+            if rank >= (full_rank or rank) and not proven:
                 return None
         if _separates(objective, here.theta):
             return Separation(0.0, True)
+        if here.method.large and steps == _MOST_LARGE_STEPS:
+            if not _partly_separable(problem, here, pause):
+                return None
+            proven = True
         if here.slope < 1e-11 or (there := here.following()) is None:
             break
-        here = there
+        here, gain = there, here.cost - there.cost
+        if proven and gain < 1e-5 * here.cost:  # only the floor was still wanted
+            break
 
-    change = objective.margins(step)
-    escapes = change.max() > _SMALL_CHANGE and change.min() > -1e-9 * change.max()
-    if not (escapes or _has_free_direction(objective, here.theta, pause)):
+    if not (proven or _partly_separable(problem, here, pause)):
         return None
     return Separation(here.cost, every_point_right(problem, here.theta))
 
@@ -82,52 +89,47 @@ def every_point_right(problem: Problem, theta: Floats) -> bool:
     return bool((predicted == problem.truth[problem.training]).all())
 
 
-def _separates(objective: Objective, theta: Floats) -> bool:
+def _separates(objective: Objective, theta: Floats, rivals: Mask | None = None) -> bool:
+    """Whether every margin is positive; in softmax, those between `rivals` (K, K) classes."""
     # Beyond rounding noise, which can put two copies of one point on different sides.
     noise = 1e-10 * largest(abs(theta))
     for block in objective.blocks:
-        own_class = block.targets.shape[1] if objective.loss.coupled else 0
-        if (
-            np.count_nonzero(objective.margins(theta, block) > noise) + own_class
-            < block.targets.size
-        ):
+        behind = objective.margins(theta, block) <= noise
+        if objective.loss.coupled:
+            behind &= ~block.targets if rivals is None else rivals @ block.targets
+        if np.count_nonzero(behind):
             return False
     return True
 
 
-def _has_free_direction(objective: Objective, theta: Floats, pause: Callable[[], None]) -> bool:
-    """Maximise the sum of the margins, with none negative, over a bounded direction.
-
-    The programme starts with the points nearest the boundary of `theta`, and takes in others
-    only when its answer puts them on the wrong side.
-    """
-    from scipy.optimize import linprog
-
-    rows, _ = objective.shape
-    values, vectors = np.linalg.eigh(objective.gram)
-    kept = values > 1e-14 * values[-1]
-    whiten = (vectors[:, kept] / np.sqrt(values[kept])).T
-    coupled, targets = objective.loss.coupled, objective.targets
-    pull = rows * targets - 1.0 if coupled else 2.0 * targets - 1.0
-    gain = (pull @ objective.features.T @ whiten.T).ravel()
-
-    distance = abs(objective.margins(theta))
-    if coupled:
-        distance[targets] = np.inf
-    active = np.argsort(distance, axis=None)[:_BATCH]
-    while True:
-        pause()
-        row, point = np.divmod(active, objective.m)
-        chosen = np.arange(rows) == row[:, None]
-        y = targets[:, point].T
-        signs = 1.0 * y - chosen if coupled else (2.0 * y - 1.0) * chosen
-        x = (whiten @ objective.features[:, point]).T
-        constraints = (signs[:, :, None] * x[:, None, :]).reshape(len(active), -1)
-        answer = linprog(-gain, -constraints, np.zeros(len(active)), bounds=(-1, 1))
-        if answer.x is None or -answer.fun < 1e-4:
-            return False
-        margins = objective.margins(answer.x.reshape(rows, -1) @ whiten).ravel()
-        broken = np.setdiff1d(np.flatnonzero(margins < -1e-7), active)
-        if not len(broken):
+def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]) -> bool:
+    whole, theta, (step, _) = problem.objective, here.theta, here.step()
+    if whole.loss.coupled:
+        if _groups_separate(whole, theta, step):
             return True
-        active = np.concatenate([active, broken[np.argsort(margins[broken])[:_BATCH]]])
+        models = [(whole, theta, step)]
+    else:
+        models = [
+            (
+                Objective(whole.loss, whole.features, y[None], 0.0, whole.magnitudes),
+                t[None],
+                s[None],
+            )
+            for y, t, s in zip(whole.targets, theta, step, strict=True)
+        ]
+        if any(_separates(model, weights) for model, weights, _ in models):
+            return True
+    points, terms = problem.sample.points[problem.training], problem.features.terms
+    return any(has_free_direction(model, points, terms, t, s, pause) for model, t, s in models)
+
+
+def _groups_separate(objective: Objective, theta: Floats, step: Floats) -> bool:
+    """Group the classes that θ confuses, and try one row of weights for each group."""
+    together = np.zeros((len(theta), len(theta)), bool)
+    for block in objective.blocks:
+        together |= (objective.margins(theta, block) <= 1.0) @ block.targets.T.astype(float) > 0
+    together = np.linalg.matrix_power(together | together.T, len(theta))
+    mean = together / together.sum(axis=1, keepdims=True)
+    return not together.all() and any(
+        _separates(objective, mean @ direction, ~together) for direction in (step, theta)
+    )

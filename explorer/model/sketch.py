@@ -58,6 +58,8 @@ def sketch(objective: Objective) -> Sketch | None:
     cells, count = _cells(coordinates, side=int(min(96, (m / 8) ** 0.5) ** (2 / axes)))
     weights = np.bincount(cells, minlength=count)
     used = np.flatnonzero(weights)
+    if len(used) > m // 2:
+        return None
     centres = np.array([np.bincount(cells, u, count)[used] for u in coordinates]) / weights[used]
 
     labels = objective.targets[0].view(np.uint8)
@@ -89,6 +91,7 @@ def _cells(coordinates: Floats, side: int) -> tuple[Integers, int]:
         place = coordinates[:, start : start + _BLOCK] - (low - 0.5 / density)
         place *= density
         off = np.flatnonzero(((place < 0) | (place >= side)).any(axis=0))
+        place[:, off] = 0.0
         whole = place.astype(np.int32)
         cells[start : start + _BLOCK] = whole[0] if axes == 1 else whole[0] * side + whole[1]
         cells[start + off] = np.arange(count, count + len(off))

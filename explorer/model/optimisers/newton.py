@@ -99,6 +99,9 @@ class Iterate:
             self._step = method.curvature.step(self.gradient)
         return self._step
 
+    def is_regular(self) -> bool:
+        return self.step()[1] == self.method.curvature.unknowns
+
     def following(self) -> "Iterate | None":
         """The next iterate, or None if no step from here is an improvement."""
         if not self._following:

@@ -1,0 +1,140 @@
+"""Separation in the cases that Newton's method leaves in doubt.
+
+Those are badly conditioned: beside an outlier's tenth power, all the other points look alike, and
+a direction that harms them seems to leave them be. But separation depends neither on the basis of
+the polynomials nor on the length of a point's features. So the question is put afresh, in
+coordinates that suit the contested points, those that are not far ahead of every rival class.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Integers
+from explorer.model.features import exponents, monomials
+from explorer.model.objective import Objective
+from explorer.model.terms import Term, can_centre
+
+_CONTESTED = 10.0
+_SAMPLE = 2_000
+_BLOCK = 8_000
+# The solver cannot be interrupted, so it gets no task of more multiplications than this.
+_MOST_WORK = 2_000_000_000
+
+
+class Balanced:
+    """Features of length 1 that spread the `contested` points evenly over all directions.
+
+    tied  some polynomial is 0 at every contested point
+    """
+
+    def __init__(self, contested: Floats, terms: tuple[Term, ...]) -> None:
+        self._terms = terms
+        contested = contested[:: len(contested) // _SAMPLE + 1]
+        movable = [can_centre(terms, i) for i in range(contested.shape[1])]
+        self._centre = np.median(contested, axis=0) * movable
+        gaps = abs(contested - self._centre).T
+        self._spread = np.array([2 * np.median(gap[gap > 0]) if gap.any() else 1.0 for gap in gaps])
+        self._basis = np.eye(len(terms))
+        _, values, vectors = np.linalg.svd(np.linalg.qr(self(contested).T, mode="r"))
+        values = np.r_[values, np.zeros(len(terms) - len(values))] / (values[0] or 1.0)
+        self.tied = bool(values[-1] < 1e-11)
+        self._basis = vectors / np.where(values < 1e-11, 1e-4, values)[:, None]
+
+    def __call__(self, points: Floats) -> Floats:
+        """(n, m). Each point's terms are divided by its reach to the degree, so none overflows."""
+        axes = ((points - self._centre) / self._spread).T
+        reach = np.maximum(abs(axes).max(axis=0), 1.0)
+        degrees = exponents(self._terms).sum(axis=0)
+        shrink = reach ** -np.arange(degrees[-1] + 1.0)[:, None]
+        features = self._basis @ (
+            monomials(axes / reach, self._terms) * shrink[degrees[-1] - degrees]
+        )
+        unit: Floats = features / np.maximum(np.linalg.norm(features, axis=0), 1e-300)
+        return unit
+
+
+def has_free_direction(
+    objective: Objective,
+    points: Floats,
+    terms: tuple[Term, ...],
+    theta: Floats,
+    step: Floats,
+    pause: Callable[[], None],
+) -> bool:
+    """For softmax or one binary model, given where Newton's method got to and its next step."""
+    margins = objective.margins(theta)
+    if objective.loss.coupled:
+        margins[objective.targets] = np.inf
+    least = margins.min(axis=0)
+    balanced = Balanced(points[least <= max(_CONTESTED, least.min())], terms)
+    if balanced.tied:
+        change = objective.margins(step)
+        if change.max() > 0.4 and change.min() > -1e-9 * change.max():
+            return True
+    # The contested margins come first, in an order that has nothing to do with the data's.
+    urgency = np.maximum(margins.ravel(), 3.0) + np.arange(margins.size) * 0.618034 % 1
+    return _search(objective, points, balanced, _least(urgency, 8 * theta.size), pause)
+
+
+def _search(
+    objective: Objective,
+    points: Floats,
+    balanced: Balanced,
+    active: Integers,
+    pause: Callable[[], None],
+) -> bool:
+    """Project the direction that most raises the margins' sum onto those that lower none.
+
+    Something is left of it exactly when a free direction exists. The projection is what remains
+    of a least-squares fit with no negative multiplier. It starts with the `active` margins, and
+    takes in others only when its answer lowers them.
+    """
+    from scipy.optimize import nnls
+
+    (rows, n), m = objective.shape, objective.m
+    coupled, targets = objective.loss.coupled, objective.targets
+    parts = [slice(start, start + _BLOCK) for start in range(0, m, _BLOCK)]
+    gain = np.zeros((rows, n))
+    for part in parts:
+        pause()
+        gain += ((rows if coupled else 2) * targets[:, part] - 1.0) @ balanced(points[part]).T
+
+    gain /= max(float(np.linalg.norm(gain)), 1.0)
+
+    for _ in range(50):
+        if len(active) * gain.size * min(len(active), gain.size) > _MOST_WORK:
+            break
+        rival, point = np.divmod(active, m)
+        y = targets[:, point]
+        signs = 1.0 * y - (np.arange(rows)[:, None] == rival) if coupled else 2.0 * y - 1.0
+        normals = (signs[:, None] * balanced(points[point])).reshape(gain.size, -1)
+        try:
+            multipliers, left = nnls(normals, -gain.ravel())
+        except RuntimeError:
+            break
+        if left < 1e-8:
+            break
+        direction = (gain + (normals @ multipliers).reshape(rows, n)) / left
+        margins = np.empty((rows, m))
+        for part in parts:
+            pause()
+            block = Objective(
+                objective.loss, balanced(points[part]), targets[:, part], 0, np.ones(n)
+            )
+            margins[:, part] = block.margins(direction)
+        if margins.min() > -1e-6:
+            return bool(margins.max() > 1e-4)
+        active = active[(multipliers > 0) | (margins.ravel()[active] < 1e-3)]
+        broken = _least(margins.ravel(), 4 * gain.size)
+        broken = np.setdiff1d(broken[margins.ravel()[broken] <= -1e-6], active)
+        if not len(broken):
+            break
+        active = np.concatenate([active, broken])
+    return False
+
+
+def _least(values: Floats, count: int) -> Integers:
+    """The places of that many of the lowest values, or of a few hundred."""
+    count = min(max(count, 300), len(values))
+    return np.argpartition(values, count - 1)[:count]
