@@ -1,0 +1,95 @@
+"""Weka's ARFF, with dense or sparse rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from explorer.files.tables.blocks import batches, check_width, sparse_block, within_limits
+from explorer.files.tables.source import Source
+from explorer.files.tables.table import Table
+from explorer.files.tables.wording import quoted
+from explorer.model.limits import Refusal
+
+QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+TOKEN = re.compile(rf"{QUOTED}|%.*|[,{{}}]|[^\s,{{}}%]+")
+SPECIAL = re.compile(r"""['"%{]""")
+
+
+def recognises(source: Source) -> bool:
+    lines = (line.strip().casefold() for line in source.opening_lines)
+    return any(line.startswith(("@relation", "@attribute")) for line in lines)
+
+
+def read(source: Source) -> Table:
+    lines = source.lines()
+    titles: list[str] = []
+    absent: list[tuple[int, str]] = []
+    label = None
+    for line, text in lines:
+        if text.casefold().startswith("@data"):
+            break
+        if text.casefold().startswith("@attribute"):
+            attribute = ATTRIBUTE.fullmatch(text)
+            if attribute is None or attribute[2].casefold().startswith("relational"):
+                raise Refusal(f"Line {line}: the attribute {quoted(text)} cannot be read.")
+            # A sparse row leaves out zeros, and the first value of a nominal attribute is its zero.
+            nominal = attribute[2].startswith("{")
+            absent.append((len(titles), " ".join(_cells(attribute[2][1:])[0]) if nominal else "0"))
+            label = len(titles) if nominal else None
+            titles.append(_unquoted(attribute[1]))
+            check_width(len(titles))
+    else:
+        raise Refusal("This ARFF file has no @data line.")
+    if not titles:
+        raise Refusal("This ARFF file has no @attribute lines.")
+    blocks = within_limits(
+        replace(sparse_block(*batch), absent=tuple(absent))
+        for batch in batches(_rows(lines, len(titles)))
+    )
+    return Table(blocks, titles, has_header=True, decimal=".", label=label)
+
+
+def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, dict[int, str]]]:
+    """A row that does not fit the attributes is all missing values, so it is skipped and listed."""
+    for line, text in lines:
+        if not text.startswith("%"):
+            row = _sparse(text[1:], width) if text.startswith("{") else _dense(text, width)
+            yield line, dict.fromkeys(range(width), "?") if row is None else row
+
+
+def _dense(text: str, width: int) -> dict[int, str] | None:
+    if SPECIAL.search(text) or "," not in text:
+        cells = _cells(text)
+        values = cells[0] if len(cells) == 1 else [" ".join(words) for words in cells]
+    else:
+        values = text.split(",")
+    while len(values) > width and not values[-1]:
+        values.pop()
+    return dict(enumerate(values)) if len(values) == width else None
+
+
+def _sparse(text: str, width: int) -> dict[int, str] | None:
+    row = {}
+    for index, *words in filter(None, _cells(text)):
+        if not (words and index.isdecimal() and len(index) < 6 and int(index) < width):
+            return None
+        row[int(index)] = " ".join(words)
+    return row
+
+
+def _cells(text: str) -> list[list[str]]:
+    """The words between the commas, up to a comment or a brace (which opens a row's weight)."""
+    cells: list[list[str]] = [[]]
+    for token in TOKEN.findall(text):
+        if token[0] in "%{}":
+            break
+        if token == ",":
+            cells.append([])
+        else:
+            cells[-1].append(_unquoted(token))
+    return cells
+
+
+def _unquoted(token: str) -> str:
+    return re.sub(r"\\(.)", r"\1", token[1:-1]) if re.fullmatch(QUOTED, token) else token

@@ -1,0 +1,140 @@
+"""What each column looks like, and so which are the likely features and label."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from explorer.files.tables.labels import identity
+from explorer.files.tables.numerals import is_missing
+from explorer.model.limits import MAX_CLASSES
+
+LABEL_NAMES = frozenset(
+    ["class", "classe", "clase", "klasse", "label", "labels", "target", "outcome", "result"]
+) | {"response", "category", "species", "diagnosis", "survived", "admit", "admitted", "churn"}
+ID_NAME = re.compile(
+    r"(?i:#|n[or]\.?|№|s\.? ?no\.?|idx|index|obs|rows?(?:[ _.]?(?:names?|number|no))?|unnamed: \d+"
+    r"|(?:.*[\W_])?(?:id|uuid)|id[\W_].*|(?:user|customer|patient|student|passenger)id)"
+    r"|.*[a-z]I[Dd]"
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that hold x₁, x₂ (or None) and the class, counted from 0."""
+
+    x1: int
+    x2: int | None
+    label: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A sample of one column: cells[i] comes from row places[i] of the table."""
+
+    column: int
+    title: str
+    cells: list[str]
+    places: list[int]
+    has_header: bool
+
+    @cached_property
+    def values(self) -> list[float | str]:
+        return [identity(cell) for cell in self.cells if not is_missing(cell)]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [value for value in self.values if isinstance(value, float)]
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.values))
+
+    @property
+    def is_numeric(self) -> bool:
+        return len(self.numbers) > len(self.values) / 2
+
+    @property
+    def is_whole(self) -> bool:
+        return all(value.is_integer() for value in self.numbers)
+
+    @property
+    def is_categorical(self) -> bool:
+        repeats = self.distinct <= len(self.values) / 2
+        return 0 < self.distinct <= MAX_CLASSES and (repeats or self.is_whole)
+
+    @property
+    def is_named_label(self) -> bool:
+        return self.title.casefold() in LABEL_NAMES
+
+    @property
+    def is_id(self) -> bool:
+        """Named as an ID, or a first column with no name, as R and pandas write theirs."""
+        if self.has_header and self.column == 0 and not self.title:
+            return self.is_whole
+        return bool(ID_NAME.fullmatch(self.title)) and self.distinct > min(2, len(self.values) - 1)
+
+    @property
+    def counts_rows(self) -> bool:
+        if len(self.numbers) != len(self.places) or len(self.places) < 4 or not self.is_whole:
+            return False
+        offsets = {value - place for value, place in zip(self.numbers, self.places, strict=True)}
+        return len(offsets) == 1
+
+
+def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> int | None:
+    """Classes are few and repeat; their column has a telling name, or is the last or the first."""
+    free = [p for p in profiles if p.values and not p.is_id]
+    free = [p for p in free if not p.counts_rows] or free
+
+    def promise(profile: Profile) -> tuple[float, ...]:
+        return (
+            profile.is_categorical,
+            profile.is_named_label,
+            profile.distinct > 1,
+            profile is free[0] or profile is free[-1],
+            profile.distinct < len(profile.values),
+            profile.distinct == 2 or not profile.is_numeric,
+            profile.column,
+        )
+
+    # A label must leave a numeric column over to be the feature.
+    options = [p for p in free if p.column not in taken]
+    if sum(p.is_numeric and not p.is_id for p in profiles) == 1:
+        options = [p for p in options if not p.is_numeric] or options
+    return max(options, key=promise).column if options else None
+
+
+def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -> list[int]:
+    """The free numeric columns, from left to right, with measurements before codes."""
+    free = [p for p in profiles if p.is_numeric and not p.is_id and p.column not in taken]
+    measured = [p for p in free if not p.counts_rows]
+    # Hours of study may well run 1, 2, 3, so such a column serves if it has a name and no rival.
+    free = measured or [p for p in free if p.title and len(taken) < 2]
+
+    def coarseness(profile: Profile) -> tuple[bool, bool]:
+        few = profile.distinct <= min(5, math.sqrt(len(profile.values)))
+        return profile.distinct == 1, few
+
+    return (
+        [profile.column for profile in sorted(free, key=coarseness)]
+        if len(free) > 2
+        else [p.column for p in free]
+    )
+
+
+def roles_are_plain(profiles: Sequence[Profile], label: int | None) -> bool:
+    """Whether there are just two features and a label that could not change places."""
+    filled = [profile for profile in profiles if profile.values or profile.title]
+    declared = label is not None
+    label = label if declared else guess_label(profiles, ())
+    if len(filled) != 3 or label is None or len(guess_features(profiles, [label])) != 2:
+        return False
+    classes = profiles[label]
+    if not classes.is_categorical:
+        return False
+    if declared or classes.is_named_label or not classes.is_numeric:
+        return True
+    rivals = [p for p in filled if p is not classes and p.is_categorical]
+    return classes.distinct > 1 and all(p.distinct > max(classes.distinct, 4) for p in rivals)

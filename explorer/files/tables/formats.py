@@ -1,0 +1,80 @@
+"""The formats that can be read, and the two ways in: a file and pasted text."""
+
+import io
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from explorer.files.tables import arff, delimited, libsvm, workbook
+from explorer.files.tables.progress import Progress, unwatched
+from explorer.files.tables.source import Source
+from explorer.files.tables.table import Table
+from explorer.files.tables.wording import quoted
+from explorer.model.limits import MAX_FILE_BYTES, Refusal
+
+
+@dataclass(frozen=True)
+class Format:
+    suffixes: tuple[str, ...]
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Table]
+
+
+# Tried in order, by content: files are often given the wrong ending.
+FORMATS = (
+    Format((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), workbook.recognises, workbook.read),
+    Format((".arff",), arff.recognises, arff.read),
+    Format((".libsvm", ".svm"), libsvm.recognises, libsvm.read),
+    Format((".csv", ".tsv", ".tab", ".txt", ".dat", ".data"), lambda _: True, delimited.read),
+)
+SUFFIXES = tuple(suffix for known in reversed(FORMATS) for suffix in known.suffixes)
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """`decimal` ("." or ",") and `header` settle what the file leaves open."""
+    name = quoted(path.name or str(path))
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise Refusal(f"{name} is {kind}, not a file.")
+        with path.open("rb") as stream:
+            progress = progress or unwatched
+            return _read(Source(stream, status.st_size, sheet, decimal, header, progress))
+    except FileNotFoundError:
+        raise Refusal(f"The file {name} does not exist.") from None
+    except OSError as error:
+        raise Refusal(f"The file {name} cannot be read: {error.strerror or error}.") from None
+
+
+def parse_table(text: str, *, decimal: str | None = None, header: bool | None = None) -> Table:
+    """The table in text from the clipboard."""
+    data = text.encode(errors="replace")
+    return _read(Source(io.BytesIO(data), len(data), None, decimal, header, unwatched))
+
+
+def _read(source: Source) -> Table:
+    if source.decimal not in (None, ".", ","):
+        raise Refusal("The decimal mark must be a point or a comma.")
+    if source.size > MAX_FILE_BYTES:
+        raise Refusal(
+            f"The file has {source.size:,} bytes; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB."
+        )
+    try:
+        table = next(known for known in FORMATS if known.recognises(source)).read(source)
+    except MemoryError:
+        raise Refusal("There is not enough memory to read this table.") from None
+    if source.sheet is not None and not table.sheets:
+        raise Refusal(f"There is no sheet {quoted(source.sheet)}: this is not a workbook.")
+    if not len(table):
+        raise Refusal("The table has no rows of data.")
+    source.progress(1.0)
+    return replace(table, decimal=table.decimal or source.decimal)

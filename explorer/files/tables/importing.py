@@ -1,0 +1,143 @@
+"""A table and a choice of its columns to a data set."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.document.dataset import AXIS_NAMES, Dataset
+from explorer.files.tables.columns import Columns, guess_features, guess_label
+from explorer.files.tables.labels import NO_CLASS, find_classes
+from explorer.files.tables.numerals import marks_shown
+from explorer.files.tables.progress import Progress, part, unwatched
+from explorer.files.tables.table import Table
+from explorer.files.tables.wording import listed, quoted
+from explorer.model.arrays import Floats
+from explorer.model.limits import Refusal
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`skipped` holds the line of each row that was left out; `notes` are for the report."""
+
+    dataset: Dataset
+    columns: Columns
+    skipped: Sequence[int]
+    notes: tuple[str, ...]
+
+
+def choose_columns(
+    table: Table, x1: str | None = None, x2: str | None = None, label: str | None = None
+) -> Columns:
+    """Each choice is a name or a number from 1, and x2 may be "none". The rest are guessed."""
+    one_feature = x2 is not None and x2.casefold() == "none" and x2 not in table.names
+    first, second, classes = (
+        None if choice is None else _find(table, choice)
+        for choice in (x1, None if one_feature else x2, label)
+    )
+    if len(table.names) < 2:
+        raise Refusal(
+            "The table has only one column, but needs a feature and a label, "
+            "separated by commas, semicolons, tabs or spaces."
+        )
+    if classes is None:
+        declared = table.label not in (None, first, second)
+        classes = table.label if declared else guess_label(table.profiles, (first, second))
+    if classes is None:
+        raise Refusal(f"No column is left to be the label. {_inventory(table)}")
+    taken = {first, second, classes} - {None}
+    if table.verbatim:
+        spare = [column for column in range(len(table.names) - 1) if column not in taken]
+    else:
+        spare = guess_features(table.profiles, taken)
+    if first is None:
+        if not spare:
+            raise Refusal(
+                table.doubt or f"No column of numbers is left for x₁. {_inventory(table)}"
+            )
+        first = spare.pop(0)
+    if second is None and spare and not one_feature:
+        second = spare[0]
+    return Columns(first, second, classes)
+
+
+def to_dataset(
+    table: Table, columns: Columns, progress: Progress | None = None, *, single_class: bool = False
+) -> Imported:
+    """The rows that have a number for each feature, and a class."""
+    progress = progress or unwatched
+    features = [columns.x1] if columns.x2 is None else [columns.x1, columns.x2]
+    label_name = table.names[columns.label]
+    if table.doubt:
+        raise Refusal(table.doubt)
+    if columns.label in features:
+        raise Refusal(f"Column {quoted(label_name)} cannot be both a feature and the label.")
+
+    spellings = table.spellings(columns.label, part(progress, 0, 0.2))
+    share = 0.8 / len(features)
+    values = [
+        table.numbers(column, part(progress, 0.2 + k * share, 0.2 + (k + 1) * share))
+        for k, column in enumerate(features)
+    ]
+    usable = np.isfinite(values[0]) & np.isfinite(values[-1])
+    if table.unusable:
+        usable &= ~np.concatenate(table.unusable)
+    mark = table.decimal or ("," if marks_shown(spellings.texts) == {","} else ".")
+    classes = find_classes(spellings, usable, label_name, mark, table.verbatim)
+    usable &= classes.labels != NO_CLASS
+    if not classes.names:
+        raise _no_rows(table, dict(zip(features, values, strict=True)), label_name)
+    if len(classes.names) == 1 and not single_class:
+        raise Refusal(
+            f"Column {quoted(label_name)} has only one class, {quoted(classes.names[0])}"
+            f"{'' if usable.all() else ', in the rows that can be used'}. At least two are needed."
+        )
+
+    names = table.titles if table.verbatim else table.names
+    rows = slice(None) if usable.all() else usable
+    dataset = Dataset.of(
+        np.column_stack([column[rows] for column in values]),
+        classes.labels[rows],
+        classes.names,
+        [names[column] for column in features] if table.has_header else AXIS_NAMES[: len(features)],
+        names[columns.label] if table.has_header else "class",
+    )
+    progress(1.0)
+    skipped = tuple(table.lines[~usable].tolist())
+    return Imported(dataset, columns, skipped, (*table.notes, *classes.notes))
+
+
+def _find(table: Table, choice: str) -> int:
+    """The column with this name, else this number, else this name written a little differently."""
+    if choice in table.names:
+        return table.names.index(choice)
+    if re.fullmatch(r"\d{1,6}", choice.strip()) and 1 <= int(choice) <= len(table.names):
+        return int(choice) - 1
+    alike = [k for k, name in enumerate(table.names) if _loosely(name) == _loosely(choice)]
+    if len(alike) != 1:
+        raise Refusal(f"There is no column {quoted(choice)}. {_inventory(table)}")
+    return alike[0]
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _inventory(table: Table) -> str:
+    columns = [f"{number} {quoted(name)}" for number, name in enumerate(table.names, 1)]
+    return f"The columns are {listed(columns, most=60)}."
+
+
+def _no_rows(table: Table, features: dict[int, Floats], label_name: str) -> Refusal:
+    for column, values in features.items():
+        if not np.isfinite(values).any():
+            cell = table.preview(1)[0][column]
+            return Refusal(
+                f"No row can be used: column {quoted(table.names[column])} has no numbers "
+                f"(line {table.lines[0]} has {quoted(cell) if cell else 'nothing'})."
+            )
+    return Refusal(
+        f"No row can be used: none has both its numbers and a class in {quoted(label_name)}."
+    )

@@ -1,0 +1,270 @@
+"""Where in a sheet of rows the table is: its header, its width, and the rows that are not data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mode
+
+import numpy as np
+
+from explorer.files.tables.blocks import Block, first_rows
+from explorer.files.tables.columns import LABEL_NAMES
+from explorer.files.tables.dialect import COMMENT_MARKS
+from explorer.files.tables.numerals import is_missing, is_number
+from explorer.files.tables.table import Table
+from explorer.files.tables.wording import lines_named, quoted
+from explorer.model.arrays import Mask
+from explorer.model.limits import MAX_CLASSES, Refusal
+
+HEAD_ROWS = 120
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-–—=:_ ]+|[%°$€£].{0,2}|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa|mol)[²³23]?(?:/\w+)?"
+    r"|units?|h|hrs?|hours|min|sec|days|y|yrs?|years|lbs?|in|ft|mmhg|bpm|usd|eur|gbp|points|pts",
+    re.IGNORECASE,
+)
+RULE = re.compile(r"[-=:_+]{2,}|```\w*")
+SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+HEADER_CHOICE = "Say whether the table has a header (--header or --no-header)."
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def extent(self) -> int:
+        """How many cells it has, up to the last that holds anything."""
+        return max((k + 1 for k, cell in enumerate(self.cells) if cell), default=0)
+
+
+class Body:
+    """What the data look like, judged from rows that are far enough down to be data."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        rows = [row for row in rows if any(map(is_number, row.cells))] or rows
+        lower = rows[len(rows) // 3 :]
+        self.rows = rows
+        self.cells = mode(len(row.cells) for row in lower)
+        self.extent = mode(row.extent for row in lower)
+        self.numeric = []
+        for column in range(self.cells):
+            given = [row[column] for row in lower[-20:] if not is_missing(row[column])]
+            if sum(map(is_number, given)) > len(given) / 2:
+                self.numeric.append(column)
+
+    def numbers_in(self, row: Row) -> int:
+        return sum(is_number(row[column]) for column in self.numeric)
+
+    def words_in(self, row: Row) -> int:
+        """How many words stand where the data have numbers."""
+        return sum(not is_missing(row[k]) and not is_number(row[k]) for k in self.numeric)
+
+    def resembles(self, row: Row) -> bool:
+        full = row.extent >= self.extent and self.numbers_in(row) > len(self.numeric) / 2
+        return full and not self.words_in(row)
+
+    def recurrences(self, row: Row) -> list[bool]:
+        """For each column with a few repeated values, whether this row holds one of them."""
+        found = []
+        for column in range(self.extent):
+            values = Counter(other[column] for other in self.rows if other.line > row.line)
+            if 0 < len(values) <= min(MAX_CLASSES, values.total() / 2):
+                found.append(row[column] in values)
+        return found
+
+
+def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) -> Table:
+    """The table in these rows. In `aligned` text, a short row does not show which cell it lacks."""
+    head = [_row(line, cells) for line, cells in first_rows(blocks, HEAD_ROWS)]
+    if not head:
+        raise Refusal("There is no table here: it is empty.")
+    body = Body([row for row in head if not row[0].startswith(COMMENT_MARKS)] or head)
+    comments = [row for row in head if _is_comment(row, body.cells)]
+    head = [row for row in head if row not in comments and not _is_rule(row)] or head
+
+    first = next((row for row in head if body.resembles(row)), None)
+    above = [row for row in head if first is None or row.line < first.line]
+    names, doubt = _header(above, first, body, header)
+    if names is None and header is not False and first:
+        names = _commented_header(comments, first, body)
+    start = names.line + 1 if names else _start_without_header(above, first, body)
+    below = [row for row in head if row.line >= start]
+    if names and below and _is_units(below[0]):
+        start = below.pop(0).line + 1
+
+    titles = _titles(names, below, body) if names else None
+    if titles and len(titles) < body.extent and header is None and names:
+        doubt = (
+            f"Line {names.line} has {len(titles)} names, but the rows below it have {body.extent} "
+            "cells. If the separator also occurs inside cells, put those in quotes. "
+            "If the line is a title, read the table with no header (--no-header)."
+        )
+    cells = max(body.cells, len(titles or ()))
+    width = max(min(row.extent, cells) for row in [Row(0, titles or [""]), *below])
+    blocks = [_data_rows(block, start, body.cells) for block in blocks]
+    blocks = [block for block in blocks if len(block)]
+
+    notes = []
+    if passed := [
+        row.line for row in head if row.line < start and row.line != (names and names.line)
+    ]:
+        notes.append(f"Not read as data, above the table: {lines_named(passed)}.")
+    if names and any(map(is_number, names.cells)):
+        notes.append(f"Line {names.line} is read as the names of the columns.")
+    if totals := _summaries(blocks, below):
+        notes.append(f"Skipped as a summary of the other rows: {lines_named(totals)}.")
+    return Table(
+        blocks,
+        [(Row(0, titles) if titles else Row(0, []))[column] for column in range(max(width, 1))],
+        has_header=names is not None,
+        unusable=[
+            _misfits(block, cells, aligned) | np.isin(block.lines, totals) for block in blocks
+        ],
+        notes=notes,
+        doubt=doubt,
+    )
+
+
+def _row(line: int, cells: list[str]) -> Row:
+    return Row(line, [cell.strip() for cell in cells])
+
+
+def _header(
+    above: Sequence[Row], first: Row | None, body: Body, header: bool | None
+) -> tuple[Row | None, str | None]:
+    """The row of names, if there is one, and the question to ask if that is uncertain."""
+    if header is False:
+        return None, None
+    if first is None:
+        return max(above[:10], key=lambda row: len(row.filled)), None
+    candidates = [
+        row
+        for row in above
+        if len(row.filled) >= min(2, body.extent)
+        and (len(row.filled) >= body.extent / 2 or row is above[-1])
+        and body.words_in(row)
+        and not (body.numbers_in(row) and (any(body.recurrences(row)) or row.extent < body.extent))
+    ]
+    candidates = [row for row in candidates if not _is_units(row)] or candidates[:1]
+    if candidates:
+        # A row of group names has gaps or repeats, and lies above the names themselves.
+        return max(reversed(candidates), key=lambda row: len(set(row.filled))), None
+    if header:
+        return first, None
+    return _numbers_as_header(first, body)
+
+
+def _numbers_as_header(row: Row, body: Body) -> tuple[Row | None, str | None]:
+    """A header can look like data: pandas' 0,1,2, or 2019,2020,result."""
+    numerals = [row[column] for column in body.numeric if row[column]]
+    words = [cell for cell in row.filled if cell not in numerals]
+    recurrences = body.recurrences(row)
+    foreign = bool(recurrences) and not any(recurrences)
+    if foreign and any(word.casefold() in LABEL_NAMES for word in words):
+        return row, None
+    if not all(cell.isdecimal() for cell in numerals):
+        return None, None
+    below = [other for other in body.rows if other.line > row.line]
+    whole_above_fractions = len(below) > 3 and any(
+        all("." in other[column] or "," in other[column] for other in below)
+        for column in body.numeric
+    )
+    counting = len(numerals) > 1 and numerals == [str(k) for k in range(len(numerals))]
+    if counting and whole_above_fractions and (foreign or (not words and len(numerals) > 2)):
+        return row, None
+    if (foreign and (counting or whole_above_fractions or len(below) > 20)) or (
+        counting and whole_above_fractions and not words
+    ):
+        shown = quoted(", ".join(row.filled))
+        return None, f"Line {row.line}, {shown}, could be names or data. {HEADER_CHOICE}"
+    return None, None
+
+
+def _commented_header(comments: Sequence[Row], first: Row, body: Body) -> Row | None:
+    """NumPy and gnuplot put the names in the last comment above the data."""
+    for row in [row for row in comments if row.line < first.line][-1:]:
+        opening = row[0].lstrip("#%/ ")
+        names = Row(row.line, [opening] * bool(opening) + row.cells[1:])
+        if names.extent == body.extent and not body.numbers_in(names):
+            return names
+    return None
+
+
+def _start_without_header(above: Sequence[Row], first: Row | None, body: Body) -> int:
+    """Incomplete rows just above the first whole one are data too."""
+    start = first.line if first else 0
+    for row in reversed(above):
+        if len(row.cells) < body.cells or not (body.numbers_in(row) or len(row.filled) > 1):
+            break
+        start = row.line
+    return start
+
+
+def _titles(names: Row, below: Sequence[Row], body: Body) -> list[str]:
+    """R leaves its column of row names out of the header."""
+    row_names = [row[0] for row in below]
+    distinct = len(set(row_names)) == len(row_names)
+    if len(names.cells) == body.cells - 1 == body.extent - 1 and distinct:
+        counted = all(name.isdecimal() for name in row_names) and row_names[:1] <= ["1"]
+        even = all(len(row.cells) == body.cells for row in below)
+        if 0 not in body.numeric or counted or (even and all(map(str.isdecimal, row_names))):
+            return ["", *names.cells]
+    return names.cells
+
+
+def _is_units(row: Row) -> bool:
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in row.filled)
+    return units > len(row.filled) / 2 and not any(map(is_number, row.cells))
+
+
+def _is_rule(row: Row) -> bool:
+    return all(RULE.fullmatch(cell) for cell in row.filled)
+
+
+def _is_comment(row: Row, cells: int) -> bool:
+    """A whole row that begins with #N/A, #12 or “% fat” is no comment."""
+    if not row[0].startswith(COMMENT_MARKS):
+        return False
+    return row[0].startswith(("# ", "//")) or len(row.cells) != cells or len(row.filled) == 1
+
+
+def _data_rows(block: Block, start: int, cells: int) -> Block:
+    openings = np.frombuffer(block.data, np.uint8).take(block.column(0).starts)
+    kept = block.lines >= start
+    suspects = np.flatnonzero(np.isin(openings, list(b"#%/`"), kind="sort"))
+    rows = (_row(0, row) for row in block.only(suspects).rows())
+    kept[suspects] &= np.array(
+        [not (_is_comment(row, cells) or _is_rule(row)) for row in rows], bool
+    )
+    return block if kept.all() else block.only(kept)
+
+
+def _misfits(block: Block, cells: int, aligned: bool) -> Mask:
+    """Rows whose cells may have slipped into the wrong columns."""
+    misfits: Mask = (block.counts < cells) & aligned
+    long = np.flatnonzero(block.counts > cells)
+    misfits[long] = [_row(0, row).extent > cells for row in block.only(long).rows()]
+    return misfits
+
+
+def _summaries(blocks: Sequence[Block], head: Sequence[Row]) -> list[int]:
+    """The last lines, if they begin with a word such as Total that no other row begins with."""
+    ends = [block.only(slice(-HEAD_ROWS, None)) for block in blocks[-2:]]
+    tail = [_row(line, cells) for line, cells in first_rows(ends, 2 * HEAD_ROWS)]
+    openings = {row.line: "".join(row.filled[:1]) for row in [*head, *tail]}
+    uses = Counter(openings.values())
+    lines: list[int] = []
+    for row in reversed(tail):
+        if uses[openings[row.line]] > 1 or not SUMMARY.fullmatch(openings[row.line]):
+            break
+        lines.insert(0, row.line)
+    return lines

@@ -1,0 +1,108 @@
+"""What a format's reader is given: the bytes, their text, and the user's choices."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import BinaryIO
+
+from explorer.files.tables.progress import Progress
+from explorer.model.limits import Refusal
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+CHUNK_BYTES = 1 << 19
+LONGEST_LINE = 4_000_000
+OPENING_BYTES = 1 << 16
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# No encoding above has a character that straddles the middle of four such bytes.
+PLAIN_BYTES = re.compile(rb"[\x00-\x7f]{4}")
+NOT_TEXT = (
+    "This is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. "
+    "Save the table as CSV (UTF-8)."
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    stream: BinaryIO
+    size: int
+    sheet: str | None
+    decimal: str | None
+    header: bool | None
+    progress: Progress
+
+    def first_bytes(self, count: int) -> bytes:
+        self.stream.seek(0)
+        return self.stream.read(count)
+
+    @cached_property
+    def opening(self) -> str:
+        """The beginning of the text, as it stands, from which its format is told."""
+        text = self.first_bytes(OPENING_BYTES).decode(self._encoding, errors="ignore")
+        if len(CONTROLS.findall(text)) > 2 + len(text) / 20:
+            raise Refusal(NOT_TEXT)
+        return text
+
+    @cached_property
+    def opening_lines(self) -> list[str]:
+        """The whole lines of `opening` that are not blank."""
+        lines = re.split(r"[\r\n]+", self.opening.removeprefix("\ufeff"))
+        if self.size > OPENING_BYTES and len(lines) > 1:
+            lines.pop()
+        return [line for line in lines if line.strip()]
+
+    def chunks(self, keep_returns: bool = False) -> Iterator[bytes]:
+        """The text as UTF-8, some whole lines at a time, each ended by a line feed."""
+        decoder = codecs.getincrementaldecoder(self._encoding)()
+        returns = io.IncrementalNewlineDecoder(None, translate=not keep_returns)
+        self.stream.seek(0)
+        rest, mark = b"", "\ufeff"
+        while raw := self.stream.read(CHUNK_BYTES):
+            done = self.stream.tell()
+            self.progress(min(done / self.size, 1.0))
+            try:
+                text = returns.decode(decoder.decode(raw, final=done >= self.size))
+            except UnicodeError:
+                raise Refusal(
+                    "The text is cut short or changes its encoding part of the way through. "
+                    "Save the table as CSV (UTF-8)."
+                ) from None
+            data, mark = rest + text.removeprefix(mark).encode(), ""
+            end = data.rfind(b"\n") + 1
+            rest = data[end:]
+            if len(rest) > LONGEST_LINE:
+                raise Refusal(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+            if end:
+                yield data[:end]
+        if rest:
+            yield rest + b"\n"
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line that is not blank, stripped, with its number."""
+        lines = (line for chunk in self.chunks() for line in chunk[:-1].decode().split("\n"))
+        return ((number, line) for number, line in enumerate(map(str.strip, lines), 1) if line)
+
+    @cached_property
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(self._telling_bytes(), cp_isolation=ENCODINGS, threshold=10).best()
+        if match is None:
+            raise Refusal(NOT_TEXT)
+        return match.encoding
+
+    def _telling_bytes(self) -> bytes:
+        """The first stretch that is not ASCII, since a large file's first accent may come late."""
+        self.stream.seek(0)
+        while stretch := self.stream.read(OPENING_BYTES):
+            if not stretch.isascii():
+                break
+            self.progress(0.0)
+        else:
+            self.stream.seek(0)
+            stretch = self.stream.read(OPENING_BYTES)
+        more = self.stream.read(OPENING_BYTES)
+        plain = PLAIN_BYTES.search(more)
+        return stretch + (more[: (plain.start() + 2) & ~1] if plain else more)

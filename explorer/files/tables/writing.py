@@ -1,0 +1,55 @@
+"""CSV that a spreadsheet opens safely and that this program reads back exactly."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.document.dataset import Dataset
+
+ROWS_AT_ONCE = 10_000
+# A spreadsheet takes these for the start of a formula. The apostrophe guards against that.
+RISKY = re.compile(r"\s*[=+\-@]|['\t\r\n]|\Z")
+NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)
+
+_TEXT = r'"(?:[^"]|"")*+"'
+OWN_OPENING = re.compile(
+    rf"\ufeff{_TEXT}(?:,{_TEXT}){{1,2}}(?P<end>\r?\n)"
+    rf"(?:(?:-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+),){{1,2}}{_TEXT}(?P=end)|\Z)"
+)
+"""How `points_csv` begins: a byte-order mark, and quotes round the text but not the numbers."""
+
+
+def points_csv(dataset: Dataset) -> bytes:
+    names = np.array(dataset.class_names, dtype=object)
+    return csv_bytes(
+        [*dataset.axis_names, dataset.label_name], [*dataset.points.T, names[dataset.labels]]
+    )
+
+
+def csv_bytes(header: Sequence[str], columns: Sequence[NDArray[Any] | Sequence[str]]) -> bytes:
+    """UTF-8, with the byte-order mark that Excel needs to show accents. NaN is an empty cell."""
+    parts = ["\ufeff" + ",".join(map(_text_cell, header)) + "\n"]
+    for start in range(0, max(map(len, columns), default=0), ROWS_AT_ONCE):
+        cells = [_cells(column[start : start + ROWS_AT_ONCE]) for column in columns]
+        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+    return b"".join(part.encode(errors="replace") for part in parts)
+
+
+def unguarded(text: str) -> str:
+    """The name that a cell written by `csv_bytes` stands for."""
+    return text.removeprefix("'")
+
+
+def _cells(column: NDArray[Any] | Sequence[str]) -> list[str]:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        return ["" if value != value else repr(value) for value in column.tolist()]
+    written = {text: _text_cell(str(text)) for text in set(column)}
+    return [written[text] for text in column]
+
+
+def _text_cell(text: str) -> str:
+    guard = "'" if RISKY.match(text) and not NUMBER.fullmatch(text) else ""
+    return '"' + guard + text.replace('"', '""') + '"'
