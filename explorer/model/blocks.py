@@ -7,7 +7,7 @@ import numpy as np
 from explorer.model.arrays import Floats, Mask
 from explorer.model.losses import Code, Loss
 
-_SCORES = 16_000
+_SCORES = 32_000
 _FEWEST_POINTS = 2_000
 # Signs multiply faster as floats, but with more scores than this, making those takes longer.
 _FLOAT_SIGNS = 500_000

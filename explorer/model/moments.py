@@ -13,14 +13,19 @@ from explorer.model.terms import Term, terms_up_to
 
 # With fewer multiplications than this in a Hessian, the plain product is as quick.
 _LITTLE_WORK = 50_000
+# A table of monomials up to this size is kept for the whole run.
 _TABLE_ENTRIES = 1_000_000
+# A larger one is made again each time, in pieces that the processor's cache can hold.
+_CACHED = 60_000
+_FEWEST_POINTS = 4_000
 
 
 class Products:
     """X diag(w) Xᵀ as it stands, for any features at all.
 
     `sums` gives a row of numbers for each row of weights. Entry (i, j) of the matrix is the one
-    at `places[i, j]`, for the features `basis` @ X; no basis means X itself.
+    at `places(terms)[i, j]`, for the features `basis` @ X; no basis means X itself. Here `terms`
+    is only their number, because what they are does not matter.
     """
 
     def __init__(self, objective: Objective) -> None:
@@ -61,14 +66,21 @@ class Moments(Products):
             self._tables[block] = monomials(axes, self._doubled)
             return self.sums(block, weights)
         degree = sum(self._doubled[-1])
-        if len(weights) * 4 > degree or self._dimensions == 1:
-            table = self._memory(len(self._doubled), axes.shape[1])
-            return weights @ monomials(axes, self._doubled, table).T
-        return self._by_powers(axes, weights, degree)
+        few = len(weights) * 4 <= degree and self._dimensions == 2
+        method = self._by_powers if few else self._by_table
+        width = max(_CACHED // len(self._doubled), _FEWEST_POINTS)
+        sums = method(axes[:, :width], weights[:, :width])
+        for start in range(width, axes.shape[1], width):
+            sums += method(axes[:, start : start + width], weights[:, start : start + width])
+        return sums
 
-    def _by_powers(self, axes: Floats, weights: Floats, degree: int) -> Floats:
+    def _by_table(self, axes: Floats, weights: Floats) -> Floats:
+        table = self._memory(len(self._doubled), axes.shape[1])
+        return weights @ monomials(axes, self._doubled, table).T
+
+    def _by_powers(self, axes: Floats, weights: Floats) -> Floats:
         """Σ (w u₁ᵃ) u₂ᵇ. With few rows of weights, that beats forming every monomial."""
-        rows, m = weights.shape
+        (rows, m), degree = weights.shape, sum(self._doubled[-1])
         powers = self._memory((degree + 1) * (rows + 1), m).reshape(degree + 1, rows + 1, m)
         powers[0, :rows], powers[0, rows] = weights, 1.0
         for a in range(degree):

@@ -54,17 +54,23 @@ def find_separation(
         scaled = problem.with_settings(l2=0.0, cost="log", scaling=True)
         theta, problem, here = problem.features.convert(theta, scaled.features), scaled, None
     objective = problem.objective
-    here = here or Newton(objective, pause).start(theta)
+    zero = np.zeros(objective.shape)
+    if here is None:
+        if _separates(objective, theta):
+            return Separation(0.0, True)
+        method = Newton(objective, pause)
+        # On large data the leap from θ = 0 lands nearer the optimum than other optimisers do.
+        here = (method.start(zero).following() if method.large else None) or method.at(theta)
     if not here.cost < len(theta) * math.log(len(problem.outputs)):
-        here = Newton(objective, pause).start(np.zeros(objective.shape))
+        here = Newton(objective, pause).at(zero)
 
     full_rank, proven = None, False
     for steps in range(_MOST_STEPS):
         pause()
         step, rank = here.step()
-        if all(largest(abs(objective.margins(step, b))) < _SMALL_CHANGE for b in objective.blocks):
+        if _changes_little(objective, step):
             if rank < here.method.curvature.unknowns and full_rank is None:
-                full_rank = Newton(objective, pause).start(np.zeros(objective.shape)).step()[1]
+                full_rank = Newton(objective, pause).at(zero).step()[1]
             if rank >= (full_rank or rank) and not proven:
                 return None
         if _separates(objective, here.theta):
@@ -87,6 +93,12 @@ def find_separation(
 def every_point_right(problem: Problem, theta: Floats) -> bool:
     predicted = problem.hypothesis(theta, 0.5).decide(theta @ problem.objective.features)
     return bool((predicted == problem.truth[problem.training]).all())
+
+
+def _changes_little(objective: Objective, step: Floats) -> bool:
+    return all(
+        largest(abs(objective.margins(step, block))) < _SMALL_CHANGE for block in objective.blocks
+    )
 
 
 def _separates(objective: Objective, theta: Floats, rivals: Mask | None = None) -> bool:

@@ -13,6 +13,11 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.moments import plain_axes
 from explorer.model.objective import Objective
 
+# With fewer multiplications than this in ∇J, making a sketch takes as long as it saves.
+_LITTLE_WORK = 200_000
+_PER_CELL = 12
+_WIDEST = 96
+# The grid covers about this many of the points, so that one outlier cannot stretch it.
 _GLANCE = 1_000
 _BLOCK = 16_000
 
@@ -52,10 +57,15 @@ def sketch(objective: Objective) -> Sketch | None:
     """None if the objective cannot be sketched, or is cheap enough as it is."""
     (rows, n), m = objective.shape, objective.m
     features, axes = objective.feature_map, plain_axes(objective)
-    if features is None or not axes or not objective.loss.convex or m * rows * (n + 10) < 200_000:
+    if (
+        features is None
+        or not axes
+        or not objective.loss.convex
+        or m * rows * (n + 10) < _LITTLE_WORK
+    ):
         return None
     coordinates = objective.features[1 : 1 + axes]
-    cells, count = _cells(coordinates, side=int(min(96, (m / 8) ** 0.5) ** (2 / axes)))
+    cells, count = _cells(coordinates, side=int(min(_WIDEST, (m / _PER_CELL) ** 0.5) ** (2 / axes)))
     weights = np.bincount(cells, minlength=count)
     used = np.flatnonzero(weights)
     if len(used) > m // 2:

@@ -253,3 +253,188 @@ def test_fit_imports_neither_qt_nor_scipy():
         "sys.exit('PySide6' in sys.modules or 'scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def awkward(kind, count, classes):
+    """Overlapping classes, in a form that is hard on the arithmetic or on a sketch of the data."""
+    rng = np.random.default_rng(4)
+    labels = rng.integers(classes, size=count)
+    if kind == "rare":
+        labels[12 * classes :] = 0
+    angles = 2 * np.pi * labels / classes + 0.5
+    noise = rng.standard_cauchy((count, 2)) if kind == "cauchy" else rng.normal(size=(count, 2))
+    points = np.c_[np.cos(angles), np.sin(angles)] + noise
+    if kind == "outlier":
+        points[0] = 1e6, -1e5
+    elif kind == "skewed":
+        points = np.exp(points)
+    elif kind == "line":
+        points[:, 1] = 2 * points[:, 0] + 1
+    elif kind == "grid":
+        points = points.round().clip(-2, 2)
+    elif kind == "sorted":
+        points, labels = points[np.argsort(labels)], np.sort(labels)
+    elif kind == "one feature":
+        points = points[:, :1]
+    return points, labels
+
+
+@pytest.mark.parametrize("l2", [0, 1])
+@pytest.mark.parametrize(
+    ("mode", "classes", "degree"),
+    [("binary", 2, 1), ("binary", 2, 6), ("softmax", 2, 2), ("softmax", 5, 3), ("ovr", 3, 4)],
+)
+def test_large_data_agrees_with_scikit_learn(mode, classes, degree, l2):
+    points, labels = clouds(classes, count=40_001)
+    result = fit(points, labels, mode=mode, degree=degree, l2=l2)
+    cost, probabilities = reference(points, labels, mode, degree, l2)
+    assert result.outcome == "converged"
+    assert result.steps < 10
+    assert result.cost == pytest.approx(cost, abs=1e-12)
+    assert abs(result.predict_proba(points) - probabilities).max() < 1e-6
+    assert (fit(points, labels, mode=mode, degree=degree, l2=l2).theta == result.theta).all()
+
+
+def test_hundreds_of_weights_agree_with_scikit_learn():
+    points, labels = clouds(8, count=500)
+    result = fit(points, labels, degree=10, l2=2)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(reference(points, labels, "softmax", 10, 2)[0], abs=1e-10)
+
+
+@pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("softmax", 3)])
+@pytest.mark.parametrize(
+    "kind", ["rare", "cauchy", "outlier", "skewed", "line", "grid", "sorted", "one feature"]
+)
+def test_large_awkward_data_agrees_with_scikit_learn(kind, mode, classes):
+    points, labels = awkward(kind, 20_000, classes)
+    result = fit(points, labels, mode=mode, degree=3, l2=0.1)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(reference(points, labels, mode, 3, 0.1)[0], abs=1e-10)
+
+
+def test_newton_settles_every_printed_digit(real_data, expected):
+    table = np.loadtxt(real_data / "ex2data1.txt", delimiter=",")
+    theta = fit(table[:, :2], table[:, 2]).theta[0]
+    assert [float(f"{t:.10g}") for t in theta] == expected["ex2data1.txt"]["fits"][0]["theta"]
+
+
+@pytest.mark.parametrize("count", [150, 9_000, 150_000])
+def test_newton_is_right_to_eight_digits(count):
+    points, labels = clouds(2, count=count)
+    x = StandardScaler().fit_transform(points)
+    model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-15).fit(x, labels)
+    exact = np.r_[model.intercept_, model.coef_[0]]
+    assert abs(fit(x, labels).theta[0] - exact).max() < 1e-8 * abs(exact).max()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    ("kind", "count", "degree"),
+    [
+        ("outlier", 300, 3),
+        ("outlier", 300, 10),
+        ("outlier", 10_000, 3),
+        ("outlier", 10_000, 6),
+        ("cauchy", 300, 6),
+        ("cauchy", 5_000, 10),
+        ("skewed", 1_000, 6),
+        ("line", 300, 10),
+        ("plain", 10_000, 10),
+    ],
+)
+def test_overlapping_classes_are_never_called_separable(kind, count, degree, classes):
+    points, labels = awkward(kind, count, classes)
+    result = fit(points, labels, degree=degree)
+    assert result.outcome == "converged"
+    assert result.cost < fit(points, labels).cost + 1e-9
+
+
+@pytest.mark.parametrize("optimizer", ["newton", "gd"])
+@pytest.mark.parametrize("mode", ["ovr", "softmax"])
+@pytest.mark.parametrize(("count", "degree"), [(600, 1), (600, 6), (12_000, 1), (12_000, 6)])
+def test_a_class_that_splits_off_is_found_at_any_size_and_degree(count, degree, mode, optimizer):
+    points, labels = awkward("plain", count, 3)
+    points[labels == 2] += 30
+    steps = 5 if optimizer == "gd" else None
+    result = fit(points, labels, mode=mode, degree=degree, optimizer=optimizer, steps=steps)
+    assert result.outcome == "separable"
+
+
+@pytest.mark.parametrize("count", [200, 10_000])
+@pytest.mark.parametrize("degree", [2, 10])
+def test_classes_that_touch_are_separated(count, degree):
+    points = np.random.default_rng(5).uniform(-1, 1, (count, 2))
+    result = fit(points, np.hypot(*points.T) > 0.7, degree=degree)
+    assert (result.outcome, result.accuracy) == ("separable", 1)
+    assert result.cost < 1e-3
+
+
+@pytest.mark.parametrize("l2", [1e12, 1e20, 1e100])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_huge_penalty_leaves_the_class_shares(classes, l2):
+    points, labels = awkward("rare", 100, classes)
+    result = fit(points, labels, degree=3, l2=l2)
+    assert result.outcome == "converged"
+    assert result.predict_proba(points)[0] == pytest.approx(np.bincount(labels) / 100, abs=1e-9)
+
+
+@pytest.mark.parametrize("count", [300, 20_000])
+@pytest.mark.parametrize("unit", [1e-20, 1e9, 1e20, (1e9, 1e-9)])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_huge_and_tiny_unscaled_terms_converge(classes, unit, count):
+    points, labels = awkward("plain", count, classes)
+    result = fit(points * unit, labels, degree=3, scaling=False)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(fit(points, labels, degree=3).cost, abs=1e-10)
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "newton"])
+def test_unscaled_features_that_hardly_vary_are_not_taken_for_an_optimum(optimizer):
+    points, labels = awkward("plain", 300, 2)
+    result = fit(1 + 1e-9 * points, labels, scaling=False, optimizer=optimizer, steps=300)
+    assert result.outcome == "step_limit" or result.cost < fit(points, labels).cost + 1e-6
+
+
+@pytest.mark.parametrize("l2", [0, 1])
+@pytest.mark.parametrize("optimizer", ["gd", "lbfgs", "newton"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_every_term_of_an_unscaled_constant_axis_gets_weight_zero(classes, optimizer, l2):
+    points, labels = awkward("one feature", 200, classes)
+    options = {"degree": 3, "l2": l2, "scaling": False, "optimizer": optimizer, "steps": 30}
+    result = fit(np.c_[points, np.full(200, 2.5)], labels, **options)
+    holds_x2 = np.array(["x2" in term for term in result.terms])
+    assert not result.theta[:, holds_x2].any()
+    assert result.theta[:, ~holds_x2] == pytest.approx(fit(points, labels, **options).theta)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        np.array([-7, 3, 10**12]),
+        np.array([0.1, 0.2, 0.3], np.float32),
+        np.array(["9", "10", "a"]),
+        np.array(["a", "B", "c"], object),
+    ],
+)
+def test_a_class_with_one_point_among_thousands_is_seen(names):
+    points, labels = clouds(2, count=3_000)
+    labels = 2 * labels
+    labels[1_501] = 1
+    result = fit(points, names[labels], l2=1)
+    assert result.classes == names.tolist()
+    assert (result.run.problem.truth == labels).all()
+
+
+@pytest.mark.parametrize(("odd", "cause"), [(np.nan, "missing"), (None, "missing"), ("a", "all")])
+def test_one_bad_label_among_thousands_is_refused(odd, cause):
+    points, labels = clouds(2, count=3_000)
+    labels = labels.astype(object)
+    labels[1_501] = odd
+    with pytest.raises(ValueError, match=cause):
+        fit(points, labels)
+
+
+def test_measurements_given_as_labels_are_refused_with_their_count():
+    with pytest.raises(ValueError, match="3,000 classes"):
+        fit(np.zeros((3_000, 2)), np.arange(3_000) / 7)

@@ -1,16 +1,22 @@
 """Costs, derivatives, scaling and recording, each against an independent calculation."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import block_diag
+from scipy.special import expit, log_expit, log_softmax
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from explorer.model.limits import Cancelled
+from explorer.model.optimisers.newton import EXACT_POINTS, newton_step
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
 from explorer.model.settings import Settings
+from explorer.model.sketch import at_zero, sketch
 from explorer.model.terms import terms_up_to
 
 
@@ -139,3 +145,112 @@ def test_held_out_points_are_stratified_seeded_and_unseen_by_the_scaling():
     assert problem.features.centre == pytest.approx(data.points[~problem.held_out].mean(axis=0))
     assert (problem.with_settings(l2=1.0).held_out == problem.held_out).all()
     assert (problem.with_settings(seed=5).held_out != problem.held_out).any()
+
+
+@pytest.mark.parametrize("size", [0.0, 1.0, 30.0, 1e4])
+@pytest.mark.parametrize("count", [7, 1_003, 70_001])
+@pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
+def test_cost_and_gradient_are_the_formulas_at_any_size(mode, count, size):
+    objective = Problem(sample(3, count), Settings(mode, degree=2)).objective
+    theta = size * np.random.default_rng(1).normal(size=objective.shape)
+    z, y = theta @ objective.features, objective.targets
+    if mode == "softmax":
+        costs, h = -(log_softmax(z, axis=0) * y).sum(axis=0), np.exp(log_softmax(z, axis=0))
+    else:
+        costs, h = -np.where(y, log_expit(z), log_expit(-z)).sum(axis=0), expit(z)
+    cost, gradient = objective(theta)
+    assert cost == pytest.approx(costs.mean(), rel=1e-13)
+    assert gradient == pytest.approx((h - y) @ objective.features.T / count, abs=1e-13)
+    assert np.allclose(objective.loss.costs(z, y), costs, rtol=1e-13, atol=1e-15)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings("binary", 1),
+        Settings("binary", 8, l2=1.0),
+        Settings("binary", 2, cost="squared"),
+        Settings("binary", 3, scaling=False),
+        Settings("ovr", 3, terms_off=((1, 2), (3, 0))),
+        Settings("ovr", 2, terms_off=((1, 0),), l2=1e5),
+        Settings("softmax", 1),
+        Settings("softmax", 4, l2=3.0),
+        Settings("softmax", 2, l2=3.0, scaling=False),
+    ],
+)
+@pytest.mark.parametrize("count", [80, 2_000, 40_000])
+def test_a_newton_step_solves_the_hessian_equations(count, settings):
+    objective = Problem(sample(4, count), settings).objective
+    theta = 0.05 * np.random.default_rng(1).normal(size=objective.shape) / objective.magnitudes
+    gradient = objective(theta)[1]
+    step, rank = newton_step(objective, theta, gradient)
+    assert rank == theta.size
+    change = block_diag(*objective.hessian(theta)) @ step.ravel()
+    assert change == pytest.approx(-gradient.ravel(), abs=1e-9)
+
+
+@pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
+def test_on_small_data_newton_takes_the_textbook_steps(mode):
+    problem = Problem(sample(3, EXACT_POINTS), Settings(mode, 2, optimizer="newton"))
+    run, objective = Run(problem).train(), problem.objective
+    theta = np.zeros(objective.shape)
+    for step in range(run.steps + 1):
+        assert run.at(step)[0] == pytest.approx(theta, abs=1e-10)
+        inverse = np.linalg.pinv(block_diag(*objective.hessian(theta)), rtol=1e-12)
+        theta = theta - (inverse @ objective(theta)[1].ravel()).reshape(theta.shape)
+
+
+@pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
+def test_a_sketch_of_points_on_a_coarse_grid_is_exact(mode):
+    data = sample(3, 30_000)
+    coarse = Sample(data.points.round(), data.labels, data.numbers)
+    objective = Problem(coarse, Settings(mode, degree=3, l2=50.0)).objective
+    small = sketch(objective)
+    theta = np.random.default_rng(1).normal(size=objective.shape)
+    assert small.m < 300
+    for got, wanted in [
+        (small(theta), objective(theta)),
+        (at_zero(objective), objective(0 * theta)),
+    ]:
+        assert got[0] == pytest.approx(wanted[0], rel=1e-10)
+        assert got[1] == pytest.approx(wanted[1], abs=1e-10)
+
+
+def test_newton_reaches_the_optimum_from_columns_that_do_not_sum_to_zero():
+    problem = Problem(sample(3), Settings("softmax", 2, l2=1.0, optimizer="newton"))
+    run = Run(problem, np.random.default_rng(1).normal(size=(3, 6)) + 2).train()
+    fresh = Run(problem).train()
+    assert run.outcome == "converged"
+    assert run.at(run.steps)[1] == pytest.approx(fresh.at(fresh.steps)[1], abs=1e-13)
+
+
+@pytest.mark.parametrize(("mode", "count"), [("binary", 60), ("softmax", 600)])
+def test_descent_replays_bit_for_bit(mode, count):
+    problem = Problem(sample(3, count), Settings(mode, 3, l2=0.1, alpha=0.01, steps=1100))
+    run, theta = Run(problem).train(), np.zeros(problem.objective.shape)
+    for _ in range(1099):
+        theta = theta - 0.01 * problem.objective(theta)[1]
+    assert 1099 not in run.history.steps
+    assert (run.at(1099)[0] == theta).all()
+
+
+def test_threads_that_share_a_problem_get_the_same_answers():
+    problem = Problem(sample(3, 30_000), Settings("softmax", 3, optimizer="newton"))
+    with ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(lambda _: Run(problem).train(), range(4)))
+    alone = Run(problem).train()
+    assert all(np.array_equal(run.history.thetas, alone.history.thetas) for run in runs)
+
+
+def test_a_large_fit_can_be_cancelled_within_a_step():
+    run = Run(Problem(sample(3, 100_000), Settings("softmax", 3, optimizer="newton")))
+    seen = []
+
+    def pause():
+        seen.append(run.steps)
+        if len(seen) == 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        run.train(pause)
+    assert seen == [0, 0, 0]
