@@ -11,14 +11,14 @@ from explorer.files.tables.wording import quoted
 from explorer.model.limits import Refusal
 
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+DECLARATION = re.compile(r"\s*@(?:relation|attribute)\s", re.IGNORECASE)
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 TOKEN = re.compile(rf"{QUOTED}|%.*|[,{{}}]|[^\s,{{}}%]+")
 SPECIAL = re.compile(r"""['"%{]""")
 
 
 def recognises(source: Source) -> bool:
-    lines = (line.strip().casefold() for line in source.opening_lines)
-    return any(line.startswith(("@relation", "@attribute")) for line in lines)
+    return "@" in source.opening and any(map(DECLARATION.match, source.opening_lines))
 
 
 def read(source: Source) -> Table:

@@ -21,6 +21,7 @@ CELLS_PER_BLOCK = 30_000
 MAX_ROWS = MAX_POINTS + 10_000
 # UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
 FILL = 0xFF
+SPACE = ord(" ")
 WIDEST_GRID = 128
 SLACK = bytes(WIDEST_GRID)
 
@@ -42,17 +43,20 @@ class Cells:
         texts = [self.data[start:end].decode() for start, end in spans]
         return [text.replace(2 * self.quote, self.quote) for text in texts] if self.quote else texts
 
-    def grid(self) -> NDArray[np.uint8]:
-        """A row of bytes for each cell, padded with FILL to a multiple of eight.
+    def grid(self, fill: int = FILL) -> NDArray[np.uint8]:
+        """A row of bytes for each cell, padded with `fill` to a multiple of eight.
 
-        A row that does not end in FILL holds only the beginning of a very long cell.
+        A cell of WIDEST_GRID bytes or more is cut short, and has no padding.
         """
         lengths = np.minimum(self.ends - self.starts, WIDEST_GRID)
         width = min(int(lengths.max(initial=0)) // 8 * 8 + 8, WIDEST_GRID)
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         paddings = np.triu(np.full((width + 1, width), FILL, np.uint8))
         grid: NDArray[np.uint8] = windows[self.starts].view(np.uint8).reshape(-1, width)
-        grid |= paddings.take(lengths, axis=0)
+        padding = paddings.take(lengths, axis=0)
+        grid |= padding
+        padding &= FILL ^ fill
+        grid ^= padding
         return grid
 
 
@@ -96,7 +100,7 @@ class Block:
         """A row that is too short gives an empty cell."""
         present = column < self.counts
         cells = self.firsts.astype(np.intp) + column
-        starts = self.edges.take(cells, mode="clip")
+        starts = self.edges.take(cells, mode="clip").astype(np.intp)
         return self._cells(
             starts, np.where(present, self.edges.take(cells + 1, mode="clip") - 1, starts)
         )

@@ -238,14 +238,17 @@ def _is_comment(row: Row, cells: int) -> bool:
 
 
 def _data_rows(block: Block, start: int, cells: int) -> Block:
-    openings = np.frombuffer(block.data, np.uint8).take(block.column(0).starts)
     kept = block.lines >= start
-    suspects = np.flatnonzero(np.isin(openings, list(b"#%/`"), kind="sort"))
+    marks = [mark for mark in b"#%/`" if mark in block.data]
+    if not marks and kept.all():
+        return block
+    openings = np.frombuffer(block.data, np.uint8).take(block.column(0).starts)
+    suspects = np.flatnonzero(np.isin(openings, marks, kind="sort"))
     rows = (_row(0, row) for row in block.only(suspects).rows())
     kept[suspects] &= np.array(
         [not (_is_comment(row, cells) or _is_rule(row)) for row in rows], bool
     )
-    return block if kept.all() else block.only(kept)
+    return block.only(kept)
 
 
 def _misfits(block: Block, cells: int, aligned: bool) -> Mask:

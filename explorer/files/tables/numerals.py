@@ -7,11 +7,12 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 
 import msgspec
 import numpy as np
 
-from explorer.files.tables.blocks import FILL, Cells
+from explorer.files.tables.blocks import SPACE, WIDEST_GRID, Cells
 from explorer.model.arrays import Floats
 
 MISSING = frozenset(
@@ -34,11 +35,9 @@ NOT_OF = {mark: str.maketrans(mark, ".", other + "' ") for mark, other in (".,",
 LOOKALIKES = str.maketrans("−–’", "--'")
 LONGEST_NUMBER = 400
 
-CELL_END = 0xFE
-TO_JSON = {
-    mark: bytes.maketrans(bytes([FILL, CELL_END]) + f"{mark}{other}".encode(), b" ,.x")
-    for mark, other in (".,", ",.")
-}
+# A point among decimal commas becomes a letter, so that JSON refuses it.
+FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b".x")
+PACKED_FLOAT = np.dtype([("tag", "u1"), ("value", ">f8")])
 JSON_NUMBERS = msgspec.json.Decoder(list[float])
 SHAPES = bytes.maketrans(b"23456789", b"11111111")
 
@@ -83,7 +82,8 @@ def is_ambiguous(text: str) -> bool:
 
 def marks_shown(texts: Iterable[str]) -> set[str]:
     """The decimal marks that some of these cells cannot be read without."""
-    return {mark for found in map(readings, texts) if len(found) == 1 for mark in found}
+    shapes = {text.encode().translate(SHAPES): text for text in texts}
+    return {mark for found in map(readings, shapes.values()) if len(found) == 1 for mark in found}
 
 
 def numbers(cells: Cells, mark: str) -> Floats:
@@ -92,22 +92,36 @@ def numbers(cells: Cells, mark: str) -> Floats:
     A column of ordinary numbers is nearly a JSON array, which msgspec reads with correct rounding
     several times as fast as `float` does. The other cells are read one by one.
     """
-    grid = cells.grid()
+    if mark == ",":
+        grid = replace(cells, data=cells.data.translate(FROM_DECIMAL_COMMAS)).grid(SPACE)
+    else:
+        grid = cells.grid(SPACE)
+    lengths = cells.ends - cells.starts
     last = np.frombuffer(cells.data, np.uint8).take(cells.ends - 1)
-    ordinary = ((last - ord("0") < 10) | (last == ord(" "))) & (cells.ends > cells.starts)
-    odd = np.flatnonzero(~ordinary | (grid[:, -1] != FILL))
-    grid[odd] = FILL
+    ordinary = ((last - ord("0") < 10) | (last == SPACE)) & (lengths > 0) & (lengths < WIDEST_GRID)
+    odd = np.flatnonzero(~ordinary)
+    grid[odd] = SPACE
     grid[odd, 0] = ord("0")
-    grid[:, -1] = CELL_END
-    try:
-        decoded = JSON_NUMBERS.decode(b"[%b0]" % grid.tobytes().translate(TO_JSON[mark]))
-        values = np.fromiter(decoded, np.float64, len(cells))
-    except msgspec.DecodeError:
+    grid[:, -1] = ord(",")
+    values = _json_numbers(b"".join([b"[", grid.data, b"0]"]))[:-1]
+    if len(values) != len(cells):
         values, odd = np.empty(len(cells)), np.arange(len(cells))
     texts = cells.texts(odd)
     known = {text: number(text, mark) for text in set(texts)}
     values[odd] = [known[text] for text in texts]
     return values
+
+
+def _json_numbers(array: bytes) -> Floats:
+    """The numbers of a JSON array, or none if it holds anything else."""
+    try:
+        floats = JSON_NUMBERS.decode(array)
+    except msgspec.DecodeError:
+        return np.empty(0)
+    # MessagePack ends in the floats themselves, and is a far quicker way to NumPy than a list is.
+    packed = msgspec.msgpack.encode(floats)
+    start = len(packed) - len(floats) * PACKED_FLOAT.itemsize
+    return np.frombuffer(packed, PACKED_FLOAT, offset=start)["value"].astype(np.float64)
 
 
 def marked_shapes(cells: Cells) -> dict[bytes, int]:

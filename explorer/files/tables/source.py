@@ -11,7 +11,8 @@ from typing import BinaryIO
 from explorer.files.tables.progress import Progress
 from explorer.model.limits import Refusal
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+# The likely encodings; among those that fit the bytes, the lowest rank wins.
+ENCODINGS = {"utf_8": 0, "utf_16": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 CHUNK_BYTES = 1 << 19
 LONGEST_LINE = 4_000_000
 OPENING_BYTES = 1 << 16
@@ -41,14 +42,14 @@ class Source:
     def opening(self) -> str:
         """The beginning of the text, as it stands, from which its format is told."""
         text = self.first_bytes(OPENING_BYTES).decode(self._encoding, errors="ignore")
-        if len(CONTROLS.findall(text)) > 2 + len(text) / 20:
+        if _is_binary(text):
             raise Refusal(NOT_TEXT)
         return text
 
     @cached_property
     def opening_lines(self) -> list[str]:
         """The whole lines of `opening` that are not blank."""
-        lines = re.split(r"[\r\n]+", self.opening.removeprefix("\ufeff"))
+        lines = self.opening.removeprefix("\ufeff").replace("\r", "\n").split("\n")
         if self.size > OPENING_BYTES and len(lines) > 1:
             lines.pop()
         return [line for line in lines if line.strip()]
@@ -88,10 +89,11 @@ class Source:
     def _encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self._telling_bytes(), cp_isolation=ENCODINGS, threshold=10).best()
-        if match is None:
+        matches = from_bytes(self._telling_bytes(), cp_isolation=list(ENCODINGS), threshold=100)
+        if not matches:
             raise Refusal(NOT_TEXT)
-        return match.encoding
+        # Its own ranking is made for prose, and may prefer “âˆ’2” to “−2”.
+        return min(matches, key=lambda m: (_is_binary(str(m)), ENCODINGS[m.encoding])).encoding
 
     def _telling_bytes(self) -> bytes:
         """The first stretch that is not ASCII, since a large file's first accent may come late."""
@@ -106,3 +108,8 @@ class Source:
         more = self.stream.read(OPENING_BYTES)
         plain = PLAIN_BYTES.search(more)
         return stretch + (more[: (plain.start() + 2) & ~1] if plain else more)
+
+
+def _is_binary(text: str) -> bool:
+    start = text[:4000]
+    return len(CONTROLS.findall(start)) > 2 + len(start) / 20

@@ -9,12 +9,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from explorer.files.tables.blocks import SLACK, Block
+from explorer.files.tables.blocks import SLACK, SPACE, Block
 from explorer.files.tables.dialect import ANY_GAP, Dialect
 from explorer.model.limits import Refusal
 
 LINE_FEED = ord("\n")
-SPACE = ord(" ")
 
 
 def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
@@ -40,7 +39,7 @@ def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:
         return b"\n".join([gap.sub(separator, line.strip()) for line in chunk.split(b"\n")])
     text = np.frombuffer(b"\n" + chunk.replace(b"\t", b" "), np.uint8)
     after_blank = (text[:-1] == SPACE) | (text[:-1] == LINE_FEED)
-    return text[1:][(text[1:] != SPACE) | ~after_blank].tobytes().replace(b" \n", b"\n")
+    return bytes(text[1:][(text[1:] != SPACE) | ~after_blank]).replace(b" \n", b"\n")
 
 
 def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int] | None:

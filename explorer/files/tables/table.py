@@ -97,10 +97,11 @@ class Table:
         """A sample of each column. It spans the table, whose rows are often sorted by class."""
         count = min(len(self), SAMPLE_ROWS, max(SAMPLE_CELLS // len(self.titles), 30))
         places = np.linspace(0, len(self) - 1, count).round().astype(np.intp)
-        rows, start = [], 0
+        rows: list[list[str]] = []
+        start = 0
         for k, block in enumerate(self.blocks):
             inside = places[(start <= places) & (places < start + len(block))] - start
-            if self.unusable:
+            if self.unusable and self.unusable[k].any():
                 places = np.setdiff1d(places, start + inside[self.unusable[k][inside]], True)
                 inside = inside[~self.unusable[k][inside]]
             rows += map(self._fitted, block.only(inside).rows())

@@ -46,7 +46,8 @@ def read(source: Source) -> Table:
     tables = []
     for name in wanted:
         with _refusing_damage():
-            rows = _rows(book.get_sheet_by_name(name), part(source.progress, 0.3, 1))
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = _rows(sheet, part(source.progress, 0.3, 1))
             blocks = within_limits(Block.of(*batch) for batch in batches(rows))
         if blocks:
             tables.append(replace(find_table(blocks, source.header), sheets=names, sheet=name))

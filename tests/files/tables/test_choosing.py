@@ -1,0 +1,70 @@
+"""Columns are guessed sensibly, and labels become classes."""
+
+import pytest
+
+from explorer.files.tables import Columns, choose_columns, parse_table, to_dataset
+from explorer.model.limits import Refusal
+
+
+def labelled(*labels):
+    return "x,y,c\n" + "".join(f"{k}.5,{k % 3}.25,{label}\n" for k, label in enumerate(labels))
+
+
+@pytest.mark.parametrize("name", ["", "id", "Unnamed: 0", "PassengerId", "count"])
+def test_an_index_is_never_the_guess(name):
+    table = parse_table(f"{name},x,c\n1,2.5,a\n2,0.5,b\n3,1.5,a\n4,3.5,b\n")
+    assert choose_columns(table) == Columns(1, None, 2)
+    assert not table.is_plain
+
+
+def test_the_only_feature_may_count_upwards():
+    assert choose_columns(parse_table("hours,pass\n1,0\n2,0\n3,1\n4,1\n")) == Columns(0, None, 1)
+
+
+def test_columns_that_could_change_places_are_not_plain():
+    assert not parse_table("0,0,0\n0,1,1\n1,0,1\n1,1,0\n").is_plain
+
+
+def test_columns_are_chosen_by_name_or_number():
+    table = parse_table("a,Big b,a,c\n1,2,3,x\n4,5,6,y\n")
+    assert table.names == ("a", "Big b", "a (3)", "c")
+    assert choose_columns(table, "big_B", "1") == Columns(1, 0, 3)
+    assert choose_columns(table, "3", "none") == Columns(2, None, 3)
+    with pytest.raises(Refusal, match=r"no column “z”.*2 “Big b”"):
+        choose_columns(table, label="z")
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["1", "1.0", "+1", "-1", "10", "2"], ["-1", "1", "2", "10"]),
+        (["True", "FALSE", "True", "TRUE"], ["FALSE", "True"]),
+        (["b", " A", "None", "A "], ["A", "b", "None"]),
+        (["+", "-", "+"], ["+", "-"]),
+    ],
+)
+def test_classes_are_merged_and_in_natural_order(load, labels, classes):
+    assert load(labelled(*labels)).dataset.class_names == classes
+
+
+def test_merging_is_reported(load):
+    assert load(labelled("Yes", "no", "yes", "Yes")).notes == ("“Yes” and “yes” are one class.",)
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ([k / 7 for k in range(8)], "continuous"),
+        ([k / 7 for k in range(900)], "continuous"),
+        ([f"k{k}" for k in range(21)], "limit is 20 classes"),
+        (["a", "A"], "only one class"),
+        (["NA", ""], "No row can be used"),
+    ],
+)
+def test_a_column_that_is_no_label_is_refused(labels, message):
+    with pytest.raises(Refusal, match=message):
+        to_dataset(parse_table(labelled(*labels)), Columns(0, 1, 2))
+
+
+def test_a_single_class_can_be_let_through(load):
+    assert load("1.5\t2\ta\n", single_class=True).dataset.points.tolist() == [[1.5, 2]]

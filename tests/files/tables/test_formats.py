@@ -1,0 +1,142 @@
+"""Workbooks, ARFF and LIBSVM; and what becomes of files that cannot be read."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.files.tables import archive, choose_columns, read_table, to_dataset
+from explorer.model.limits import MAX_FILE_BYTES, Cancelled, Refusal
+
+SHEET = [["x", "y", "c"], [1.234, 2, "a"], [3.125, "4,5", "b"], [5, "n/a", "a"]]
+ARFF = """% about
+@relation r
+@attribute 'the x' numeric
+@ATTRIBUTE y REAL
+@attribute c {no,'oh, yes'}
+@data
+1.5, 2, no % first
+3,4,'oh, yes',{2}
+?,1,no
+{1 7}
+1,2
+"""
+LIBSVM = "+1 1:1.5 2:2\n-1 2:3 # note\n\n1 qid:3 1:4\n-1\n"
+
+
+def test_the_first_sheet_with_a_table_is_read(read, load, xlsx):
+    moved = [[], [None, "Title"], *[[None, *row] for row in SHEET]]
+    book = xlsx({"Notes": [["Read me"]], "Empty": [], "Data": moved})
+    table, imported = read(book), load(book)
+    assert (table.sheets, table.sheet) == (("Notes", "Empty", "Data"), "Data")
+    assert imported.dataset.points.tolist() == [[1.234, 2], [3.125, 4.5]]
+    assert list(imported.skipped) == [6]
+    with pytest.raises(Refusal, match="“Notes”, “Empty” and “Data”"):
+        read(book, sheet="Other")
+
+
+def test_opendocument_is_read(load, ods):
+    assert load(ods(SHEET)).dataset.points.tolist() == [[1.234, 2], [3.125, 4.5]]
+
+
+def test_arff_rows_may_be_quoted_weighted_or_sparse(load):
+    imported = load(ARFF)
+    dataset = imported.dataset
+    assert dataset.points.tolist() == [[1.5, 2], [3, 4], [0, 7]]
+    assert (dataset.class_names, dataset.labels.tolist()) == (["no", "oh, yes"], [0, 1, 0])
+    assert (dataset.axis_names, list(imported.skipped)) == (("the x", "y"), [9, 11])
+
+
+def test_an_absent_libsvm_feature_is_zero(load):
+    dataset = load(LIBSVM).dataset
+    assert dataset.points.tolist() == [[1.5, 2], [0, 3], [4, 0], [0, 0]]
+    assert (dataset.class_names, dataset.labels.tolist()) == (["-1", "1"], [1, 0, 1, 0])
+
+
+REFUSED = {
+    "empty": b"",
+    "no rows": b"x,y,c\n",
+    "neither a workbook nor text": bytes(range(256)) * 4,
+    "damaged": b"PK\x03\x04 and no more",
+    "only one column": b"1\n2\n3\n",
+    "2,001 columns": b"1," * 2000 + b"1\n",
+    "limit is 2,000": b"1 1:1 99999999:1\n",
+    "limit is 1,000,000": b"1,a\n" * 1_100_000,
+    "no @data": b"@relation r\n",
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_the_cause_of_a_refusal_is_named(load, message):
+    with pytest.raises(Refusal, match=message):
+        load(REFUSED[message])
+
+
+def test_a_path_that_cannot_be_read_is_refused(tmp_path, monkeypatch):
+    large = tmp_path / "large.csv"
+    with large.open("wb") as stream:
+        stream.truncate(MAX_FILE_BYTES + 1)
+    for path, message in [(tmp_path, "folder"), (tmp_path / "x", "not exist"), (large, "500 MB")]:
+        with pytest.raises(Refusal, match=message):
+            read_table(path)
+
+    def denied(*_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr(Path, "open", denied)
+    with pytest.raises(Refusal, match="Permission denied"):
+        read_table(large)
+
+
+def test_a_small_workbook_that_unpacks_to_a_vast_one_is_refused(read, xlsx, ods, monkeypatch):
+    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
+    for book in (xlsx({"Data": SHEET}, far), ods(SHEET, repeats=10**9)):
+        with pytest.raises(Refusal, match="limits"):
+            read(book)
+    monkeypatch.setattr(archive, "MAX_FILE_BYTES", 10**6)
+    with pytest.raises(Refusal, match="unpacks to 2 MB"):
+        read(xlsx({"Data": SHEET}, " " * 2 * 10**6))
+
+
+def test_progress_rises_to_one_and_can_cancel(read, xlsx):
+    def cancel(_):
+        raise Cancelled
+
+    for content in ("1.5,2,a\n3,4,b\n" * 100_000, ARFF, LIBSVM, xlsx({"Data": SHEET})):
+        reading, importing = [], []
+        table = read(content, progress=reading.append)
+        with pytest.raises(Cancelled):
+            to_dataset(table, choose_columns(table), cancel)
+        to_dataset(table, choose_columns(table), importing.append)
+        for shares in (reading, importing):
+            assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] == 1
+        with pytest.raises(Cancelled):
+            read(content, progress=cancel)
+
+
+PIECES = [*"019,,;\t\n\n\r\"' .-+#%:{}ae|\0é", "1.234", "1,5", "NA", "1:2", "Total", "1e999"]
+SCRAPS = st.binary(max_size=30) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode)
+
+
+@pytest.mark.parametrize("kind", ["bytes", "csv", "own", "aligned", "arff", "svm", "xlsx", "ods"])
+@given(scrap=SCRAPS, place=st.floats(0, 1), cut=st.integers(0, 30))
+def test_any_bytes_give_a_data_set_or_a_refusal(read, xlsx, ods, kind, scrap, place, cut):
+    whole = {
+        "bytes": b"",
+        "csv": b"x,y,c\n1,2,a\n3,4,b\n",
+        "own": '\ufeff"x","c"\n1.0,"a"\n2.0,"b"\n'.encode(),
+        "aligned": b"x  y  c\n1  2  a\n3  4  b\n",
+        "arff": ARFF.encode(),
+        "svm": LIBSVM.encode(),
+        "xlsx": xlsx({"Data": SHEET}),
+        "ods": ods(SHEET),
+    }[kind]
+    at = round(place * len(whole))
+    with suppress(Refusal):
+        table = read(whole[:at] + scrap + whole[at + cut :])
+        assert table.is_plain in (True, False)
+        assert {len(row) for row in table.preview(9)} == {len(set(table.names))}
+        imported = to_dataset(table, choose_columns(table))
+        assert len(imported.dataset) + len(imported.skipped) == len(table)

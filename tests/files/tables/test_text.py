@@ -1,0 +1,177 @@
+"""Text as people save or type it gives the same result as a clean file."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.files.tables import Columns, choose_columns, parse_table, source, to_dataset
+from explorer.files.tables.dialect import Dialect
+from explorer.files.tables.splitting import split
+from explorer.model.limits import Refusal
+
+HEADER = "size,mass,kind\n"
+ROWS = "1.5,2000.25,né\n-2.5,4,oui\n3,0.125,né\n4.75,1234567,oui\n0.5,8.5,oui\n"
+CLEAN = HEADER + ROWS
+POINTS = [[1.5, 2000.25], [-2.5, 4], [3, 0.125], [4.75, 1234567], [0.5, 8.5]]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def each_line(form, text=CLEAN):
+    lines = enumerate(text.splitlines())
+    return "".join(form.format(*line.split(","), n=n or "") + "\n" for n, line in lines)
+
+
+SAME = {
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned": each_line("{:>8} {:>10}  {} "),
+    "aligned by tabs": each_line("{}\t\t{}\t{}"),
+    "aligned, decimal commas": EUROPEAN.replace(";", " "),
+    "stray spaces": each_line(' {} , {} , "{}" '),
+    "all quoted": each_line('"{}","{}","{}"'),
+    "single quotes": each_line("{},{},'{}'"),
+    "trailing separator": each_line("{},{},{},"),
+    "empty first column": each_line(",{},{},{}"),
+    "label first": each_line("{2},{0},{1}"),
+    "pandas index": each_line("{n},{},{},{}"),
+    "R row names": each_line('"{n}" {} {} "{}"').removeprefix('"" '),
+    "markdown": each_line("| {} | {} | {} |").replace("\n", "\n|---|---|---|\n", 1),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r").rstrip(),
+    "decimal commas": EUROPEAN,
+    "decimal commas, tabs": EUROPEAN.replace(";", "\t"),
+    "thousands points": EUROPEAN.replace("2000", "2.000").replace("1234567", "1.234.567"),
+    "thousands spaces": EUROPEAN.replace("2000", "2\u202f000"),
+    "thousands commas": CLEAN.replace("2000.25", '"$2,000.25"'),
+    "typed numbers": CLEAN.replace("-2.5", "−2.5").replace("0.5", "+.5").replace("0.125", "12.5%"),
+    "title": "Results, spring 2024\nRows,5\n\n" + CLEAN,
+    "padded title": "Results,,\n,,\n" + CLEAN + ",,\n  \n",
+    "sep line": "sep=;\n" + EUROPEAN,
+    "comments": '# a 5" disk, or two\n' + CLEAN.replace("3,", "# 9,9,x\n3,") + "% end\n",
+    "NumPy header": "# " + CLEAN.replace(",", " "),
+    "units": HEADER + "(cm),kg,\n" + ROWS,
+    "group names": "body,,result\n" + CLEAN,
+    "total": CLEAN + "Total,99,\n",
+    "decomposed accent": CLEAN.replace("é", "e\u0301", 1),
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_a_file_gives_the_same_result_as_a_clean_one(load, form):
+    dataset = load(SAME[form]).dataset
+    assert dataset.points.tolist() == POINTS
+    assert (dataset.class_names, dataset.labels.tolist()) == (["né", "oui"], [0, 1, 0, 1, 1])
+    assert (*dataset.axis_names, dataset.label_name) == ("size", "mass", "kind")
+
+
+@pytest.mark.parametrize("separator", ",;\t ")
+@pytest.mark.parametrize("mark", ".,")
+def test_a_pasted_table_needs_no_header(separator, mark):
+    rows = ROWS.replace(",", "|").replace(".", "." if separator == "," else mark)
+    table = parse_table(rows.replace("|", separator))
+    dataset = to_dataset(table, choose_columns(table)).dataset
+    assert table.names == ("Column 1", "Column 2", "Column 3")
+    assert (dataset.points.tolist(), dataset.axis_names) == (POINTS, ("x₁", "x₂"))
+
+
+@pytest.mark.parametrize("name", ["Größe", "é", "½ µm", "類別", "Класс", "👨‍💻 ✅", "EDUCAÇÃO"])
+def test_utf8_is_never_taken_for_another_encoding(load, name):
+    assert name in load(f"x,y,c\n1,2,{name}\n3,4,b\n").dataset.class_names
+
+
+def test_an_accent_far_down_a_file_settles_its_encoding(load):
+    text = HEADER + "1.5,2.5,a\n" * 20_000 + "1,2,été\n"
+    assert load(text.encode("cp1252")).dataset.class_names == ["a", "été"]
+
+
+def test_aligned_names_may_hold_single_spaces(load):
+    imported = load("Exam 1   Exam 2   Result\n1.5   2.5   not in\n3.5   4   in\n2   1   in\n")
+    assert imported.dataset.axis_names == ("Exam 1", "Exam 2")
+    assert imported.dataset.class_names == ["in", "not in"]
+
+
+def test_unusable_rows_are_listed_by_line(load):
+    bad = 'NA,1,né\n\n1,,né\n1,2,"two\nlines",4\nabout 3,1,oui\n1,inf,oui\n1,2\n1,2,n/a\n'
+    imported = load(CLEAN + bad + ROWS * 3)
+    assert list(imported.skipped) == [7, 9, 10, 12, 13, 14, 15]
+    assert len(imported.dataset) == 20
+
+
+@pytest.mark.parametrize("first", ["oops,2.5,oui\n", ",2.5,oui\n", "1.5,2.5,\n"])
+def test_a_bad_first_row_is_not_taken_for_a_header(load, first):
+    imported = load(first + ROWS)
+    assert (list(imported.skipped), imported.dataset.axis_names) == ([1], ("x₁", "x₂"))
+
+
+def test_a_stray_quote_does_not_swallow_the_rows_below(load):
+    with pytest.raises(Refusal, match="Line 7 has a quotation mark"):
+        load(CLEAN + '1,2,"né\n' + ROWS)
+
+
+def test_an_ambiguous_number_needs_the_decimal_mark_only_if_chosen(read, load):
+    text = "pay;age;kind\n1.250;30;a\n2.500;41;b\n900;52;a\n"
+    table = read(text)
+    assert not table.is_plain
+    assert len(to_dataset(table, Columns(1, None, 2)).dataset) == 3
+    with pytest.raises(Refusal, match=r"Line 2: “1.250”.*1.25 or 1250.*--decimal"):
+        to_dataset(table, Columns(0, 1, 2))
+    assert load(text, decimal=",").dataset.points[:, 0].tolist() == [1250, 2500, 900]
+    assert load(text, decimal=".").dataset.points[:, 0].tolist() == [1.25, 2.5, 900]
+    assert load(text.replace("30", "30,5")).dataset.points[0].tolist() == [1250, 30.5]
+
+
+def test_one_ambiguous_number_among_thousands_is_found(load):
+    with pytest.raises(Refusal, match="Line 2003"):
+        load("x;c\n" + "1;a\n2;b\n" * 1000 + "1;a\n1,234;a\n" + "1;a\n2;b\n" * 1000)
+
+
+def test_a_header_of_numbers_is_recognised_or_asked_about(load):
+    rows = "1.5,2.5,0\n2.5,3.5,1\n0.5,1.5,0\n4.5,0.5,1\n"
+    assert len(load("0,1,2\n" + rows).dataset) == 4
+    assert load("2019,2020,label\n" + rows).dataset.axis_names == ("2019", "2020")
+    with pytest.raises(Refusal, match="could be names or data"):
+        load("10,20,30\n" + rows)
+    assert len(load("10,20,30\n" + rows, header=True).dataset) == 4
+    assert len(load("10,20,30\n" + rows, header=False).dataset) == 5
+
+
+def test_unquoted_decimal_commas_between_commas_are_refused(load):
+    with pytest.raises(Refusal, match="3 names"):
+        load("x,y,c\n1,5,2,5,a\n3,5,4,5,b\n")
+
+
+def test_chunks_may_end_anywhere(load, monkeypatch):
+    monkeypatch.setattr(source, "CHUNK_BYTES", 7)
+    text = (CLEAN + '1,2,"two\nlines"\n?,1,né\n').replace("\n", "\r\n")
+    imported = load(text.encode("utf-16"))
+    assert imported.dataset.points.tolist() == [*POINTS, [1, 2]]
+    assert list(imported.skipped) == [9]
+
+
+@given(
+    st.lists(st.lists(st.text('ab,"\né', max_size=4).map("x{}".format), min_size=1), min_size=1),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_splitting_undoes_the_standard_library_writer(rows, quoting):
+    stream = io.StringIO()
+    csv.writer(stream, quoting=quoting, lineterminator="\n").writerows(rows)
+    [block] = split([stream.getvalue().encode()], Dialect())
+    assert block.rows() == rows
+
+
+@given(
+    st.lists(st.floats(-1e99, 1e99), min_size=2, max_size=20),
+    st.sampled_from(["{!r}", "{:.18e}", "{:+.5f}", "{:.25g}", "{:.150f}"]),
+    st.sampled_from(".,"),
+)
+def test_numbers_are_rounded_as_float_rounds_them(values, form, mark):
+    cells = [form.format(value) for value in values]
+    text = "x;c\n" + "".join(f"{cell.replace('.', mark)};a\n" for cell in cells)
+    found = parse_table(text, decimal=mark).numbers(0)
+    np.testing.assert_array_equal(found, [float(cell) for cell in cells])
