@@ -41,6 +41,7 @@ def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
     crawls = run.alpha < safe / 10 and evidence.far_at(min(PATIENCE, limit))
     if not crawls and not (
         run.alpha < safe / 2
+        and not evidence.study.huge
         and evidence.far_at(limit)
         and _fresh_gap(evidence.study, evidence.settings.scaling, limit) < evidence.tolerance
     ):
@@ -58,14 +59,14 @@ def unscaled(evidence: Evidence) -> Diagnosis | None:
     if evidence.settings.scaling or not _can_crawl(evidence):
         return None
     study, run = evidence.study, evidence.run
-    if run.optimiser.uses_alpha:
-        if not evidence.far_at(min(PATIENCE, run.step_limit)):
-            return None
+    descends = run.optimiser.uses_alpha
+    if not evidence.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
+        return None
+    # A huge model has terms of degree 4 or more, whose raw sizes differ in any units.
+    if descends and not study.huge:
         gap = _fresh_gap(study, False, PATIENCE)
         if gap < evidence.tolerance or gap < 2 * _fresh_gap(study, True, PATIENCE):
             return None
-    elif not evidence.far_at(run.step_limit):
-        return None
     # An α that was chosen for the raw terms would not suit the scaled ones.
     automatic = _AUTOMATIC.changes if evidence.settings.alpha else {}
     return Diagnosis(
@@ -89,7 +90,7 @@ def slow(evidence: Evidence) -> Diagnosis | None:
         message = f"After {counted(evidence.steps, 'step')} J is still {gap} above its least value."
     else:
         message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
-    if evidence.run.optimiser.uses_alpha and _suits_lbfgs(evidence):
+    if evidence.run.optimiser.uses_alpha and (evidence.study.huge or _suits_lbfgs(evidence)):
         title, optimizer = "L-BFGS", "lbfgs"
     else:
         title, optimizer = "Newton", "newton"
@@ -127,8 +128,8 @@ def _fresh_gap(study: Study, scaling: bool, steps: int) -> float:
     settings = replace(study.settings, scaling=scaling)
     objective = study.problem(settings).objective
     zero = np.zeros(objective.shape)
-    reached = forecast(objective, zero, objective.safe_alpha, steps, study.pause)
-    return reached.cost - study.optimum(replace(settings, scaling=scaling or not settings.l2))[1]
+    cost = forecast(objective, zero, objective.safe_alpha, steps, study.pause).cost
+    return cost - study.optimum(replace(settings, scaling=scaling or not settings.l2))[1]
 
 
 @remembered

@@ -15,7 +15,7 @@ from explorer.model.run import Run
 from explorer.model.separation import find_separation
 
 # A run is far from the optimum while J exceeds its least value by both of these.
-_FAR = 0.002
+_FAR = 0.005
 _FAR_SHARE = 0.01
 # With no optimum J only creeps towards its bound, long after the boundary has settled.
 _FAR_IF_SEPARABLE = 0.02
@@ -55,7 +55,9 @@ class Evidence:
         """Whether it is proved by now that there is no finite optimum."""
         if self.outcome not in (None, "diverged"):
             return self.outcome == "separable"
-        return self._study_splits() and (self.study.whole or self._all_points_split())
+        if self.study.huge or not self._study_splits():
+            return False
+        return self.study.whole or self._all_points_split()
 
     @property
     def arrived(self) -> bool:
@@ -65,7 +67,10 @@ class Evidence:
     @property
     def tolerance(self) -> float:
         """How far J may lie above its least value and still count as near."""
-        splits = self.separable if self.study.whole else self._study_splits()
+        if self.study.huge:
+            splits = not self.settings.l2
+        else:
+            splits = self.separable if self.study.whole else self._study_splits()
         return max(_FAR_IF_SEPARABLE if splits else _FAR, _FAR_SHARE * self.optimum()[1])
 
     def gap(self, step: int) -> float:
@@ -83,6 +88,7 @@ class Evidence:
             return self.gap(step) > self.tolerance
         return (
             self.steps >= _STEPS_BEFORE_FORECAST
+            and not self.study.huge
             and self.gap(step) > _FORECAST_MARGIN * self.tolerance
         )
 

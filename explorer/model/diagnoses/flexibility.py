@@ -70,7 +70,7 @@ def overfit(evidence: Evidence) -> Diagnosis | None:
         fix = Fix(title, {"degree": cure.degree, "l2": cure.l2})
     return Diagnosis(
         "overfit",
-        f"The model fits noise: cost {trained:.2f} on its own points, {held_out:.2f} on unseen ones.",
+        f"The model fits noise: cost {trained:.2f} in training, {held_out:.2f} on unseen points.",
         "With many weights and few points, the boundary bends round single points. It then does "
         "worse on points that were left out of training. A penalty λ on large weights, or a "
         "lower degree, keeps it smooth.",

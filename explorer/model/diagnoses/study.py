@@ -18,10 +18,12 @@ from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 
 MOST_POINTS = 4000
+MOST_UNKNOWNS = 240
+"""Beyond this a Hessian takes too long, and what needs many of them is not attempted."""
 _FEWEST_POINTS = 1000
 # Multiplications for one Hessian, which sets the size of the sample for a large model.
 _HESSIAN_WORK = 3e7
-_NEWTON_STEPS = 40
+_MOST_STEPS = {"newton": 40, "lbfgs": 100}
 _SAMPLE_SEED = 101
 
 # The window asks again and again while a run grows. What does not depend on the newest step is
@@ -59,6 +61,7 @@ class Study:
     settings  the run's model, without the choices that only decide how it is trained or cut
     sample    training points: all of them if `whole`, else the same share of each class
     spare     points that the user holds out, bounded in the same way
+    huge      the run's model has more than `MOST_UNKNOWNS`
     """
 
     def __init__(self, problem: Problem, pause: Callable[[], None]) -> None:
@@ -68,6 +71,7 @@ class Study:
         self.sample, self.spare = self._draw()
         self.size = len(self.sample.labels)
         self.whole = self.size == problem.objective.m
+        self.huge = self.unknowns(self.settings) > MOST_UNKNOWNS
 
     @remembered
     def problem(self, settings: Settings) -> Problem:
@@ -83,16 +87,17 @@ class Study:
         return self.solve(objective, np.zeros(objective.shape))
 
     def solve(self, objective: Objective, start: Floats) -> tuple[Floats, float]:
-        """Newton's method, stopped as soon as J is good enough to compare."""
+        """Minimise J until it is good enough to compare."""
+        method = "lbfgs" if self.huge else "newton"
         reached, steps = (start, math.inf), 0
 
         def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
             nonlocal reached, steps
             self.pause()
             gain, reached, steps = reached[1] - cost, (theta, cost), steps + 1
-            return gain < 1e-4 * cost or cost < NEAR or steps > _NEWTON_STEPS
+            return gain < 1e-4 * cost or cost < NEAR or steps > _MOST_STEPS[method]
 
-        OPTIMISERS["newton"].minimise(objective, start, visit, math.nan)
+        OPTIMISERS[method].minimise(objective, start, visit, math.nan)
         return reached
 
     def unknowns(self, settings: Settings) -> int:

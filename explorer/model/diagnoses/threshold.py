@@ -11,6 +11,8 @@ from explorer.model.notation import counted, number
 _RARE = 0.2
 _FEWEST_RARE = 5
 _FEWEST_POINTS = 40
+# With fewer of the rare class in a sample, its optimum says little about the real one.
+_FEWEST_SAMPLED = 30
 # A rare class is starved when it has fewer predictions than this, for each of its points.
 _STARVED = 0.2
 
@@ -23,7 +25,8 @@ def imbalance(evidence: Evidence) -> Diagnosis | None:
     count = min(positives, objective.m - positives)
     if not _FEWEST_RARE <= count <= _RARE * objective.m or not evidence.arrived:
         return None
-    if evidence.outcome is None and not evidence.study.whole:
+    study = evidence.study
+    if not (evidence.outcome or study.whole or count * study.size >= _FEWEST_SAMPLED * objective.m):
         return None
 
     # A growing run is judged at its optimum, and more strictly, so that the verdict lasts.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.diagnoses.study import MOST_UNKNOWNS, Study, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.problem import Problem
@@ -14,7 +14,6 @@ from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 
 FOLDS = 5
-MOST_UNKNOWNS = 240
 # A polynomial can give one stray point a cost of thousands, which would drown all the others.
 _LEAST_PROBABILITY = 0.005
 _FOLD_SEED = 7
@@ -41,7 +40,7 @@ class Lead:
 
 
 def can_try(study: Study, settings: Settings) -> bool:
-    if study.unknowns(settings) > MOST_UNKNOWNS:
+    if study.huge or study.unknowns(settings) > MOST_UNKNOWNS:
         return False
     try:
         study.problem(_tried(settings))

@@ -33,11 +33,8 @@ def separable(evidence: Evidence) -> Diagnosis | None:
 
 
 def undetermined(evidence: Evidence) -> Diagnosis | None:
-    study, (_, terms), m = (
-        evidence.study,
-        evidence.problem.objective.shape,
-        evidence.problem.objective.m,
-    )
+    study, objective = evidence.study, evidence.problem.objective
+    m, terms = objective.m, objective.shape[1]
     # Everyone's first two clicks are too few for a line, and being separable says all there is.
     if evidence.settings.l2 or (m == 2 and evidence.settings.degree == 1 and evidence.separable):
         return None
