@@ -11,14 +11,14 @@ from explorer.model.losses import Loss
 from explorer.model.run import Run
 
 # Products larger than this cancel to noise, so such a score is worked in scaled coordinates.
-_LARGEST_PRODUCT = 1e8
+_LARGEST_PRODUCT = 1e7
 
 
 @dataclass(frozen=True, eq=False)
 class PointWorking:
     """
     terms, weights  (n,) and (rows, n), in the data's units unless `scaled`
-    digits          to show of those, so that their products sum to z to four decimals
+    digits          to show of those, so that their products sum to z to five decimals
     scores          z (rows,); `probabilities` (outputs,)
     costs           (outputs,): what the point would cost if it belonged to each output
     """
@@ -55,7 +55,7 @@ def work_point(hypothesis: Hypothesis, loss: Loss, place: Floats) -> PointWorkin
             terms,
             weights,
             scaled,
-            min(15, 7 + max(0, math.floor(math.log10(largest + 1)) - 1)),
+            min(15, 9 + max(0, math.floor(math.log10(largest + 1)) - 1)),
             scores[:, 0],
             hypothesis.probabilities(scores)[:, 0],
             loss.costs(np.repeat(scores, outputs, axis=1), targets),

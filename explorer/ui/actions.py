@@ -115,7 +115,9 @@ COMMANDS: dict[str, Command] = {
     "new": Command("&New", lambda w: w.filing.new(), (Key.New,)),
     "open": Command("&Open…", lambda w: w.open(w.filing.choose_file()), (Key.Open,)),
     "columns": Command(
-        "Choose &columns…", lambda w: w.filing.choose_columns(), enabled=lambda w: w.filing.reading
+        "Choose &columns…",
+        lambda w: w.filing.choose_columns(),
+        enabled=lambda w: w.filing.origin.reading,
     ),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
@@ -217,6 +219,7 @@ MENUS: dict[str, str] = {
     "&View": "zoom_in zoom_out fit - >&Look_closer - system light dark - presenter",
     "&Run": "play forward back - restart end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
+    "&Lessons": "",
     "&Help": "shortcuts about",
     ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv",
     ">&Tool": "add spray move erase probe",

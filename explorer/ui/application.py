@@ -71,7 +71,7 @@ def run_window(file: Path | None, no_display: str) -> int:
     if file:
         QTimer.singleShot(0, lambda: window.open(file))
     status = application.exec()
-    window.state.clock.close()
+    window.state.close()
     return status
 
 

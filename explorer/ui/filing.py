@@ -1,10 +1,13 @@
 """Opening and saving, and never losing unsaved work to either."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.document import edits
@@ -23,64 +26,95 @@ from explorer.ui.panels.notices import Banner
 from explorer.ui.state import State
 
 PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
+LESSON_SUFFIX = ".toml"
 _MOST_RECENT = 8
 _LINES_LISTED = 20_000
 
 
-class Filing(QObject):
-    """
-    path     the project file that Save writes to
-    source   the table that the points came from, which is never written
-    reading  that table in memory, so that its columns can be chosen again
+@dataclass(frozen=True)
+class Origin:
+    """Where the open work came from.
+
+    path       the project file that Save writes to
+    source     the table that the points came from, which is never written
+    reading    that table in memory, so that its columns can be chosen again
+    generated  an example's points, which are not the user's work until they are edited
     """
 
+    name: str = "Untitled"
+    path: Path | None = None
+    source: Path | None = None
+    reading: Reading | None = None
+    generated: Dataset | None = None
+
+
+class _Aside(NamedTuple):
+    project: Project
+    steps: QUndoStack
+    origin: Origin
+    unsaved: bool
+
+
+class Filing(QObject):
     changed = Signal()
+    brought_back = Signal()
 
     def __init__(self, window: QWidget, state: State, banner: Banner) -> None:
         super().__init__(window)
         self._window, self._state, self._banner = window, state, banner
-        self.name = "Untitled"
-        self.path: Path | None = None
-        self.source: Path | None = None
-        self.reading: Reading | None = None
-        self._generated: Dataset | None = None
+        self.origin = Origin()
+        self._aside: _Aside | None = None
         self._example, self._recipe = "overlapping", Recipe()
         state.history.cleanChanged.connect(self.changed)
         state.document_changed.connect(self.changed)
 
     @property
     def unsaved(self) -> bool:
-        """Trying settings on an untouched example, or on no points, is not work to be lost."""
-        data = self._state.document.dataset
-        trifling = self.path is None and (data is self._generated or not len(data))
-        return not (self._state.history.isClean() or trifling)
+        """Trying settings on an untouched example, on no points or in a lesson is not work."""
+        data, origin = self._state.document.dataset, self.origin
+        trifling = data is origin.generated or not len(data) or self._aside is not None
+        return not (self._state.history.isClean() or (trifling and origin.path is None))
+
+    def unsaved_work(self) -> tuple[str, Project] | None:
+        """Its name and its project, also while it is set aside."""
+        if self._aside and self._aside.unsaved:
+            return self._aside.origin.name, self._aside.project
+        return (self.origin.name, self._state.project()) if self.unsaved else None
 
     def may_discard(self) -> bool:
+        self.bring_back()
         self._state.release()
         if not self.unsaved:
             return True
         answers = Answer.Save | Answer.Discard | Answer.Cancel
-        answer = ask(self._window, f"Save the changes to “{self.name}”?", answers, Answer.Save)
+        question = f"Save the changes to “{self.origin.name}”?"
+        answer = ask(self._window, question, answers, Answer.Save)
         return answer == Answer.Discard or (answer == Answer.Save and self.save())
 
-    def adopt(
-        self,
-        project: Project,
-        name: str,
-        *,
-        path: Path | None = None,
-        source: Path | None = None,
-        reading: Reading | None = None,
-        saved: bool = True,
-    ) -> None:
-        self.name, self.path, self.source, self.reading = name, path, source, reading
-        self._generated = None
+    def adopt(self, project: Project, origin: Origin, *, saved: bool = True) -> None:
+        self.origin = origin
         self._banner.hide()
-        self._state.open(project, saved=saved)
+        self._state.open(project)
+        if not saved:
+            self._state.steps.resetClean()
+
+    def lend(self, project: Project, name: str) -> None:
+        """Show a lesson's project. The user's work waits, whole, until `bring_back`."""
+        if self._aside is None:
+            unsaved = self.unsaved
+            self._aside = _Aside(*self._state.set_aside(), self.origin, unsaved)
+        self.adopt(project, Origin(name))
+
+    def bring_back(self) -> None:
+        aside, self._aside = self._aside, None
+        if aside:
+            self.origin = aside.origin
+            self._state.open(aside.project, aside.steps)
+            self.brought_back.emit()
 
     def new(self) -> None:
         if self.may_discard():
-            self.adopt(Project(Document.blank()), "Untitled")
+            self.adopt(Project(Document.blank()), Origin())
 
     def open_example(self, name: str) -> None:
         if self.may_discard():
@@ -88,8 +122,7 @@ class Filing(QObject):
             document = run_task(
                 self._window, "Generating…", lambda _: generate(name, recipe), False
             )
-            self.adopt(Project(document), EXAMPLES[name].title)
-            self._generated = document.dataset
+            self.adopt(Project(document), Origin(EXAMPLES[name].title, generated=document.dataset))
 
     def choose_example(self) -> None:
         dialog = ExampleDialog(self._window, self._example, self._recipe)
@@ -98,8 +131,8 @@ class Filing(QObject):
             self.open_example(dialog.example.value())
 
     def choose_file(self) -> Path | None:
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *tables.SUFFIXES))
-        kinds = f"Projects and tables ({patterns});;All files (*)"
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, LESSON_SUFFIX, *tables.SUFFIXES))
+        kinds = f"Projects, tables and lessons ({patterns});;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
         return Path(name) if name else None
 
@@ -113,11 +146,10 @@ class Filing(QObject):
             load = partial(
                 run_task, self._window, f"Opening {path.name}…", lambda _: load_project(path)
             )
-            project, history = load(), self._state.history
-            was_clean = history.isClean()
+            project = load()
+            asked = self.unsaved_work() is not None  # and so perhaps saved, to this very file
             if self.may_discard():
-                just_saved = history.isClean() and not was_clean  # perhaps to this very file
-                self.adopt(load() if just_saved else project, path.name, path=path)
+                self.adopt(load() if asked else project, Origin(path.name, path))
                 self._remember(path)
 
     def paste(self) -> None:
@@ -130,16 +162,16 @@ class Filing(QObject):
             )
 
     def choose_columns(self) -> None:
-        if self.reading is None:
+        if self.origin.reading is None:
             return
-        dialog = ColumnsDialog(self._window, self.name, self.reading, "Use these")
+        dialog = ColumnsDialog(self._window, self.origin.name, self.origin.reading, "Use these")
         if dialog.confirmed() and (imported := dialog.reading.imported):
-            self.reading = dialog.reading
+            self.origin = replace(self.origin, reading=dialog.reading)
             self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
             self._report(imported)
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        return self._write(self.origin.path) if self.origin.path else self.save_as()
 
     def save_as(self) -> bool:
         """True only if the whole project is saved: a CSV file holds just the points."""
@@ -153,7 +185,7 @@ class Filing(QObject):
     def choose_target(self, title: str, kinds: list[str], part: str = "") -> Path | None:
         """Ask for a file of one of these kinds, each written as "Words (*.suffix)"."""
         suffixes = {kind: kind[kind.rindex("*") + 1 : -1] for kind in kinds}
-        offered = self._folder() / (Path(self.name).stem + part + suffixes[kinds[0]])
+        offered = self._folder() / (Path(self.origin.name).stem + part + suffixes[kinds[0]])
         name, kind = QFileDialog.getSaveFileName(
             self._window, title, str(offered), ";;".join(kinds)
         )
@@ -168,7 +200,8 @@ class Filing(QObject):
                 and ask(self._window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
             ):
                 return None
-        if self.source and self.source.exists() and path.exists() and path.samefile(self.source):
+        source = (self._aside or self).origin.source
+        if source and source.exists() and path.exists() and path.samefile(source):
             tell(self._window, f"{path.name} is the table that you opened. Choose another name.")
             return None
         return path
@@ -191,9 +224,9 @@ class Filing(QObject):
             run_task(
                 self._window, f"Saving {path.name}…", lambda _: save_project(path, project), False
             )
-            self.name, self.path = path.name, path
+            self.origin = replace(self.origin, name=path.name, path=path)
             if self._state.document is project.document:
-                self._state.history.setClean()
+                self._state.steps.setClean()
             self._remember(path)
             self.changed.emit()
             return True
@@ -216,7 +249,9 @@ class Filing(QObject):
             reading = dialog.reading
         if (imported := reading.imported) and self.may_discard():
             project = Project(Document.of(imported.dataset))
-            self.adopt(project, name, source=source, reading=reading, saved=source is not None)
+            self.adopt(
+                project, Origin(name, source=source, reading=reading), saved=source is not None
+            )
             self._report(imported)
             if source:
                 self._remember(source)
@@ -238,5 +273,5 @@ class Filing(QObject):
         QSettings().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
 
     def _folder(self) -> Path:
-        known = self.path or self.source or next(iter(self.recent()), None)
+        known = self.origin.path or self.origin.source or next(iter(self.recent()), None)
         return known.parent if known else Path.cwd()

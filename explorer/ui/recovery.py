@@ -1,7 +1,7 @@
 """A copy of unsaved work that outlives a crash, and is offered back at the next start."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -10,13 +10,12 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
-from explorer.document.document import Project
 from explorer.files.project import SUFFIX, load_project, save_project
 from explorer.model.limits import Refusal
 from explorer.training.lane import Lane
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.filing import Filing
+from explorer.ui.filing import Filing, Origin
 from explorer.ui.panels.notices import Banner
 from explorer.ui.state import State
 
@@ -31,10 +30,7 @@ def data_folder() -> Path:
 
 
 class Recovery(QObject):
-    """Each window locks its own copy. A copy whose lock has no living owner is an orphan.
-
-    `work` gives the name and the project of what is unsaved, or None.
-    """
+    """Each window locks its own copy. A copy whose lock has no living owner is an orphan."""
 
     def __init__(
         self,
@@ -42,11 +38,9 @@ class Recovery(QObject):
         state: State,
         filing: Filing,
         banner: Banner,
-        work: Callable[[], tuple[str, Project] | None],
     ) -> None:
         super().__init__(window)
         self._window, self._state, self._filing, self._banner = window, state, filing, banner
-        self._work = work
         self._folder = data_folder() / "recovery"
         self.copy = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
         self._locks: dict[Path, QLockFile] = {}
@@ -84,7 +78,7 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS + len(self._state.document.dataset) // 200)
 
     def _keep(self) -> None:
-        work, copy = self._work(), self.copy
+        work, copy = self._filing.unsaved_work(), self.copy
         if work is None and not self._written:
             return
         self._written = work is not None
@@ -116,7 +110,7 @@ class Recovery(QObject):
             project = run_task(self._window, "Restoring…", lambda _: load_project(path))
             if self._filing.may_discard():
                 name = str(project.view.options.pop(_NAME, "Untitled"))
-                self._filing.adopt(project, name, saved=False)
+                self._filing.adopt(project, Origin(name), saved=False)
                 # The orphan becomes this window's copy, so the work is on disk throughout.
                 self._lane.cancel()
                 self._lane.join()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from explorer.document import edits
 from explorer.document.change import Change
@@ -50,18 +50,24 @@ class State(QObject):
         self.options: dict[str, Option] = {}
         self.bounds: tuple[float, float, float, float] | None = None
         self.generation = 0
-        self.history = QUndoStack(self)
+        self.history = QUndoGroup(self)
+        self.steps = QUndoStack(self.history)
+        self.steps.setActive()
         self.pointer = Pointer(self.document, self)
         self.clock = Clock(self.document, self)
         self.player = self.clock.player
         self.clock.beat.connect(self._take_frame)
         self._gesture: _Gesture | None = None
 
-    def open(self, project: Project, *, saved: bool = True) -> None:
+    def open(self, project: Project, steps: QUndoStack | None = None) -> None:
+        """`steps` is the undo history that the project had, if it was set aside."""
         self.release()
-        self.history.clear()
-        if not saved:
-            self.history.resetClean()
+        if steps:
+            self.steps.deleteLater()
+            self.steps = steps
+            steps.setActive()
+        else:
+            self.steps.clear()
         self.generation += 1
         self.options, self.bounds = dict(project.view.options), project.view.bounds
         self.pointer.reset()
@@ -70,6 +76,18 @@ class State(QObject):
         self._show(project.document)
         self.opened.emit()
         self.options_changed.emit()
+
+    def set_aside(self) -> tuple[Project, QUndoStack]:
+        """The project and its undo history, which `open` takes back. Open another one next."""
+        self.release()
+        kept, self.steps = self.steps, QUndoStack(self.history)
+        self.steps.setActive()
+        return self.project(), kept
+
+    def close(self) -> None:
+        """Stop for good, and wait for every thread."""
+        self.history.blockSignals(True)  # its stacks clear themselves when they are destroyed
+        self.clock.close()
 
     def preview(self, document: Document) -> None:
         """Show a document's points without training on them."""
@@ -138,7 +156,7 @@ class State(QObject):
         if self.player.playhead.pace is Pace.NEWEST and gesture.retrained:
             self.player.playhead.pace = Pace.QUICK
         if gesture.retrained or gesture.before is not self.document:
-            self.history.push(_Step(self, gesture))
+            self.steps.push(_Step(self, gesture))
         self.released.emit()
 
     def undo(self) -> None:

@@ -74,7 +74,7 @@ class Studio:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        self.state.clock.close()
+        self.state.close()
         self._stage.hide()
         self._stage.deleteLater()
         self.state.deleteLater()

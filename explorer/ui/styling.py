@@ -167,7 +167,7 @@ QTableView {{
     border: 1px solid {t.border}; gridline-color: {t.control};
     selection-background-color: {t.accent_soft}; selection-color: {t.ink};
 }}
-QHeaderView::section {{
+QHeaderView::section, QTableCornerButton::section {{
     background: {t.panel}; color: {t.muted}; border: none; padding: 3px 5px;
     border-bottom: 1px solid {t.border};
 }}

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.document.document import Project
 from explorer.ui import theme
 from explorer.ui.appearance import Appearance
 from explorer.ui.controls import STRETCH, column, repaint_icons, with_role
-from explorer.ui.filing import Filing
+from explorer.ui.filing import LESSON_SUFFIX, Filing
+from explorer.ui.lessons.tutor import Tutor
 from explorer.ui.menus import Menus
 from explorer.ui.panels.advice import Advice
 from explorer.ui.panels.classes import ClassesPanel
@@ -61,7 +61,7 @@ class Window(QMainWindow):
         state = self.state = State(self)
         self.banner, self.recovery_banner = Banner(), Banner()
         self.filing = Filing(self, state, self.banner)
-        self.recovery = Recovery(self, state, self.filing, self.recovery_banner, self._unsaved_work)
+        self.recovery = Recovery(self, state, self.filing, self.recovery_banner)
         self.menus = Menus(self)
 
         self.classes = ClassesPanel(state)
@@ -72,18 +72,22 @@ class Window(QMainWindow):
         self.equation, self.advice = Equation(state), Advice(state)
         self.transport = Transport(state, self.menus.actions)
         self.cost, self.details, self.status = CostPanel(state), Details(state), Status(state)
+        self.tutor = Tutor(self)
         self._arrange()
 
         self.details.switched.connect(self._show_overlay)
         self.filing.changed.connect(self._show_title)
         self.appearance.changed.connect(self._restyle)
+        self.tutor.toggled.connect(self._fit_side)
         self.setAcceptDrops(True)
         self.canvas.setFocus()
         self._show_title()
         self.recovery.offer_orphan()
 
     def open(self, path: Path | None) -> None:
-        if path:
+        if path and path.suffix.lower() == LESSON_SUFFIX:
+            self.tutor.start(path)
+        elif path:
             self.filing.open(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -110,16 +114,16 @@ class Window(QMainWindow):
         settings = QSettings()
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("columns", self._across.saveState())
-        self.state.clock.close()
+        self.state.close()
         self.recovery.close()
 
     def _arrange(self) -> None:
-        panels = (self.classes, self.model, self.training)
+        panels = (self.tutor, self.classes, self.model, self.training)
         self._side = QScrollArea(widgetResizable=True)
         self._side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._side.setWidget(column(*panels, STRETCH, margins=(14, 8, 14, 12), spacing=18))
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._side.setFixedWidth(theme.current().px(_SIDE_WIDTH))
+        self._fit_side()
         centre = column(
             *(self.recovery_banner, self.banner, self.tools, self.canvas),
             *(self.equation, self.transport, self.advice),
@@ -147,11 +151,8 @@ class Window(QMainWindow):
         if isinstance(sizes := settings.value("columns"), QByteArray):
             across.restoreState(sizes)
 
-    def _unsaved_work(self) -> tuple[str, Project] | None:
-        return (self.filing.name, self.state.project()) if self.filing.unsaved else None
-
     def _show_title(self) -> None:
-        title = f"{self.filing.name}{' •' * self.filing.unsaved} — Logit Explorer"
+        title = f"{self.filing.origin.name}{' •' * self.filing.unsaved} — Logit Explorer"
         if title != self.windowTitle():
             self.setWindowTitle(title)
 
@@ -160,9 +161,12 @@ class Window(QMainWindow):
         if self.details.view:
             self._right.setSizes([_COST_HEIGHT, self._right.height() - _COST_HEIGHT])
 
+    def _fit_side(self) -> None:
+        self._side.setFixedWidth(theme.current().px(_SIDE_WIDTH + 60 * self.tutor.active))
+
     def _restyle(self) -> None:
         repaint_icons(self)
-        self._side.setFixedWidth(theme.current().px(_SIDE_WIDTH))
+        self._fit_side()
         self.state.options_changed.emit()
 
 

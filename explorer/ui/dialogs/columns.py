@@ -172,4 +172,4 @@ class ColumnsDialog(Dialog):
 
     def _close(self) -> None:
         self._closed = True
-        self._state.clock.close()
+        self._state.close()

@@ -72,7 +72,7 @@ class CostCurve(Plot):
             entries.append(Entry("held out", look.alert, dashed=True))
         if player.earlier:
             entries.append(Entry("before each edit", _grey()))
-        self.set_legend(entries, 1 + bool(titles))
+        self.set_legend(entries, 1 + (len(entries) > 2))
 
     def draw(self, sketch: Sketch) -> None:
         self.draw_grid(sketch)

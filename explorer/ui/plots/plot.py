@@ -100,6 +100,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
             if axis.labelText != html.escape(title):
                 axis.setLabel(html.escape(title), color=look.muted)
+                axis.resizeEvent()  # centres the new title
 
     def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
         height = theme.current().px(18) * rows + 3

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from explorer.model.arrays import Floats
 from explorer.ui import theme
@@ -18,6 +18,7 @@ from explorer.ui.plots.viewport import Bounds, Viewport
 from explorer.ui.theme import SMALL, faded
 
 Colour = str | QColor
+_SHORT_PATH = 80
 
 
 class Sketch:
@@ -40,7 +41,7 @@ class Sketch:
         paths = [_thinned(self.view.to_pixels(line)) for line in lines if len(line) > 1]
         if not paths:
             return
-        if self.vector:
+        if self.vector or (not dashed and sum(map(len, paths)) <= _SHORT_PATH):
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             if dashed:
                 pen.setDashPattern([3, 3])
@@ -49,7 +50,7 @@ class Sketch:
             for path in paths:
                 self.painter.drawPath(pg.arrayToQPath(*path.T))
             return
-        # Separate segments are painted many times as fast as one wide, antialiased path.
+        # Separate segments are painted many times as fast as one long, antialiased path.
         cut = [
             _dashes(p, 3 * pen.widthF()) if dashed else np.hstack([p[:-1], p[1:]]) for p in paths
         ]
@@ -109,13 +110,16 @@ class Sketch:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.painter.drawImage(QRectF(QPointF(), size), image)
 
-    def fill(self, outlines: Sequence[Floats], colour: Colour) -> None:
+    def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""
         path = QPainterPath()
         for outline in outlines:
             path.addPath(pg.arrayToQPath(*_thinned(self.view.to_pixels(outline)).T))
         if not path.isEmpty():
-            self.painter.fillPath(path, QColor(colour))
+            style = Qt.BrushStyle.BDiagPattern if hatched else Qt.BrushStyle.SolidPattern
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            self.painter.fillPath(path, QBrush(QColor(colour), style))
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def box(self, corner: ArrayLike, opposite: ArrayLike, colour: Colour) -> None:
         a, b = self.view.to_pixels(np.array([corner, opposite], dtype=float))
@@ -172,15 +176,18 @@ class Same:
 
 
 def _thinned(pixels: Floats) -> Floats:
-    """Drop vertices until they are about three pixels apart, keeping the ends of long segments."""
-    if len(pixels) < 50:
+    """Drop the vertices whose loss moves the line by no more than a small part of a pixel."""
+    if len(pixels) < 12:
         return pixels
-    travelled = np.cumsum(abs(np.diff(pixels, axis=0)) @ [1.0, 1.0])
-    strides = np.diff(travelled // 3, prepend=0)
-    keep = np.concatenate([[True], strides > 0])
-    keep[:-1] |= strides > 1
-    keep[-1] = True
-    return pixels.compress(keep, axis=0)
+    moves = np.diff(pixels, axis=0)
+    lengths = np.hypot(*moves.T)
+    moving = np.flatnonzero(lengths > 1e-3)
+    moves, lengths = moves[moving], lengths[moving]
+    turns = abs((np.diff(np.arctan2(*moves.T)) + np.pi) % (2 * np.pi) - np.pi)
+    # A chord strays from a curve by about its length times the angle turned, over 8.
+    bends = np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)
+    kept = moving[1:][np.diff(np.cumsum(bends) // 0.8, prepend=0) > 0]
+    return pixels.take(np.concatenate([[0], kept, [-1]]), axis=0)
 
 
 def _dashes(pixels: Floats, length: float) -> Floats:

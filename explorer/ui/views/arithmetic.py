@@ -1,5 +1,6 @@
 """The arithmetic of one prediction and of one step, with the live numbers."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -19,7 +20,8 @@ from explorer.ui.views.typeset import Down, Over, Piece, Up
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 
 PART = "arithmetic.part"
-_DIGITS = 7
+# Results have a few digits fewer than what goes into them, so that a calculator agrees.
+_DIGITS, _WEIGHT_DIGITS, _RESULT_DIGITS = 8, 6, 5
 
 
 def _n(value: float) -> str:
@@ -27,27 +29,30 @@ def _n(value: float) -> str:
 
 
 def _result(value: float) -> str:
-    """A digit or two fewer than went in, so that a calculator agrees with every one."""
-    return number(value, 5)
+    return number(value, _RESULT_DIGITS)
 
 
-def _score(value: float) -> str:
-    return f"{value + 0.0:.6f}".replace("-", "−") if abs(value) < 1e6 else _n(value)
+def _score(value: float, decimals: int = 5) -> str:
+    return f"{value + 0.0:.{decimals}f}".replace("-", "−") if abs(value) < 1e6 else _n(value)
 
 
-def _table(head: list[str], names: list[str], *columns: Floats, digits: int = _DIGITS) -> Grid:
-    cells = ([number(value, digits) for value in column.tolist()] for column in columns)
+def _table(
+    head: list[str], names: list[str], *columns: Floats, digits: Sequence[int] = (_DIGITS,) * 3
+) -> Grid:
+    cells = (
+        [number(value, places) for value in column.tolist()]
+        for column, places in zip(columns, digits, strict=False)
+    )
     return Grid([head, *zip(names, *cells, strict=True)])
 
 
 def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
     hypothesis, data = frame.hypothesis, frame.dataset
     work = work_point(hypothesis, frame.problem.loss, subject.place)
-    place = ", ".join(number(x, 12) for x in subject.place)
+    place = ", ".join(number(x, 9) for x in subject.place)
     title = f"The probe: ({place})"
     if subject.row is not None:
-        name = data.classes[data.labels[subject.row]].name
-        title = f"Point {data.numbers[subject.row]}: ({place}), {name}"
+        title = f"Point {data.numbers[subject.row]}: ({place})"
     blocks: list[Block] = [Words(title, heading=True)]
     if not np.isfinite(work.scores).all():
         return [*blocks, Words("It is so far out that its score is not a number.")]
@@ -62,7 +67,7 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
             work.terms,
             weights,
             work.terms * weights,
-            digits=work.digits,
+            digits=[work.digits] * 3,
         )
     )
     names = [short(name) for name in output_names(hypothesis.outputs, data.class_names)]
@@ -77,7 +82,7 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
 
 def _sigmoid_line(z: float) -> Maths:
     h = float(sigmoid(np.array([z]))[0])
-    general, ours = Over(["1"], ["1 + e", Up("−z")]), Over(["1"], ["1 + e", Up(_score(-z))])
+    general, ours = Over(["1"], ["1 + e", Up("−z")]), Over(["1"], ["1 + e", Up(_score(-z, 7))])
     return Maths(["h = ", general, " = ", ours, f" = {_result(h)}"])
 
 
@@ -85,8 +90,8 @@ def _binary(work: PointWorking, names: list[str], truth: int | None, squared: bo
     z, (rest, h) = work.scores[0], work.probabilities
     blocks: list[Block] = [Maths([f"z = their sum = {_score(z)}"]), _sigmoid_line(z)]
     for y in (1, 0) if truth is None else (truth,):
-        verb = "If it were" if truth is None else "It is"
-        blocks.append(Words(f"{verb} {names[y]}, y = {y}:"))
+        verb = "If its class were" if truth is None else "Its class is"
+        blocks.append(Words(f"{verb} “{names[y]}”, so y = {y}:"))
         formula = f"½ (h − {y})²" if squared else "−ln h" if y else "−ln(1 − h)"
         numbers = f"½ × {_n(rest if y else h)}²" if squared else f"−ln {_n(h if y else rest)}"
         blocks.append(Maths([f"cost = {formula} = {numbers} = {_result(work.costs[y])}"]))
@@ -94,10 +99,7 @@ def _binary(work: PointWorking, names: list[str], truth: int | None, squared: bo
         blocks += [
             Words("Cross-entropy, with p = (1 − h, h), is the same number:"),
             Maths(
-                [
-                    f"−{1 - truth} ln {_result(rest)} − {truth} ln {_result(h)}"
-                    f" = {_result(work.costs[truth])}"
-                ]
+                [f"−{1 - truth} ln {_n(rest)} − {truth} ln {_n(h)} = {_result(work.costs[truth])}"]
             ),
         ]
     return blocks
@@ -111,7 +113,7 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
     general = Over(["e", Up("z")], ["Σ e", Up("z")])
     ours = Over([_n(powers[focus])], [_n(powers.sum())])
     blocks: list[Block] = [
-        _table(head, names, work.scores, powers, work.probabilities),
+        _table(head, names, work.scores, powers, work.probabilities, digits=(9, 7, _RESULT_DIGITS)),
         Maths(
             [
                 "p",
@@ -133,7 +135,7 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
                 Words(
                     "With two classes, log loss on the difference of the scores is the same number:"
                 ),
-                Maths([f"−ln g({_score(lead)}) = {_result(float(np.logaddexp(0, -lead)))}"]),
+                Maths([f"−ln g({_score(lead, 7)}) = {_result(float(np.logaddexp(0, -lead)))}"]),
             ]
     return blocks
 
@@ -149,6 +151,7 @@ def _one_vs_rest(
             work.scores,
             sigmoid(work.scores),
             work.probabilities,
+            digits=(9, 7, _RESULT_DIGITS),
         ),
     ]
     if truth is not None:
@@ -187,7 +190,16 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     both = [work.now] + ([work.following] if work.following else [])
     head = ["term", "scaled θ" if settings.scaling else "θ", "∇J", "next θ"][: len(both) + 2]
     now, *following = (each.theta[focus] for each in both)
-    blocks.append(_table(head, symbols, now, work.gradient[focus], *following))
+    blocks.append(
+        _table(
+            head,
+            symbols,
+            now,
+            work.gradient[focus],
+            *following,
+            digits=(_DIGITS, _DIGITS, _WEIGHT_DIGITS),
+        )
+    )
     if not settings.scaling:
         return blocks
 
@@ -213,6 +225,7 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
             ["term", "θ", "next θ"][: len(both) + 1],
             symbols,
             *(each.weights[focus] for each in both),
+            digits=[_WEIGHT_DIGITS] * 2,
         )
     )
     return blocks

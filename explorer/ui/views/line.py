@@ -61,7 +61,7 @@ class LineView(DetailView):
         self.add_far = button("Add far points", tip, self._add_far_points, "primary")
         self.counts = [LiveText("Least squares"), LiveText("Logistic regression")]
         note = label(
-            "Far points on the right side cost logistic regression nothing. The line is punished "
+            "Far points on the correct side cost logistic regression nothing. The line is punished "
             "for being too right about them, and moves its boundary.",
             "note",
             wrap=True,

@@ -171,9 +171,9 @@ class OneVsRestView(DetailView):
             return []
         if self._comparing():
             return [Entry("softmax", look.alert, True), Entry("they disagree", patch(look.alert))]
-        if (alone := self._alone(frame)) != TOGETHER:
-            return [Entry("claimed", patch(output_colours(frame.hypothesis, frame.dataset)[alone]))]
-        return [Entry("claimed by none", patch(look.muted)), Entry("by several", patch(look.alert))]
+        if self._alone(frame) != TOGETHER:
+            return [Entry("hatched: claimed")]
+        return [Entry("claimed by none", patch(look.muted)), Entry("hatched: by several")]
 
     def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
         if self.obstacle(frame):
@@ -196,11 +196,12 @@ class OneVsRestView(DetailView):
         if overlay is None or not hypothesis.theta.any():
             return
         colours = output_colours(hypothesis, frame.dataset)
-        sketch.fill(overlay.unclaimed, faded(look.muted, 0.35))
-        sketch.fill(
-            overlay.contested,
-            faded(look.alert if other or alone == TOGETHER else colours[alone], 0.28),
-        )
+        sketch.fill(overlay.unclaimed, faded(look.muted, 0.45))
+        if other:
+            sketch.fill(overlay.contested, faded(look.alert, 0.4))
+        else:
+            colour = faded(look.ink, 0.45) if alone == TOGETHER else colours[alone]
+            sketch.fill(overlay.contested, colour, hatched=True)
         sketch.lines(overlay.softmax, look.alert, 1.6, dashed=True)
         for lines, colour in zip(overlay.lines, colours, strict=False):
             sketch.lines(lines, colour, 2, dashed=True)

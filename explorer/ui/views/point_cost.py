@@ -143,9 +143,8 @@ class PointCostView(DetailView):
         data = then.dataset
         places = canvas_places(Document(data, then.problem.settings), rows)
         scales = np.sqrt(np.minimum(costs / _LARGEST_COST, 1))
-        seen = scales * _LARGEST_SIZE > 4
+        size = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
+        seen = scales * size > 4
         for k in then.problem.classes:
             chosen = seen & (data.labels[rows] == k)
-            sketch.markers(
-                places[chosen], marker_of(data.classes[k], _LARGEST_SIZE), scales[chosen]
-            )
+            sketch.markers(places[chosen], marker_of(data.classes[k], size), scales[chosen])

@@ -154,12 +154,11 @@ class PointsModel(QAbstractTableModel):
     def _chance(self, row: int) -> tuple[str, bool]:
         if row not in self._chances:
             frame = self._state.frame
-            rows = frame.dataset.rows_of(self._data.numbers[row : row + 1]) if frame else []
             self._chances[row] = ("", False)
-            if frame and len(rows):
+            if frame and len(rows := frame.dataset.rows_of(self._data.numbers[row : row + 1])):
                 wrong = bool(frame.wrong[rows[0]])
                 self._chances[row] = (
-                    f"{chances(frame, np.asarray(rows))[0]:.4f}" + " ✗" * wrong,
+                    f"{chances(frame, rows)[0]:.4f}" + " ✗" * wrong,
                     wrong,
                 )
         return self._chances[row]
@@ -175,5 +174,5 @@ def _carried_over(numbers: Integers, order: Integers, new: Dataset) -> Integers:
     kept = np.isin(numbers, new.numbers, assume_unique=True)
     left_out = ~np.isin(new.numbers, numbers, assume_unique=True)
     rows[kept] = np.flatnonzero(~left_out)
-    rows = rows[order]
-    return np.concatenate([rows[rows >= 0], np.flatnonzero(left_out)])
+    moved = rows[order]
+    return np.concatenate([moved[moved >= 0], np.flatnonzero(left_out)])

@@ -60,9 +60,9 @@ def quality_blocks(quality: Quality) -> list[Block]:
         confusion.trace() / confusion.sum(),
         *metrics.precision_and_recall(confusion, quality.output),
     )
-    head = ["of " + names[quality.output], "precision", "recall", "all right"]
+    head = ["", "precision", "recall", "accuracy"]
     figures = [
-        "",
+        "class " + names[quality.output],
         *("none" if share is None else percent(share) for share in (*shares[1:], shares[0])),
     ]
     if quality.held_out_cost is not None:
@@ -128,8 +128,6 @@ class QualityView(DetailView):
         split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
         controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
         self.lay_out(*controls, self.sheet, self.plot)
-        self.share_height(self.sheet, 2)
-        self.share_height(self.plot, 4)
 
     def show_frame(self, frame: Frame) -> None:
         settings, focus = self.state.document.settings, row_in_focus(self.state, frame)
@@ -146,7 +144,9 @@ class QualityView(DetailView):
         self.scored.show_choices(
             {"held out": "held-out", "training": "training"}, "held out" if held_out else "training"
         )
-        self.share_height(self.sheet, 2 if len(frame.hypothesis.outputs) < 3 else 3)
+        self.sheet.setMaximumHeight(
+            theme.current().px(17) * (len(frame.hypothesis.outputs) + 3) + 12
+        )
 
         quality = self._quality.get(
             (frame, focus, held_out), lambda: [assess(frame, focus, held_out)], is_small(frame)

@@ -1,5 +1,7 @@
 """Each point at its score z on the curve g(z)."""
 
+import math
+
 import numpy as np
 
 from explorer.model.arrays import Floats
@@ -33,7 +35,9 @@ class SigmoidPlot(StripPlot):
 
     def prepare_frame(self, frame: Frame) -> None:
         strip, mode = self.current_strip(frame), frame.hypothesis.mode
-        reach = 1.04 * max(6.0, round_up(max(-strip.low, strip.high, 1.0)) if strip else 0)
+        widest = max(-strip.low, strip.high, 5.9) if strip else 5.9
+        unit = round_up(widest) / 5
+        reach = 1.04 * unit * math.ceil(widest / unit)
         name = short(class_in_focus(self.state, frame))
         across = f"lead of {name} over the rest" if mode == "softmax" else "score z"
         self.set_axes((-reach, reach, -0.06, 1.06), (across, f"P({name})"))

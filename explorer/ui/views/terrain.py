@@ -79,14 +79,16 @@ class Terrain(FramePlot):
 def _draw_contours(sketch: Sketch, land: Landscape) -> None:
     """Higher ground is greyer."""
     look, levels = sketch.theme, contour_levels(land.costs)
-    sketch.painter.setRenderHint(sketch.painter.RenderHint.Antialiasing, False)
     for k, level in enumerate(levels, 1):
         tint = QColor(mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
         sketch.fill(regions_above(land.a, land.b, land.costs, level), tint)
-    sketch.painter.setRenderHint(sketch.painter.RenderHint.Antialiasing)
     lines = [contours(land.a, land.b, land.costs, level) for level in levels]
     sketch.lines([line for each in lines for line in each], mixed(look.paper, look.muted, 0.6), 0.8)
     for level, each in list(zip(levels, lines, strict=True))[2::3]:
-        if each:
-            longest = max(each, key=len)
-            sketch.label(longest[len(longest) // 2], f"{level:.3g}", look.muted, 0, 0)
+        if each and sketch.view.width > 180:
+            vertices = np.concatenate(each)
+            pixels = sketch.view.to_pixels(vertices)
+            # Along the line from the middle to the top left corner, where paths seldom run.
+            astray = abs(pixels[:, 0] / sketch.view.width - pixels[:, 1] / sketch.view.height)
+            place = vertices[(astray + (pixels[:, 0] > sketch.view.width / 2)).argmin()]
+            sketch.label(place, f"{level:.3g}", look.muted, 0, 0)

@@ -143,7 +143,7 @@ class WeightsView(DetailView):
         )
         self.table, self.paths = WeightTable(self._grab, state), WeightPaths(state)
         note = label(
-            "Click a weight to type it, or drag it sideways. Play trains on from there.",
+            "Click a weight to type, or drag it sideways. Then play.",
             "note",
             True,
         )
@@ -186,9 +186,12 @@ class WeightsView(DetailView):
         table.setColumnCount(len(names))
         table.setVerticalHeaderLabels([term_symbol(term) for term in terms])
         letter = "W" if hypothesis.mode == "softmax" else "θ"
-        table.setHorizontalHeaderLabels([f"{letter}: {name}" for name in names])
+        table.setHorizontalHeaderLabels(
+            [f"{letter} of {name}" for name in names] if len(names) > 1 else ["θ"]
+        )
         table.verticalHeader().setMinimumSectionSize(10)
         table.verticalHeader().setDefaultSectionSize(look.px(22))
+        table.setMaximumHeight(look.px(22) * (len(terms) + 1) + 8 + 10 * (len(names) > 4))
         table.horizontalHeader().setMinimumSectionSize(look.px(72))
         for term, column in np.ndindex(len(terms), len(names)):
             item = QTableWidgetItem()
