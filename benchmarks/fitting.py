@@ -1,8 +1,9 @@
 """`explorer.fit` against the fastest of scikit-learn, statsmodels and glum.
 
-Both sides start from the raw points, and run on one thread. Every solver of every peer is tried,
-at the loosest tolerance that brings it within 10⁻⁶ of the least cost; one that never gets there
-does not count. Times are the best of several, in processor time.
+Both sides start from the raw points, and run on one thread. The peers map features with
+scikit-learn's transformers. Each of their Newton and quasi-Newton solvers is tried, at the loosest
+tolerance that brings it within 10⁻⁶ of the least cost; one that never gets there does not count.
+Times are the best of several, in processor time.
 
     python -m benchmarks.fitting [WORD ...]      only the cases whose names hold every word
 """
@@ -157,7 +158,7 @@ def _glum(x: Any, y: Any, l2: float, tolerance: float, limit: int) -> Any:
 
 
 def _solvers(case: Case) -> dict[str, Callable[..., Any]]:
-    """statsmodels has no L2 penalty for these models, and glum has no softmax."""
+    """Logit and MNLogit in statsmodels have no L2 penalty, and glum has no softmax."""
     solvers: dict[str, Callable[..., Any]] = {
         f"scikit-learn {solver}": partial(_scikit_learn, solver)
         for solver in ("newton-cholesky", "lbfgs", "newton-cg")
@@ -203,7 +204,9 @@ def contenders(case: Case, least: float) -> dict[str, Callable[[], Any]]:
                 seconds, models = _timed(partial(peer, solver, tolerance, x))
             except (np.linalg.LinAlgError, ValueError):
                 break
-            if _cost(case, x, models) < least + SAME_COST:
+            cost = _cost(case, x, models)
+            assert not cost < least - SAME_COST, f"{name} found a lower cost on {case.name}"
+            if cost < least + SAME_COST:
                 found[name] = seconds, partial(peer, solver, tolerance)
                 patience = min(patience, 1.5 * seconds + 0.02)
                 break

@@ -30,7 +30,6 @@ class Balanced:
 
     def __init__(self, contested: Floats, terms: tuple[Term, ...]) -> None:
         self._terms = terms
-        contested = contested[:: len(contested) // _SAMPLE + 1]
         movable = [can_centre(terms, i) for i in range(contested.shape[1])]
         self._centre = np.median(contested, axis=0) * movable
         gaps = abs(contested - self._centre).T
@@ -67,8 +66,14 @@ def has_free_direction(
     if objective.loss.coupled:
         margins[objective.targets] = np.inf
     least = margins.min(axis=0)
-    balanced = Balanced(points[least <= max(_CONTESTED, least.min())], terms)
-    if balanced.tied:
+    contested = np.flatnonzero(least <= max(_CONTESTED, least.min()))
+    contested = contested[:: len(contested) // _SAMPLE + 1]
+    balanced = Balanced(points[contested], terms)
+
+    # Where only some points split off, Newton's step itself tends to a free direction. That can
+    # be believed unless the contested points merely look alike.
+    sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)
+    if balanced.tied or sizes[-1] > 1e-5 * sizes[0]:
         change = objective.margins(step)
         if change.max() > 0.4 and change.min() > -1e-9 * change.max():
             return True
@@ -109,13 +114,16 @@ def _search(
         y = targets[:, point]
         signs = 1.0 * y - (np.arange(rows)[:, None] == rival) if coupled else 2.0 * y - 1.0
         normals = (signs[:, None] * balanced(points[point])).reshape(gain.size, -1)
+        # A slight price on the multipliers, or huge ones would make use of rounding errors.
+        price = np.full(len(active), 1e-6)
         try:
-            multipliers, left = nnls(normals, -gain.ravel())
+            multipliers, _ = nnls(np.vstack([normals, price]), np.r_[-gain.ravel(), 0.0])
         except RuntimeError:
             break
-        if left < 1e-8:
+        direction = gain + (normals @ multipliers).reshape(rows, n)
+        if (left := np.linalg.norm(direction)) < 1e-8:
             break
-        direction = (gain + (normals @ multipliers).reshape(rows, n)) / left
+        direction /= left
         margins = np.empty((rows, m))
         for part in parts:
             pause()

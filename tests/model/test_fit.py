@@ -361,6 +361,18 @@ def test_a_class_that_splits_off_is_found_at_any_size_and_degree(count, degree, 
     assert result.outcome == "separable"
 
 
+@pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
+def test_several_classes_on_a_lattice_end_in_the_right_outcome(mode):
+    rng = np.random.default_rng(6)
+    for _ in range(60):
+        labels = rng.permutation(rng.integers(20, 60)) % 5
+        points = (rng.normal(size=(len(labels), 2)) + rng.normal(size=(5, 2))[labels]).round()
+        degree = int(rng.integers(1, 5))
+        separable = is_separable(points, labels, mode, degree)
+        outcome = fit(points, labels, mode=mode, degree=degree).outcome
+        assert outcome == ("separable" if separable else "converged")
+
+
 @pytest.mark.parametrize("count", [200, 10_000])
 @pytest.mark.parametrize("degree", [2, 10])
 def test_classes_that_touch_are_separated(count, degree):
