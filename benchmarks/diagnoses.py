@@ -118,7 +118,7 @@ def report(title: str, counts: Counter[Any]) -> None:
 
 
 def main() -> None:
-    seed = int(sys.argv[1]) if sys.argv[1:] and sys.argv[1].isdigit() else 2
+    seed = int(sys.argv[1]) if sys.argv[1:] and sys.argv[1].isdigit() else 3
     for title, makers in ("The test's worlds", ailments.MAKERS), ("Other worlds", OTHER_WORLDS):
         report(title, ailments.tally(ailments.cases(seed, ROUNDS, makers)))
 

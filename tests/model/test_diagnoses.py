@@ -112,6 +112,13 @@ def test_an_overfit_optimum_is_not_held_against_a_run_that_stopped_early():
     assert "overfit" not in codes(example("overlapping", 60, degree=6, optimizer="gd", steps=20))
 
 
+def test_descent_can_overfit_long_before_the_optimum():
+    case = ailments.overfit(np.random.default_rng(0))
+    run = Run(Problem(case.sample, case.settings).with_settings(optimizer="gd", steps=20_000))
+    assert {"overfit", "slow"} <= set(codes(run.train()))
+    assert ailments.is_true("overfit", case, run)
+
+
 @pytest.mark.parametrize(
     ("name", "choices", "changed"),
     [

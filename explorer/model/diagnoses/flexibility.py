@@ -19,6 +19,7 @@ _UNDERFIT_SHARE = 0.1
 _OVERFIT_GAP = 0.15
 _POINTS_PER_WEIGHT = 30
 _LITTLE_L2 = 0.1
+_EARLY_L2 = (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 _L2_CHOICES = (0.01, 0.1, 1.0, 10.0, 100.0)
 
 
@@ -59,11 +60,9 @@ def overfit(evidence: Evidence) -> Diagnosis | None:
     study, own = evidence.study, evidence.study.settings
     if not _overfits(study, own) or (cure := _tamed(study)) is None:
         return None
-    trained, held_out = seen(study, own).costs.mean(), unseen(study, own).costs.mean()
-    # It is the optimum that overfits. A run that is still on its way may not do so yet.
-    slack = (seen(study, cure).costs.mean() - trained) / 2
-    if not (evidence.arrived or evidence.lowest - evidence.optimum()[1] < slack):
+    if (shown := _overfit_so_far(evidence, cure)) is None:
         return None
+    trained, held_out = seen(study, shown).costs.mean(), unseen(study, shown).costs.mean()
     fix = set_l2(cure.l2)
     if cure.degree != own.degree:
         title = f"Degree {cure.degree}, λ = {number(cure.l2)}"
@@ -161,6 +160,27 @@ def _overfits(study: Study, settings: Settings) -> bool:
     return lead.size > _OVERFIT_GAP and lead.sureness > _SURE
 
 
+def _overfit_so_far(evidence: Evidence, cure: Settings) -> Settings | None:
+    """A model that overfits, and whose cost the run has already reached.
+
+    A run that is still on its way to an overfit optimum may not overfit yet. Stopping early acts
+    like a penalty, so the fit with a small λ stands in for it.
+    """
+    study, own = evidence.study, evidence.study.settings
+    if evidence.arrived:
+        return own
+    for model in (replace(own, l2=l2) for l2 in _EARLY_L2 if l2 > own.l2):
+        reached = evidence.lowest <= study.problem(own).objective(study.optimum(model)[0])[0]
+        if reached and _overfits(study, model) and _tames(study, cure, model):
+            return model
+    return None
+
+
+def _tames(study: Study, cure: Settings, model: Settings) -> bool:
+    gain = unseen(study, model).costs.mean() - unseen(study, cure).costs.mean()
+    return bool(gain > _OVERFIT_GAP / 2)
+
+
 @remembered
 def _tamed(study: Study) -> Settings | None:
     """The larger λ, or failing that the lower degree, that does best on unseen points."""
@@ -169,8 +189,7 @@ def _tamed(study: Study) -> Settings | None:
     lower = [replace(own, degree=d, l2=own.l2 or _LITTLE_L2) for d in range(1, own.degree)]
     for choices in (stiffer, lower):
         for choice in sorted(choices, key=lambda s: unseen(study, s).costs.mean()):
-            gain = unseen(study, own).costs.mean() - unseen(study, choice).costs.mean()
-            if gain > _OVERFIT_GAP / 2 and _is_sound(study, choice):
+            if _tames(study, choice, own) and _is_sound(study, choice):
                 return choice
     return None
 

@@ -17,9 +17,9 @@ from explorer.model.problem import Problem, Sample
 from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 
-MOST_POINTS = 4000
-MOST_UNKNOWNS = 240
-"""Beyond this a Hessian takes too long, and what needs many of them is not attempted."""
+_MOST_UNKNOWNS = 240
+_MOST_WORK = 50_000
+_MOST_POINTS = 4000
 _FEWEST_POINTS = 1000
 # Multiplications for one Hessian, which sets the size of the sample for a large model.
 _HESSIAN_WORK = 3e7
@@ -61,7 +61,7 @@ class Study:
     settings  the run's model, without the choices that only decide how it is trained or cut
     sample    training points: all of them if `whole`, else the same share of each class
     spare     points that the user holds out, bounded in the same way
-    huge      the run's model has more than `MOST_UNKNOWNS`
+    huge      the run's model is too large for trials and forecasts
     """
 
     def __init__(self, problem: Problem, pause: Callable[[], None]) -> None:
@@ -71,7 +71,7 @@ class Study:
         self.sample, self.spare = self._draw()
         self.size = len(self.sample.labels)
         self.whole = self.size == problem.objective.m
-        self.huge = self.unknowns(self.settings) > MOST_UNKNOWNS
+        self.huge = self.is_huge(self.settings)
 
     @remembered
     def problem(self, settings: Settings) -> Problem:
@@ -100,6 +100,10 @@ class Study:
         OPTIMISERS[method].minimise(objective, start, visit, math.nan)
         return reached
 
+    def is_huge(self, settings: Settings) -> bool:
+        """Whether a Hessian takes so long that nothing should ask for many."""
+        return self.unknowns(settings) > _MOST_UNKNOWNS or self.work(settings) > _MOST_WORK
+
     def unknowns(self, settings: Settings) -> int:
         """How many weights one of Newton's linear systems has."""
         rows = len(self.original.outputs) if settings.mode == "softmax" else 1
@@ -113,7 +117,7 @@ class Study:
 
     @remembered
     def _draw(self) -> tuple[Sample, Sample]:
-        size = int(np.clip(_HESSIAN_WORK / self.work(self.settings), _FEWEST_POINTS, MOST_POINTS))
+        size = int(np.clip(_HESSIAN_WORK / self.work(self.settings), _FEWEST_POINTS, _MOST_POINTS))
         every, held_out = self.original.sample, self.original.held_out
         return _at_most(size, every, ~held_out), _at_most(size // 2, every, held_out)
 

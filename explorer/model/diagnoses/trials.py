@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.diagnoses.study import MOST_UNKNOWNS, Study, remembered
+from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.problem import Problem
@@ -40,7 +40,7 @@ class Lead:
 
 
 def can_try(study: Study, settings: Settings) -> bool:
-    if study.huge or study.unknowns(settings) > MOST_UNKNOWNS:
+    if study.huge or study.is_huge(settings):
         return False
     try:
         study.problem(_tried(settings))
