@@ -23,9 +23,9 @@ class Document:
         return cls(Dataset.of([], [], ["A", "B"], one_unit=True))
 
     @classmethod
-    def of(cls, dataset: Dataset, degree: int = 1) -> "Document":
+    def of(cls, dataset: Dataset) -> "Document":
         """A data set with the settings that suit its number of classes."""
-        return cls(dataset, Settings(default_mode(len(dataset.present)), degree))
+        return cls(dataset, Settings(default_mode(len(dataset.present))))
 
     @property
     def trainable(self) -> bool:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document
+from explorer.document.edits import configure
 from explorer.model.arrays import Floats, Integers
 from explorer.model.limits import check_counts
 
@@ -27,6 +28,7 @@ class Example:
     classes: int = 2
     degree: int = 1
     dimensions: int = 2
+    l2: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,9 @@ EXAMPLES = {
     "blobs": Example("Two blobs", partial(_around, 2.4, 3.6), 0.6),
     "overlapping": Example("Overlapping", partial(_around, 1.3, 3.6), 1.1),
     "rings": Example("Rings", _rings, 0.45, degree=2),
-    "moons": Example("Moons", _moons, 0.55, degree=3),
+    "moons": Example("Moons", _moons, 0.55, degree=3, l2=0.1),
     "xor": Example("XOR", _xor, 0.45, degree=2),
-    "spiral": Example("Spiral", _spiral, 0.22, degree=6),
+    "spiral": Example("Spiral", _spiral, 0.22, degree=6, l2=0.1),
     "three": Example("Three classes", partial(_around, 2.1, np.pi / 2), 1.0, classes=3),
     "four": Example("Four classes", partial(_around, 2.5, 2.2), 1.0, classes=4),
     "one": Example("One feature", partial(_around, 1.4, np.pi), 1.1, dimensions=1),
@@ -80,7 +82,7 @@ EXAMPLES = {
 
 
 def generate(name: str, recipe: Recipe) -> Document:
-    """An example, with the mode and the degree that suit it."""
+    """An example, with the mode, the degree and the λ that suit it."""
     example = EXAMPLES[name]
     check_counts(recipe.count, example.classes)
     random = np.random.default_rng(recipe.seed)
@@ -95,4 +97,4 @@ def generate(name: str, recipe: Recipe) -> Document:
         ("x₁", "x₂")[: example.dimensions],
         one_unit=True,
     )
-    return Document.of(dataset, example.degree)
+    return configure(Document.of(dataset), degree=example.degree, l2=example.l2)

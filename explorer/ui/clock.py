@@ -64,11 +64,7 @@ class Clock(QObject):
                 lane.collect()
             self.beat.emit()
             # Paint now, while the model thread is giving way.
-            for kind in (
-                QEvent.Type.MetaCall,
-                QEvent.Type.LayoutRequest,
-                QEvent.Type.UpdateRequest,
-            ):
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
                 QCoreApplication.sendPostedEvents(None, kind)
         finally:
             self.player.floor.set()

@@ -4,6 +4,7 @@ Each imports what it needs when it is first used, which keeps the window's start
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
@@ -32,13 +33,14 @@ def picture(window: "Window", animated: bool = False) -> None:
     if kind == CLIPBOARD:
         _copy(window, order)
     elif path := window.filing.choose_target("Export", [f"{KINDS[kind]} (*{kind})"]):
-        with refusals_shown(window):
-            with (
-                Task(window, f"Drawing {path.name}…") as task,
-                _studio(window, order, task) as studio,
-            ):
-                content = studio.content()
-            window.filing.export(path, lambda _: content)
+        write_picture(window, order, path)
+
+
+def write_picture(window: "Window", order: Order, path: Path) -> None:
+    with refusals_shown(window):
+        with Task(window, f"Drawing {path.name}…") as task, _studio(window, order, task) as studio:
+            content = studio.content()
+        window.filing.export(path, lambda _: content)
 
 
 def copy_picture(window: "Window") -> None:

@@ -6,12 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QComboBox,
     QMainWindow,
     QScrollArea,
-    QSlider,
     QSplitter,
     QWidget,
 )
@@ -20,6 +16,7 @@ from explorer.ui import theme
 from explorer.ui.appearance import Appearance
 from explorer.ui.controls import STRETCH, column, repaint_icons, with_role
 from explorer.ui.filing import LESSON_SUFFIX, Filing
+from explorer.ui.keys import keeps_key
 from explorer.ui.lessons.tutor import Tutor
 from explorer.ui.menus import Menus
 from explorer.ui.panels.advice import Advice
@@ -36,14 +33,7 @@ from explorer.ui.plots.canvas import Canvas
 from explorer.ui.recovery import Recovery
 from explorer.ui.state import State
 
-_Key = Qt.Key
 _SIDE_WIDTH, _COST_HEIGHT = 250, 205
-# A control that has been reached with Tab keeps the keys that work it.
-_OWN_KEYS = (
-    (QAbstractButton | QComboBox, (_Key.Key_Space,)),
-    (QAbstractButton | QSlider, (_Key.Key_Left, _Key.Key_Right)),
-    (QSlider | QAbstractItemView, (_Key.Key_Home, _Key.Key_End)),
-)
 
 
 class Window(QMainWindow):
@@ -100,11 +90,10 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, partial(self.open, Path(url.toLocalFile())))
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            focus = self.focusWidget()
-            if any(isinstance(focus, kind) and event.key() in keys for kind, keys in _OWN_KEYS):
-                event.accept()
-                return True
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and keeps_key(self.focusWidget(), event):
+            event.accept()
+            return True
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

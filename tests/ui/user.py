@@ -1,7 +1,7 @@
 """Works the real window with mouse and key events, and waits on conditions."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
@@ -56,11 +56,20 @@ class User:
         return self.window.status.line.text()
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        deadline = QDeadlineTimer(PATIENCE_MS)
+        while not condition():
+            assert not deadline.hasExpired(), "the window never got there"
+            self.turn()
+
+    def turn(self):
+        """One short turn of the event loop. Unlike `QTest.qWait`, it lets other threads run."""
+        loop = QEventLoop()
+        QTimer.singleShot(2, loop.quit)
+        loop.exec()
 
     def rest(self):
         """Until nothing moves and nothing is being worked out."""
-        self.qtbot.wait(1)
+        self.turn()
         self.wait(lambda: not self.state.clock.running)
 
     def finish(self):

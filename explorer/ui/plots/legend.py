@@ -26,9 +26,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         self.entries: Sequence[Entry] = ()
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
-        if entries != self.entries:
-            self.entries = entries
-            self.update()
+        self.entries = entries
+        self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         look = theme.current()

@@ -43,6 +43,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        # Left to the scene, a repaint would come one turn of the event loop after the beat.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
 
         self.field, self.legend = _Field(self._paint_field), Legend()
         self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
@@ -69,10 +71,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             if self._theme is not theme.current():
                 self._dress()
             self.prepare()
-            self.field.update()
+            self.redraw()
 
     def redraw(self) -> None:
-        self.field.update()
+        self.viewport().update(self.field.geometry().toAlignedRect())
 
     @property
     def view(self) -> Viewport:
@@ -89,6 +91,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if (view, titles, rules) == self._axes_shown:
             return
         self._axes_shown = (view, titles, rules)
+        self.viewport().update()
         room = view.width / look.px(52), view.height / look.px(26 + view.height / 20)
         for i, axis in enumerate(self.axes):
             low, high = bounds[2 * i : 2 * i + 2]
@@ -106,7 +109,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         height = theme.current().px(18) * rows + 3
         if height != self.legend.maximumHeight():
             self.legend.setFixedHeight(height)
-        self.legend.show_entries(entries)
+        if entries != self.legend.entries:
+            self.legend.show_entries(entries)
+            self.viewport().update()
 
     def draw_grid(self, sketch: Sketch) -> None:
         view, painter = sketch.view, sketch.painter

@@ -1,0 +1,129 @@
+"""How soon an edit shows, and the longest that any action holds up the GUI thread."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.stage import clouds, load, open_window, wait, wait_until
+
+# isort: split
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
+
+from explorer.files.tables import points_csv
+from explorer.ui import exporting
+from explorer.ui.studio import Order
+from explorer.ui.views import OPEN_VIEW, VIEWS
+from explorer.ui.window import Window
+
+# Orange 3.40's Polynomial Classification, from new data to a redrawn boundary, on two cores.
+ORANGE_MS = {200: 118, 2000: 174, 20_000: 920, 100_000: 4363}
+_LEFT = Qt.MouseButton.LeftButton
+
+
+def edit_latency(window: Window, points: int) -> tuple[float, float]:
+    """Median ms from a click to the painted point, and to the painted boundary of the new run."""
+    state, canvas = window.state, window.canvas
+    load(window, clouds(points))
+    paints: list[tuple[float, bool]] = []
+    draw = canvas.draw
+
+    def timed_draw(sketch: object) -> None:
+        draw(sketch)  # type: ignore[arg-type]
+        paints.append(
+            (
+                time.perf_counter(),
+                bool(state.frame and state.frame.dataset is state.document.dataset),
+            )
+        )
+
+    canvas.draw = timed_draw  # type: ignore[method-assign]
+    timings = []
+    for k in range(15):
+        wait(0.15 + k / 900)
+        paints.clear()
+        began = time.perf_counter()
+        QTest.mouseClick(canvas.viewport(), _LEFT, pos=QPoint(100 + 30 * k, 60))
+        wait_until(lambda: any(fresh for _, fresh in paints))
+        timings.append([paints[0][0] - began, next(at for at, fresh in paints if fresh) - began])
+    del canvas.draw
+    point, boundary = 1000 * np.median(timings, axis=0)
+    return point, boundary
+
+
+def longest_stall(action: Callable[[], object], afterwards: float = 0.4) -> float:
+    """The longest gap, in ms, between ticks of a 1 ms timer during the action and just after."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    action()
+    wait(afterwards)
+    timer.stop()
+    return float(1000 * np.diff(ticks).max())
+
+
+def stalls(window: Window, folder: Path) -> dict[str, float]:
+    state, canvas, viewport = window.state, window.canvas, window.canvas.viewport()
+    table, project = folder / "large.csv", folder / "large.logit"
+    table.write_bytes(points_csv(clouds(100_000).dataset))
+    load(window, clouds(10))
+
+    def drag() -> None:
+        start = canvas.position_of(state.document.dataset.points[0]).toPoint()
+        QTest.mousePress(viewport, _LEFT, pos=start)
+        for k in range(1, 20):
+            QTest.mouseMove(viewport, start + QPoint(6 * k, 0))
+            wait(0.01)
+        QTest.mouseRelease(viewport, _LEFT, pos=start)
+
+    def writing(name: str, command: Callable[[], object]) -> Callable[[], object]:
+        def write() -> None:
+            QFileDialog.getSaveFileName = lambda *_: (str(folder / name), "")  # type: ignore[method-assign, assignment]
+            command()
+
+        return write
+
+    def picture(suffix: str) -> Callable[[], object]:
+        order = Order("canvas", suffix, 1280, 720)
+        return lambda: exporting.write_picture(window, order, folder / f"out{suffix}")
+
+    actions: dict[str, Callable[[], object]] = {
+        "open a table": lambda: window.open(table),
+        "drag a point": drag,
+        "undo": state.undo,
+        "autosave": lambda: (state.redo(), wait(1.5)),
+        "zoom": lambda: canvas.zoom(1.3),
+        "select all and delete": lambda: [
+            window.menus.actions[n].trigger() for n in ("select_all", "delete")
+        ],
+        "undo that": state.undo,
+        "change of mode": lambda: state.configure("Mode", mode="softmax"),
+        "change of degree": lambda: state.configure("Degree", mode="binary", degree=2, steps=50),
+        "save": writing(project.name, window.filing.save),
+        "open a project": lambda: window.open(project),
+        **{f"open {name}": lambda name=name: state.set_option(OPEN_VIEW, name) for name in VIEWS},  # type: ignore[misc]
+        "export PNG": picture(".png"),
+        "export SVG": picture(".svg"),
+        "export GIF": picture(".gif"),
+        "export script": writing("out.py", lambda: exporting.script(window)),
+        "export predictions": writing("out.csv", lambda: exporting.predictions(window)),
+    }
+    return {name: longest_stall(action) for name, action in actions.items()}
+
+
+def main() -> None:
+    with open_window() as (window, home):
+        print("points   click to point   click to boundary   Orange's recorded time ÷ ours")
+        for points, orange in ORANGE_MS.items():
+            point, boundary = edit_latency(window, points)
+            print(f"{points:7,} {point:12.1f} ms {boundary:16.1f} ms {orange / boundary:18.0f}×")
+        print("\nLongest stall of the GUI thread at 100,000 points")
+        for name, stall in stalls(window, Path(home)).items():
+            print(f"{name:24}{stall:6.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""A real window to measure, on a private display and with private settings."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does for the window
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Document, Project
+from explorer.document.edits import configure
+from explorer.ui.application import make_application
+from explorer.ui.filing import Origin
+from explorer.ui.window import Window
+
+
+@contextmanager
+def private_desktop() -> Iterator[str]:
+    """Yields a scratch folder. Without Xvfb the present display is used."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        if shutil.which("Xvfb"):
+            command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-terminate"]
+            server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+            assert server.stdout
+            os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
+            os.environ["QT_QPA_PLATFORM"] = "xcb"
+        yield home
+
+
+@contextmanager
+def open_window() -> Iterator[tuple[Window, str]]:
+    with private_desktop() as home:
+        make_application()
+        window = Window()
+        window.show()
+        wait(0.3)
+        try:
+            yield window, home
+        finally:
+            window.state.close()
+            window.recovery.close()
+
+
+def wait(seconds: float) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+def wait_until(condition: Callable[[], object], patience: float = 120) -> None:
+    deadline = time.perf_counter() + patience
+    while not condition() and time.perf_counter() < deadline:
+        wait(0.005)
+
+
+def clouds(points: int, classes: int = 2, seed: int = 0, **settings: object) -> Document:
+    """Overlapping classes round a circle."""
+    labels = np.arange(points) % classes
+    angles = 0.5 + 2 * np.pi * labels / classes
+    centres = (0.8 + 0.25 * classes) * np.column_stack([np.cos(angles), np.sin(angles)])
+    places = centres + np.random.default_rng(seed).normal(size=(points, 2))
+    dataset = Dataset.of(places, labels, [f"c{k}" for k in range(classes)], one_unit=True)
+    return configure(Document.of(dataset), **settings)
+
+
+def load(window: Window, document: Document) -> None:
+    window.filing.adopt(Project(document), Origin())
+    wait_until(lambda: window.state.player.settled and window.canvas.shading.value)

@@ -1,0 +1,99 @@
+"""Start-up, memory and rest, each in a fresh process."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from benchmarks.stage import clouds, private_desktop
+from explorer.files.tables import points_csv
+
+ORANGE_MB = 369
+_REPEATS = 9
+
+_TELL_FIRST_PAINT = """
+def telling(paint):
+    def painted(self, event):
+        paint(self, event)
+        print(flush=True) if not told else None
+        told.append(1)
+    return painted
+told = []
+"""
+BARE = f"""{_TELL_FIRST_PAINT}
+from PySide6.QtWidgets import QApplication
+import pyqtgraph as pg
+pg.PlotWidget.paintEvent = telling(pg.GraphicsView.paintEvent)
+application = QApplication([])
+plot = pg.PlotWidget()
+plot.resize(1280, 720)
+plot.show()
+application.exec()
+"""
+OURS = f"""{_TELL_FIRST_PAINT}
+import sys
+from explorer.cli import main
+from explorer.ui.plots.canvas import Canvas
+Canvas.paintEvent = telling(Canvas.paintEvent)
+main(sys.argv[1:])
+"""
+SCIKIT_LEARN = """
+import sys
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+table = np.loadtxt(sys.argv[1], delimiter=",", skiprows=1, dtype=str, encoding="utf-8-sig")
+x, y = table[:, :2].astype(float), table[:, 2]
+model = LogisticRegression(C=np.inf, solver="newton-cholesky").fit(x, y)
+print(model.intercept_, model.coef_, model.score(x, y))
+"""
+
+
+def to_first_line(*arguments: object) -> float:
+    """Seconds until a fresh Python prints something. It is then stopped."""
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE) as child:
+        assert child.stdout and child.stdout.readline()
+        seconds = time.perf_counter() - began
+        child.kill()
+    return seconds
+
+
+def compare(ours: tuple[object, ...], theirs: tuple[object, ...]) -> tuple[float, float]:
+    pairs = [(to_first_line(*ours), to_first_line(*theirs)) for _ in range(_REPEATS)]
+    return median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
+
+
+def main() -> None:
+    with private_desktop() as home:
+        from PySide6.QtGui import QGuiApplication
+
+        _keeps_the_display_open = QGuiApplication([])
+        table = Path(home) / "small.csv"
+        table.write_bytes(points_csv(clouds(200, 3).dataset))
+        ours, bare = compare(("-c", OURS), ("-c", BARE))
+        print(f"Start to first paint: {ours:.2f} s, a bare window {bare:.2f} s: {ours / bare:.2f}×")
+        ours, theirs = compare(("-m", "explorer", "fit", table), ("-c", SCIKIT_LEARN, table))
+        print(
+            f"fit on 200 rows: {ours:.2f} s, a scikit-learn script {theirs:.2f} s: {theirs / ours:.1f}× faster"
+        )
+
+        with subprocess.Popen([sys.executable, "-m", "explorer", str(table)]) as child:
+            process, peak = psutil.Process(child.pid), 0
+            for _ in range(130):
+                time.sleep(0.1)
+                peak = max(peak, process.memory_info().rss)
+            before = sum(process.cpu_times()[:2])
+            time.sleep(5)
+            rest = sum(process.cpu_times()[:2]) - before
+            child.kill()
+        print(
+            f"Memory while training: {peak / 1e6:.0f} MB, {peak / 1e6 / ORANGE_MB:.2f} of Orange's recorded {ORANGE_MB} MB"
+        )
+        print(f"Processor time in 5 s at rest: {rest:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""What the window writes and copies."""
+
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from explorer.document import edits
+from explorer.ui import theme
+from explorer.ui.studio import SUBJECTS
+from tests.ui.user import pixels_of
+
+NAME = "<b>x</b> & y"
+
+
+@pytest.fixture
+def fitted(user):
+    user.load("overlapping")
+    user.state.edit("Rename", lambda d: edits.rename_class(d, 0, NAME))
+    user.finish()
+    return user
+
+
+def export(user, path, kind, subject="The canvas", size=(640, 400)):
+    def fill(dialog):
+        user.choose(dialog.subject, subject)
+        user.choose(dialog.kind, kind)
+        for side, value in zip(dialog.sides, size, strict=True):
+            side.setValue(value)
+        user.press("Export", dialog)
+
+    user.will_answer(fill)
+    user.will_pick(path)
+    user.command("picture")
+    return path
+
+
+def test_a_png_has_the_chosen_size_and_leaves_the_run_alone(fitted, tmp_path):
+    frame = fitted.frame
+    with Image.open(export(fitted, tmp_path / "a.png", "PNG image", size=(1501, 900))) as image:
+        assert image.size == (1501, 900)
+        assert (0x00, 0x72, 0xB2) in {colour for _, colour in image.convert("RGB").getcolors(10**6)}
+    assert fitted.frame is frame
+
+
+@pytest.mark.parametrize("subject", SUBJECTS.values())
+def test_every_svg_is_shapes_and_text(fitted, tmp_path, subject):
+    root = ElementTree.parse(export(fitted, tmp_path / "a.svg", "SVG drawing", subject)).getroot()
+    tags = {element.tag.partition("}")[2] for element in root.iter()}
+    assert "text" in tags
+    assert not tags & {"image", "b"}
+    if subject == "The canvas":
+        assert NAME in [element.text for element in root.iter()]
+
+
+def test_a_gif_loops_through_the_run(fitted, tmp_path):
+    fitted.state.configure("Newton", optimizer="newton")
+    steps = fitted.finish().step
+    with Image.open(export(fitted, tmp_path / "a.gif", "GIF of the whole run")) as image:
+        assert (image.size, image.n_frames, image.info["loop"]) == ((640, 400), steps + 1, 0)
+
+
+def test_the_picture_and_the_equation_go_to_the_clipboard(fitted):
+    clipboard = QApplication.clipboard()
+    fitted.keys("Ctrl+C")
+    assert len(np.unique(pixels_of(clipboard.image()))) > 100
+    fitted.command("copy_text")
+    assert f"{fitted.frame.hypothesis.weights[0, 1]:.7g} x₁" in clipboard.text()
+    fitted.command("copy_latex")
+    assert "\\begin{align*}" in clipboard.text()
+
+
+def test_the_script_and_the_tables_describe_the_step_on_show(fitted, tmp_path):
+    fitted.state.playback(fitted.state.player.seek, 4)
+    fitted.rest()
+    for command in ("script", "weights_csv", "history_csv", "predictions_csv", "points_csv"):
+        fitted.will_pick(tmp_path / command)
+        fitted.command(command)
+    printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], encoding="utf-8")
+    assert f"{fitted.frame.cost:.6f}"[:-1] in printed
+    lines = {path.stem: path.read_text("utf-8-sig").splitlines() for path in tmp_path.glob("*.csv")}
+    assert repr(float(fitted.frame.hypothesis.weights[0, 0])) in lines["weights_csv"][1]
+    assert len(lines["history_csv"]) == fitted.frame.run.steps + 2
+    assert len(lines["predictions_csv"]) == len(lines["points_csv"]) == 201
+
+
+def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new_user):
+    user = new_user()
+    user.command("dark")
+    assert user.picture().mean() < 60
+    height = user.window.status.line.fontMetrics().height()
+    user.keys("F5")
+    assert user.window.status.line.fontMetrics().height() > height
+    user.keys("F5")
+    user.window.resize(1100, 600)
+    user.command("quit")
+    again = new_user()
+    assert (theme.current().dark, again.window.size().toTuple()) == (True, (1100, 600))
