@@ -5,6 +5,7 @@ A table is a list of blocks. Each is small enough that no call on it keeps other
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import chain, pairwise
 from typing import Self, TypeVar
 
@@ -19,11 +20,21 @@ Row = TypeVar("Row", Sequence[str], Mapping[int, str])
 CELLS_PER_BLOCK = 30_000
 # Titles, comments and incomplete rows are not points. The data set checks the exact limit.
 MAX_ROWS = MAX_POINTS + 10_000
-# UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
-FILL = 0xFF
 SPACE = ord(" ")
 WIDEST_GRID = 128
+# Room in front of a block's first cell, so that every cell has WIDEST_GRID bytes up to its end.
 SLACK = bytes(WIDEST_GRID)
+
+
+def whole_words(size: int) -> int:
+    """`size` bytes, rounded up so that they can be taken as 64-bit words."""
+    return (size + 7) // 8 * 8
+
+
+@cache
+def masks(width: int) -> NDArray[np.uint8]:
+    """Row k keeps the last k of `width` bytes."""
+    return np.tril(np.full((width + 1, width), 0xFF, np.uint8), -1)[:, ::-1].copy()
 
 
 @dataclass(frozen=True)
@@ -43,20 +54,25 @@ class Cells:
         texts = [self.data[start:end].decode() for start, end in spans]
         return [text.replace(2 * self.quote, self.quote) for text in texts] if self.quote else texts
 
-    def grid(self, fill: int = FILL) -> NDArray[np.uint8]:
-        """A row of bytes for each cell, padded with `fill` to a multiple of eight.
+    def only(self, rows: Integers) -> Self:
+        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
 
-        A cell of WIDEST_GRID bytes or more is cut short, and has no padding.
-        """
-        lengths = np.minimum(self.ends - self.starts, WIDEST_GRID)
-        width = min(int(lengths.max(initial=0)) // 8 * 8 + 8, WIDEST_GRID)
+    def last_bytes(self, width: int) -> NDArray[np.uint8]:
+        """(cells, width): the bytes up to each cell's end, whether they are its own or not."""
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
-        paddings = np.triu(np.full((width + 1, width), FILL, np.uint8))
-        grid: NDArray[np.uint8] = windows[self.starts].view(np.uint8).reshape(-1, width)
-        padding = paddings.take(lengths, axis=0)
-        grid |= padding
-        padding &= FILL ^ fill
-        grid ^= padding
+        return windows[self.ends - width].view(np.uint8).reshape(-1, width)
+
+    def grid(self, fill: int, margin: int = 0) -> NDArray[np.uint8]:
+        """A row of bytes for each cell: at least `margin` of `fill`, then the cell.
+
+        The width is a multiple of eight. A cell too long for WIDEST_GRID loses its beginning.
+        """
+        lengths = self.ends - self.starts
+        width = min(whole_words(int(lengths.max(initial=1)) + margin), WIDEST_GRID)
+        grid = self.last_bytes(width)
+        grid ^= fill
+        grid &= masks(width).take(lengths, axis=0, mode="clip")
+        grid ^= fill
         return grid
 
 
@@ -64,7 +80,7 @@ class Cells:
 class Block:
     """Rows that may differ in length.
 
-    data    the cells, with one byte after each, then SLACK
+    data    SLACK, then the cells, with one byte after each
     edges   (cells + 1,), where each cell starts
     firsts  (rows,), each row's first cell
     counts  (rows,), how many cells it has
@@ -82,14 +98,22 @@ class Block:
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> Self:
         cells = list(map(str.encode, chain.from_iterable(rows)))
-        edges = np.cumsum([-1, *map(len, cells)], dtype=np.int32)
+        edges = np.cumsum([len(SLACK) - 1, *map(len, cells)], dtype=np.int32)
         edges += np.arange(1, len(edges) + 1, dtype=np.int32)
         counts = np.array([len(row) for row in rows], np.int32)
         firsts = np.cumsum(counts, dtype=np.int32) - counts
-        return cls(b"\n".join([*cells, SLACK]), edges, firsts, counts, np.array(lines, np.int32))
+        data = SLACK + b"\n".join([*cells, b""])
+        return cls(data, edges, firsts, counts, np.array(lines, np.int32))
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @cached_property
+    def initials(self) -> NDArray[np.uint8]:
+        """Each row's first byte, inside any quotes."""
+        text, starts = np.frombuffer(self.data, np.uint8), self.edges.take(self.firsts)
+        initials: NDArray[np.uint8] = text.take(starts)
+        return text.take(starts + (initials == ord(self.quote))) if self.quote else initials
 
     def only(self, rows: Mask | Integers | slice) -> Self:
         return replace(
@@ -98,20 +122,29 @@ class Block:
 
     def column(self, column: int) -> Cells:
         """A row that is too short gives an empty cell."""
+        if column < (step := self._regular_width):
+            edges = self.edges[self.firsts[0] + column :]
+            return self._cells(edges[::step][: len(self)], edges[1::step][: len(self)])
         present = column < self.counts
-        cells = self.firsts.astype(np.intp) + column
-        starts = self.edges.take(cells, mode="clip").astype(np.intp)
-        return self._cells(
-            starts, np.where(present, self.edges.take(cells + 1, mode="clip") - 1, starts)
-        )
+        cells = self.firsts + column * present
+        starts = self.edges.take(cells)
+        return self._cells(starts, np.where(present, self.edges.take(cells + 1), starts + 1))
 
     def rows(self) -> list[list[str]]:
         bounds = np.concatenate([[0], np.cumsum(self.counts)])
         cells = np.repeat(self.firsts - bounds[:-1], self.counts) + np.arange(bounds[-1])
-        texts = self._cells(self.edges[cells], self.edges[cells + 1] - 1).texts()
+        texts = self._cells(self.edges[cells], self.edges[cells + 1]).texts()
         return [texts[start:end] for start, end in pairwise(bounds.tolist())]
 
-    def _cells(self, starts: Integers, ends: Integers) -> Cells:
+    @cached_property
+    def _regular_width(self) -> int:
+        """The cells in each row, if all have the same number and none is left out. Else 0."""
+        width = int(self.counts.max(initial=0))
+        regular = width and self.firsts[-1] - self.firsts[0] == (len(self) - 1) * width
+        return width if regular and self.counts.min() == width else 0
+
+    def _cells(self, edges: Integers, next_edges: Integers) -> Cells:
+        starts, ends = edges.astype(np.intp), np.subtract(next_edges, 1, dtype=np.intp)
         if self.quote:
             opening = np.frombuffer(self.data, np.uint8).take(starts)
             wrapped = (opening == ord(self.quote)) & (ends > starts)
@@ -139,7 +172,7 @@ class SparseBlock(Block):
         rows = np.searchsorted(self.firsts, cells, side="right") - 1
         own = (rows >= 0) & (cells < (self.firsts + self.counts)[rows])
         starts[rows[own]], ends[rows[own]] = self.edges[cells[own]], self.edges[cells[own] + 1] - 1
-        return Cells(self.data + filler + SLACK, starts, ends)
+        return Cells(self.data + filler + b"\n", starts, ends)
 
     def rows(self) -> list[list[str]]:
         rows = []
@@ -147,6 +180,14 @@ class SparseBlock(Block):
             given = dict(zip(self.keys[first : first + len(texts)].tolist(), texts, strict=True))
             rows.append([given.get(key, text) for key, text in self.absent])
         return rows
+
+
+def among(text: NDArray[np.uint8], choices: bytes) -> Mask:
+    """`np.isin`, which is slow for a few bytes."""
+    found = np.zeros(len(text), np.bool_)
+    for choice in choices:
+        found |= text == choice
+    return found
 
 
 def batches(numbered: Iterable[tuple[int, Row]]) -> Iterator[tuple[list[Row], list[int]]]:

@@ -105,7 +105,7 @@ def to_dataset(
         names[columns.label] if table.has_header else "class",
     )
     progress(1.0)
-    skipped = tuple(table.lines[~usable].tolist())
+    skipped = () if usable.all() else tuple(table.lines[~usable].tolist())
     return Imported(dataset, columns, skipped, (*table.notes, *classes.notes))
 
 

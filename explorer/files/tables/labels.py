@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.files.tables.blocks import FILL, Cells
+from explorer.files.tables.blocks import WIDEST_GRID, Cells
 from explorer.files.tables.numerals import is_missing, is_number, number
 from explorer.files.tables.wording import listed, quoted
 from explorer.files.tables.writing import unguarded
@@ -17,6 +17,8 @@ from explorer.model.limits import MAX_CLASSES, Refusal
 # Room for every class to be written in many ways, and an early end for a column of measurements.
 MAX_SPELLINGS = 250
 NO_CLASS = 255
+# UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
+FILL = 0xFF
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,14 @@ def find_spellings(column: Iterable[Cells], name: str) -> Spellings:
     known: dict[str, int] = {}
     parts = []
     for cells in column:
-        grid = cells.grid()
+        grid = cells.grid(FILL)
         words = np.ascontiguousarray(grid.view(np.uint64).T)
         codes = np.zeros(len(cells), np.uint8)
         waiting = np.ones(len(cells), np.bool_)
         while waiting[row := int(waiting.argmax())]:
             text = cells.texts(slice(row, row + 1))[0]
             same = (words == words[:, row, None]).all(axis=0)
-            if grid[row, -1] != FILL:
+            if cells.ends[row] - cells.starts[row] >= WIDEST_GRID:
                 same[same] = [other == text for other in cells.texts(np.flatnonzero(same))]
             code = known.setdefault(text, len(known))
             if len(known) > MAX_SPELLINGS:
@@ -71,7 +73,9 @@ def find_classes(
     spellings: Spellings, usable: Mask, name: str, mark: str, verbatim: bool
 ) -> Classes:
     """The classes of the usable rows, in natural order."""
-    counts = np.bincount(spellings.codes[usable], minlength=len(spellings.texts)).tolist()
+    counts = [
+        np.count_nonzero((spellings.codes == k) & usable) for k in range(len(spellings.texts))
+    ]
     groups: dict[float | str, list[int]] = {}
     for code in sorted(range(len(counts)), key=lambda code: -counts[code]):
         text = spellings.texts[code]
@@ -96,10 +100,12 @@ def find_classes(
     if len(named) > MAX_CLASSES or measured:
         raise _too_many(list(named), name, str(len(named)))
     names = sorted(named, key=natural_key)
-    lookup = np.full(len(counts), NO_CLASS, np.uint8)
+    lookup = np.full(256, NO_CLASS, np.uint8)
     for label, class_name in enumerate(names):
         lookup[named[class_name]] = label
-    return Classes(names, lookup.take(spellings.codes), notes)
+    return Classes(
+        names, np.frombuffer(spellings.codes.tobytes().translate(lookup.data), np.uint8), notes
+    )
 
 
 def _tidied(text: str) -> str:

@@ -8,7 +8,7 @@ from statistics import mode
 
 import numpy as np
 
-from explorer.files.tables.blocks import Block, first_rows
+from explorer.files.tables.blocks import Block, among, first_rows
 from explorer.files.tables.columns import LABEL_NAMES
 from explorer.files.tables.dialect import COMMENT_MARKS
 from explorer.files.tables.numerals import is_missing, is_number
@@ -126,9 +126,7 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
         blocks,
         [(Row(0, titles) if titles else Row(0, []))[column] for column in range(max(width, 1))],
         has_header=names is not None,
-        unusable=[
-            _misfits(block, cells, aligned) | np.isin(block.lines, totals) for block in blocks
-        ],
+        unusable=[_misfits(block, cells, aligned, totals) for block in blocks],
         notes=notes,
         doubt=doubt,
     )
@@ -239,11 +237,9 @@ def _is_comment(row: Row, cells: int) -> bool:
 
 def _data_rows(block: Block, start: int, cells: int) -> Block:
     kept = block.lines >= start
-    marks = [mark for mark in b"#%/`" if mark in block.data]
-    if not marks and kept.all():
+    suspects = np.flatnonzero(among(block.initials, b"#%/`"))
+    if not len(suspects) and kept.all():
         return block
-    openings = np.frombuffer(block.data, np.uint8).take(block.column(0).starts)
-    suspects = np.flatnonzero(np.isin(openings, marks, kind="sort"))
     rows = (_row(0, row) for row in block.only(suspects).rows())
     kept[suspects] &= np.array(
         [not (_is_comment(row, cells) or _is_rule(row)) for row in rows], bool
@@ -251,12 +247,12 @@ def _data_rows(block: Block, start: int, cells: int) -> Block:
     return block.only(kept)
 
 
-def _misfits(block: Block, cells: int, aligned: bool) -> Mask:
-    """Rows whose cells may have slipped into the wrong columns."""
+def _misfits(block: Block, cells: int, aligned: bool, totals: Sequence[int]) -> Mask:
+    """Rows whose cells may have slipped into the wrong columns, and rows of totals."""
     misfits: Mask = (block.counts < cells) & aligned
-    long = np.flatnonzero(block.counts > cells)
-    misfits[long] = [_row(0, row).extent > cells for row in block.only(long).rows()]
-    return misfits
+    if len(long := np.flatnonzero(block.counts > cells)):
+        misfits[long] = [_row(0, row).extent > cells for row in block.only(long).rows()]
+    return misfits | np.isin(block.lines, totals) if totals else misfits
 
 
 def _summaries(blocks: Sequence[Block], head: Sequence[Row]) -> list[int]:

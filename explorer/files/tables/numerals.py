@@ -7,12 +7,12 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import replace
 
 import msgspec
 import numpy as np
 
 from explorer.files.tables.blocks import SPACE, WIDEST_GRID, Cells
+from explorer.files.tables.decimals import decimals
 from explorer.model.arrays import Floats
 
 MISSING = frozenset(
@@ -23,7 +23,11 @@ DRESSED = re.compile(
     rf"([+-]?) ?{CURRENCY}? ?([+-]?[\d.,][\d.,' ]*?)(e[+-]?\d{{1,4}})? ?(%|{CURRENCY})?",
     re.I | re.A,
 )
-PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?", re.I | re.A)
+PLAIN = {
+    mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?", re.I | re.A)
+    for mark in ".,"
+}
+CLEAR_DECIMAL = re.compile(r"-?\d+([.,])(?:\d{4,}|\d\d?)", re.A)
 # Groups of two digits are the Indian way: 12,34,567.
 FORMS = {
     mark: re.compile(
@@ -34,6 +38,7 @@ FORMS = {
 NOT_OF = {mark: str.maketrans(mark, ".", other + "' ") for mark, other in (".,", ",.")}
 LOOKALIKES = str.maketrans("−–’", "--'")
 LONGEST_NUMBER = 400
+FEW_CELLS = 20
 
 # A point among decimal commas becomes a letter, so that JSON refuses it.
 FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b".x")
@@ -48,6 +53,8 @@ def is_missing(text: str) -> bool:
 
 def readings(text: str) -> dict[str, float]:
     """The value of `text` under each decimal mark with which it is a number."""
+    if clear := CLEAR_DECIMAL.fullmatch(text):
+        return {clear[1]: float(text.replace(",", "."))}
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES)
     parts = DRESSED.fullmatch(text.strip(" \t\n\0")) if len(text) <= LONGEST_NUMBER else None
@@ -66,8 +73,8 @@ def readings(text: str) -> dict[str, float]:
 
 def number(text: str, mark: str = ".") -> float:
     """The value of `text`, or NaN. `mark` matters only if it can be read in two ways."""
-    if mark == "." and PLAIN.fullmatch(text):
-        return float(text)
+    if PLAIN[mark].fullmatch(text):
+        return float(text.replace(",", "."))
     found = readings(text)
     return found.get(mark, next(iter(found.values()), math.nan))
 
@@ -87,28 +94,44 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
 
 
 def numbers(cells: Cells, mark: str) -> Floats:
-    """`number` of every cell.
-
-    A column of ordinary numbers is nearly a JSON array, which msgspec reads with correct rounding
-    several times as fast as `float` does. The other cells are read one by one.
-    """
-    if mark == ",":
-        grid = replace(cells, data=cells.data.translate(FROM_DECIMAL_COMMAS)).grid(SPACE)
-    else:
-        grid = cells.grid(SPACE)
-    lengths = cells.ends - cells.starts
-    last = np.frombuffer(cells.data, np.uint8).take(cells.ends - 1)
-    ordinary = ((last - ord("0") < 10) | (last == SPACE)) & (lengths > 0) & (lengths < WIDEST_GRID)
-    odd = np.flatnonzero(~ordinary)
-    grid[odd] = SPACE
-    grid[odd, 0] = ord("0")
-    grid[:, -1] = ord(",")
-    values = _json_numbers(b"".join([b"[", grid.data, b"0]"]))[:-1]
-    if len(values) != len(cells):
-        values, odd = np.empty(len(cells)), np.arange(len(cells))
-    texts = cells.texts(odd)
+    """`number` of every cell, each by the quickest of three readers that can read it."""
+    values, done = decimals(cells, mark)
+    if done.all():
+        return values
+    empty = cells.starts == cells.ends
+    values[empty] = math.nan
+    rest = np.flatnonzero(~(done | empty))
+    if len(rest) > FEW_CELLS:
+        values[rest] = _as_json(cells.only(rest), mark)
+        rest = rest[np.isnan(values[rest])]
+    texts = cells.texts(rest)
     known = {text: number(text, mark) for text in set(texts)}
-    values[odd] = [known[text] for text in texts]
+    values[rest] = [known[text] for text in texts]
+    return values
+
+
+def _as_json(cells: Cells, mark: str) -> Floats:
+    """Numbers with exponents, spaces or many digits, and NaN for the cells that are not read.
+
+    Such a column is nearly a JSON array, which msgspec reads with correct rounding several times
+    as fast as `float` does.
+    """
+    grid = cells.grid(SPACE, margin=1)
+    last = grid[:, -1]
+    odd = np.flatnonzero(~((last - ord("0") < 10) | (last == SPACE)) | (grid[:, 0] != SPACE))
+    grid[odd] = SPACE
+    grid[odd, -1] = ord("0")
+    if mark == ",":
+        grid = np.frombuffer(bytearray(grid).translate(FROM_DECIMAL_COMMAS), np.uint8).reshape(
+            grid.shape
+        )
+    grid[:, 0] = ord(",")
+    values = _json_numbers(b"".join([b"[0", grid.data, b"]"]))[1:]
+    if len(values) != len(cells):
+        return np.full(len(cells), math.nan)
+    values[odd] = math.nan
+    # To JSON, -0 is an integer, which has no sign.
+    values[values == 0] = math.nan
     return values
 
 
@@ -126,7 +149,7 @@ def _json_numbers(array: bytes) -> Floats:
 
 def marked_shapes(cells: Cells) -> dict[bytes, int]:
     """For each pattern of digits and marks, such as 11.111, the first row that has it."""
-    grid = cells.grid()
+    grid = cells.grid(SPACE)
     if b"." not in (data := grid.tobytes()) and b"," not in data:
         return {}
     shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}").tolist()

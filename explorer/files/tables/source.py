@@ -1,19 +1,20 @@
 """What a format's reader is given: the bytes, their text, and the user's choices."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import BinaryIO
 
+import numpy as np
+
 from explorer.files.tables.progress import Progress
 from explorer.model.limits import Refusal
 
 # The likely encodings; among those that fit the bytes, the lowest rank wins.
 ENCODINGS = {"utf_8": 0, "utf_16": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
-CHUNK_BYTES = 1 << 19
+CHUNK_BYTES = 3 << 18
 LONGEST_LINE = 4_000_000
 OPENING_BYTES = 1 << 16
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -34,14 +35,15 @@ class Source:
     header: bool | None
     progress: Progress
 
-    def first_bytes(self, count: int) -> bytes:
-        self.stream.seek(0)
+    def bytes_at(self, start: int, count: int) -> bytes:
+        self.stream.seek(start)
         return self.stream.read(count)
 
     @cached_property
     def opening(self) -> str:
         """The beginning of the text, as it stands, from which its format is told."""
-        text = self.first_bytes(OPENING_BYTES).decode(self._encoding, errors="ignore")
+        raw = self.bytes_at(0, OPENING_BYTES)
+        text = raw.decode("ascii" if _is_ascii(raw) else self._encoding, errors="ignore")
         if _is_binary(text):
             raise Refusal(NOT_TEXT)
         return text
@@ -56,29 +58,37 @@ class Source:
 
     def chunks(self, keep_returns: bool = False) -> Iterator[bytes]:
         """The text as UTF-8, some whole lines at a time, each ended by a line feed."""
-        decoder = codecs.getincrementaldecoder(self._encoding)()
-        returns = io.IncrementalNewlineDecoder(None, translate=not keep_returns)
-        self.stream.seek(0)
-        rest, mark = b"", "\ufeff"
-        while raw := self.stream.read(CHUNK_BYTES):
-            done = self.stream.tell()
-            self.progress(min(done / self.size, 1.0))
+        rest, mark = b"", codecs.BOM_UTF8
+        for piece in self._pieces():
+            data, mark = (rest + piece).removeprefix(mark), b""
+            # A return at the very end may yet be followed by its line feed.
+            end = max(data.rfind(b"\n"), -1 if keep_returns else data.rfind(b"\r", 0, -1)) + 1
+            rest = data[end:]
+            if len(rest) > LONGEST_LINE:
+                raise Refusal(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+            if end:
+                yield data[:end] if keep_returns else _with_line_feeds(data[:end])
+        if rest:
+            yield rest + b"\n" if keep_returns else _with_line_feeds(rest + b"\n")
+
+    def _pieces(self) -> Iterator[bytes]:
+        """The text as UTF-8."""
+        decoder = None
+        for start in range(0, self.size, CHUNK_BYTES):
+            self.progress(start / self.size)
+            raw = self.bytes_at(start, CHUNK_BYTES)
+            if decoder is None and _is_ascii(raw):
+                yield raw
+                continue
+            decoder = decoder or codecs.getincrementaldecoder(self._encoding)()
             try:
-                text = returns.decode(decoder.decode(raw, final=done >= self.size))
+                text = decoder.decode(raw, final=start + CHUNK_BYTES >= self.size)
             except UnicodeError:
                 raise Refusal(
                     "The text is cut short or changes its encoding part of the way through. "
                     "Save the table as CSV (UTF-8)."
                 ) from None
-            data, mark = rest + text.removeprefix(mark).encode(), ""
-            end = data.rfind(b"\n") + 1
-            rest = data[end:]
-            if len(rest) > LONGEST_LINE:
-                raise Refusal(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
-            if end:
-                yield data[:end]
-        if rest:
-            yield rest + b"\n"
+            yield raw if self._encoding == "utf_8" else text.encode()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, stripped, with its number."""
@@ -97,17 +107,26 @@ class Source:
 
     def _telling_bytes(self) -> bytes:
         """The first stretch that is not ASCII, since a large file's first accent may come late."""
-        self.stream.seek(0)
-        while stretch := self.stream.read(OPENING_BYTES):
-            if not stretch.isascii():
-                break
-            self.progress(0.0)
-        else:
-            self.stream.seek(0)
-            stretch = self.stream.read(OPENING_BYTES)
-        more = self.stream.read(OPENING_BYTES)
+        starts = range(0, self.size, OPENING_BYTES)
+        start = next((k for k in starts if not self.bytes_at(k, OPENING_BYTES).isascii()), 0)
+        stretch, more = self.bytes_at(start, OPENING_BYTES), self.stream.read(OPENING_BYTES)
         plain = PLAIN_BYTES.search(more)
         return stretch + (more[: (plain.start() + 2) & ~1] if plain else more)
+
+
+def _is_ascii(raw: bytes) -> bool:
+    """Such bytes are UTF-8 as they stand. UTF-16 can pass for ASCII but for its zeros."""
+    return raw.isascii() and b"\0" not in raw
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    if b"\r" not in data:
+        return data
+    text = np.frombuffer(data, np.uint8)
+    if data.endswith(b"\r") or ((text[:-1] == ord("\r")) & (text[1:] != ord("\n"))).any():
+        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Deleting one byte is several times as fast as replacing two.
+    return data.replace(b"\r", b"")
 
 
 def _is_binary(text: str) -> bool:

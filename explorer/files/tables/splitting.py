@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from explorer.files.tables.blocks import SLACK, SPACE, Block
+from explorer.files.tables.blocks import SLACK, SPACE, Block, among
 from explorer.files.tables.dialect import ANY_GAP, Dialect
+from explorer.model.arrays import Mask
 from explorer.model.limits import Refusal
 
 LINE_FEED = ord("\n")
@@ -44,31 +45,39 @@ def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:
 
 def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int] | None:
     """The block and the next line's number, unless a quote is where RFC 4180 has none."""
-    text = np.frombuffer(data, np.uint8)
-    marked = (text == ord(dialect.separator)) | (text == LINE_FEED)
+    padded = SLACK + data
+    text = np.frombuffer(padded, np.uint8, offset=len(SLACK))
+    feeds = text == LINE_FEED
+    marked = text == ord(dialect.separator)
+    marked |= feeds
     quote = dialect.quote if dialect.quote.encode() in data else ""
     if quote:
-        marked |= text == ord(quote)
-    places = np.flatnonzero(marked)
-    marks = text.take(places)
-    breaks = marks == LINE_FEED
-    line_count = int(np.count_nonzero(breaks))
-    last_lines = np.arange(line_count, dtype=np.int32)
-    if quote:
-        is_quote = marks == ord(quote)
-        quotes = places.compress(is_quote)
-        if len(quotes) % 2 or not (
-            marked[quotes[::2] - 1].all() and marked[quotes[1::2] + 1].all()
-        ):
+        quotes = text == ord(quote)
+        inside = _odd_so_far(quotes)
+        bare = ~(marked | quotes | inside)
+        if inside[-1] or (bare[1:] & quotes[:-1]).any() or (bare[:-1] & quotes[1:]).any():
             return None
-        outside = ~(np.logical_xor.accumulate(is_quote) | is_quote)
-        last_lines = last_lines.compress(outside.compress(breaks))
-        places, breaks = places.compress(outside), breaks.compress(outside)
-    edges = np.zeros(len(places) + 1, np.int32)
-    edges[1:] = places + 1
-    bounds = np.concatenate([[0], np.flatnonzero(breaks) + 1], dtype=np.int32)
-    lines = np.concatenate([[line], last_lines[:-1] + (line + 1)], dtype=np.int32)
-    return Block(data + SLACK, edges, bounds[:-1], np.diff(bounds), lines, quote), line + line_count
+        marked &= ~inside
+    places = np.flatnonzero(marked)
+    edges = np.empty(len(places) + 1, np.int32)
+    edges[0] = len(SLACK)
+    np.add(places, len(SLACK) + 1, out=edges[1:], casting="unsafe")
+    lasts = np.flatnonzero(feeds.take(places))
+    bounds = np.concatenate([[0], lasts + 1], dtype=np.int32)
+    lines = np.arange(line, line + len(lasts) + 1, dtype=np.int32)
+    if quote and (broken := feeds & inside).any():
+        lines[1:] += np.searchsorted(np.flatnonzero(broken), places[lasts])
+    return Block(padded, edges, bounds[:-1], np.diff(bounds), lines[:-1], quote), int(lines[-1])
+
+
+def _odd_so_far(flags: Mask) -> Mask:
+    """`np.logical_xor.accumulate`, but 64 flags at a time."""
+    packed = np.packbits(flags, bitorder="little")
+    words = np.concatenate([packed, np.zeros(-len(packed) % 8, np.uint8)]).view("<u8")
+    for shift in (1, 2, 4, 8, 16, 32):
+        words ^= words << shift
+    words[1:] ^= -np.bitwise_xor.accumulate(words[:-1] >> 63)
+    return np.unpackbits(words.view(np.uint8), count=len(flags), bitorder="little").view(np.bool_)
 
 
 def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int, bytes]:
@@ -108,16 +117,17 @@ def _unclosed(line: int) -> Refusal:
 
 def _without_blank_rows(block: Block, dialect: Dialect) -> Block:
     blanks = f" \t\n{dialect.separator}{block.quote}".encode()
-    is_blank = np.zeros(256, np.bool_)
-    is_blank[list(blanks)] = True
-    text = np.frombuffer(block.data, np.uint8)
-    starts = block.edges.take(block.firsts)
-    suspects = np.flatnonzero(is_blank.take(text.take(starts)))
-    starts = starts[suspects]
-    ends = block.edges.take(block.firsts[suspects] + block.counts[suspects])
+    suspects = np.flatnonzero(among(block.initials, blanks))
     if not len(suspects):
         return block
-    inked = np.logical_or.reduceat(~is_blank.take(text), np.column_stack([starts, ends]).ravel())
+    firsts = block.firsts[suspects]
+    ends = block.edges[firsts + block.counts[suspects]] - 1
+    text = np.frombuffer(block.data, np.uint8)
+    starts = block.edges[firsts]
+    # Most rows that begin with an empty cell end in a filled one, which spares a look at the rest.
+    if not (among(text[ends - 1], blanks) | (starts == ends)).any():
+        return block
+    ink = ~among(text, blanks)
     kept = np.ones(len(block), np.bool_)
-    kept[suspects] = inked[::2]
+    kept[suspects] = np.logical_or.reduceat(ink, np.column_stack([starts, ends]).ravel())[::2]
     return block.only(kept)

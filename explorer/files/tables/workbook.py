@@ -21,7 +21,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(source: Source) -> bool:
-    return source.first_bytes(4) in (ZIP, COMPOUND_FILE)
+    return source.bytes_at(0, 4) in (ZIP, COMPOUND_FILE)
 
 
 def read(source: Source) -> Table:
@@ -30,7 +30,7 @@ def read(source: Source) -> Table:
     from explorer.files.tables.archive import check_archive
 
     with _refusing_damage():
-        if source.first_bytes(4) == ZIP:
+        if source.bytes_at(0, 4) == ZIP:
             check_archive(source.stream, part(source.progress, 0, 0.2))
         source.stream.seek(0)
         book = CalamineWorkbook.from_filelike(source.stream)
