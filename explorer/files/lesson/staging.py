@@ -1,0 +1,138 @@
+"""From the set-up keys of a step to the project that the explorer opens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, get_type_hints
+
+import msgspec
+import numpy as np
+
+from explorer.document.document import Document, Moment, Project, View
+from explorer.files.lesson.schema import (
+    Number,
+    Playback,
+    Setup,
+    Table,
+    Vocabulary,
+    checked_table,
+    known,
+    under,
+)
+from explorer.model.arrays import Floats
+from explorer.model.limits import MAX_DEGREE, Refusal
+from explorer.model.settings import Settings
+from explorer.model.terms import term_name, terms_up_to
+
+# Where `Settings` has an index, a pair of powers or None, a teacher writes a word.
+_SETTINGS = get_type_hints(Settings) | {
+    "positive": str,
+    "terms_off": list[str],
+    "alpha": Number | Literal["auto"],
+}
+_TERMS = {term_name(term): term for term in terms_up_to(MAX_DEGREE)}
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """`hiding` says, in order, which controls or groups are hidden (True) or shown again."""
+
+    project: Project
+    run: Playback | None
+    view: str | None
+    tool: str | None
+    probe: Floats | None
+    hiding: tuple[tuple[str, bool], ...]
+
+
+def check_names(setup: Setup, data: Mapping[str, Project], words: Vocabulary) -> None:
+    """Whatever can be judged in one table alone, so that a message names the right one."""
+    for key, names, choices in (
+        ("data", [setup.data], data),
+        ("view", [setup.view or None], words.views),
+        ("tool", [setup.tool], words.tools),
+        ("hide", setup.hide or [], words.controls),
+        ("show", setup.show or [], words.controls),
+    ):
+        with under(key):
+            for name in names:
+                if name is not None:
+                    known(name, choices)
+    with under("options"):
+        checked_table(setup.options or {}, words.options)
+    with under("settings"):
+        checked_table(setup.settings or {}, _SETTINGS)
+
+
+def stage_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> Stage:
+    """Each layer overrides those before it; `settings` and `options` do so key by key."""
+    setup = _merged(layers)
+    base = data[setup.data or next(iter(data))]
+    dataset = base.document.dataset
+    with under("settings"):
+        settings = _configured(base.document.settings, setup.settings or {}, dataset.class_names)
+    rivals = base.document.rivals
+    if setup.rivals is not None:
+        with under("rivals"):
+            rivals = tuple(_configured(settings, r, dataset.class_names) for r in setup.rivals)
+    document = Document(dataset, settings, rivals)
+    moment = base.moment if document.trains_like(base.document) else Moment()
+    if setup.weights is not None:
+        with under("weights"):
+            moment = Moment(_start(document, setup.weights) if setup.weights else None)
+
+    if setup.probe and len(setup.probe) != dataset.dimensions:
+        raise Refusal(f"probe: it needs one number for each axis, so {dataset.dimensions}.")
+    bounds = setup.bounds or base.view.bounds
+    if bounds and not (bounds[0] < bounds[1] and bounds[2] < bounds[3]):
+        raise Refusal("bounds: they are [left, right, bottom, top], and each pair must rise.")
+    return Stage(
+        Project(document, moment, View(bounds, base.view.options | (setup.options or {}))),
+        setup.run or ("paused" if setup.weights else None),
+        setup.view,
+        setup.tool,
+        np.array(setup.probe) if setup.probe else None,
+        tuple(
+            (name, hidden)
+            for layer in layers
+            for names, hidden in ((layer.hide, True), (layer.show, False))
+            for name in names or ()
+        ),
+    )
+
+
+def _merged(layers: Sequence[Setup]) -> Setup:
+    keys: Table = {}
+    for layer in layers:
+        for key in (field.name for field in msgspec.structs.fields(Setup)):
+            if (value := getattr(layer, key)) is not None:
+                keys[key] = keys.get(key, {}) | value if isinstance(value, dict) else value
+    return Setup(**keys)
+
+
+def _configured(settings: Settings, table: Table, classes: list[str]) -> Settings:
+    changes = checked_table(table, _SETTINGS)
+    if changes.get("alpha") == "auto":
+        changes["alpha"] = None
+    if "positive" in changes:
+        with under("positive"):
+            changes["positive"] = classes.index(known(changes["positive"], classes))
+    if "terms_off" in changes:
+        with under("terms_off"):
+            off = {_TERMS[known(name, _TERMS)] for name in changes["terms_off"]}
+        changes["terms_off"] = tuple(sorted(off))
+    for key, value in changes.items():
+        with under(key):
+            settings = replace(settings, **{key: value})
+    return settings
+
+
+def _start(document: Document, weights: list[float | list[float]]) -> Floats:
+    problem = document.problem()
+    height, width = problem.objective.shape
+    flat = not any(isinstance(row, list) for row in weights)
+    rows = [weights] if flat else weights
+    if [len(row) if isinstance(row, list) else 0 for row in rows] != [width] * height:
+        terms = ", ".join(map(term_name, problem.features.terms))
+        lists = f"{height} lists, one for each class, of " * (height > 1)
+        raise Refusal(f"this model needs {lists}{width} numbers, for the terms {terms}.")
+    return problem.features.from_data_units(np.array(rows, dtype=np.float64))

@@ -1,0 +1,173 @@
+"""What a lesson can ask of the learner. A new measure is one line in `MEASURES`."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Option
+from explorer.model.arrays import Floats
+from explorer.model.least_squares import least_squares
+from explorer.model.metrics import claims
+from explorer.model.notation import output_names
+from explorer.model.optimisers import OPTIMISERS
+from explorer.model.outcome import Outcome
+from explorer.model.settings import Cost, Mode, Settings
+from explorer.training.frame import Frame
+
+
+class Span(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    at_least: float = -math.inf
+    at_most: float = math.inf
+
+    def __post_init__(self) -> None:
+        if not self.at_least <= self.at_most:
+            raise ValueError("at_least must be a number that is no larger than at_most")
+
+
+Amount = float | Span
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """
+    given  the points that the step began with
+    place  the probe or the selected point, and `row` the row of that point
+    """
+
+    frame: Frame
+    given: Dataset
+    options: Mapping[str, Option]
+    place: Floats | None = None
+    row: int | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.frame.problem.settings
+
+    @property
+    def edited(self) -> bool:
+        now, given = self.frame.dataset, self.given
+        pairs = (now.points, given.points), (now.labels, given.labels)
+        return not all(a is b or np.array_equal(a, b) for a, b in pairs)
+
+
+class Measure(NamedTuple):
+    """`kind` is the type of what a lesson may want. `of` gives None where it has no meaning."""
+
+    kind: Any
+    of: Callable[[Situation], object]
+
+
+def _at_the_probe(read: Callable[[Frame, Floats], object]) -> Callable[[Situation], object]:
+    """`read` is given the scores (rows, 1) there."""
+    return lambda s: (
+        None if s.place is None else read(s.frame, s.frame.hypothesis.scores(s.place[None]))
+    )
+
+
+def _coordinate(axis: int) -> Callable[[Situation], object]:
+    return lambda s: None if s.place is None or axis >= len(s.place) else s.place[axis]
+
+
+def _probability(frame: Frame, scores: Floats) -> object:
+    chances = frame.hypothesis.probabilities(scores)
+    return chances[1, 0] if frame.hypothesis.mode == "binary" else chances.max()
+
+
+def _names(frame: Frame) -> list[str]:
+    return output_names(frame.hypothesis.outputs, frame.dataset.class_names)
+
+
+def _predicted(frame: Frame, scores: Floats) -> object:
+    return _names(frame)[frame.hypothesis.decide(scores)[0]]
+
+
+def _point_costs(frame: Frame) -> Floats:
+    return frame.problem.loss.costs(frame.scores, frame.problem.targets)
+
+
+def _held_out_cost(s: Situation) -> object:
+    test = s.frame.problem.test
+    return test(s.frame.hypothesis.theta)[0] if test else None
+
+
+def _held_out_wrong(s: Situation) -> object:
+    test = s.frame.problem.test
+    return test.m - s.frame.right_held_out if test else None
+
+
+def _line_wrong(s: Situation) -> object:
+    problem = s.frame.problem
+    binary = s.settings.mode == "binary"
+    return problem.objective.m - least_squares(problem).right if binary else None
+
+
+# The cheap ones come first, since a goal is judged in this order and stops at its first miss.
+MEASURES: dict[str, Measure] = {
+    "mode": Measure(Mode, lambda s: s.settings.mode),
+    "positive": Measure(str, lambda s: _names(s.frame)[1] if s.settings.mode == "binary" else None),
+    "degree": Measure(Amount, lambda s: s.settings.degree),
+    "terms": Measure(Amount, lambda s: len(s.frame.hypothesis.features.terms)),
+    "optimizer": Measure(Literal[tuple(OPTIMISERS)], lambda s: s.settings.optimizer),
+    "alpha": Measure(Amount, lambda s: s.frame.run.alpha),
+    "l2": Measure(Amount, lambda s: s.settings.l2),
+    "scaling": Measure(bool, lambda s: s.settings.scaling),
+    "threshold": Measure(Amount, lambda s: s.frame.hypothesis.threshold),
+    "cost": Measure(Cost, lambda s: s.settings.cost),
+    "held_out": Measure(Amount, lambda s: s.settings.held_out),
+    "rivals": Measure(Amount, lambda s: len(s.frame.rivals)),
+    "options": Measure(dict[str, Option], lambda s: s.options),
+    "step": Measure(Amount, lambda s: s.frame.step),
+    "finished": Measure(bool, lambda s: all(p.outcome for p in (s.frame, *s.frame.rivals))),
+    "outcome": Measure(Outcome, lambda s: s.frame.outcome),
+    "rises": Measure(Amount, lambda s: s.frame.run.rises),
+    "J": Measure(Amount, lambda s: s.frame.cost),
+    "wrong": Measure(Amount, lambda s: s.frame.problem.objective.m - s.frame.right),
+    "held_out_wrong": Measure(Amount, _held_out_wrong),
+    "weights": Measure(list[Amount], lambda s: s.frame.hypothesis.weights.ravel().tolist()),
+    "added": Measure(Amount, lambda s: len(s.frame.dataset) - len(s.given)),
+    "edited": Measure(bool, lambda s: s.edited),
+    "x1": Measure(Amount, _coordinate(0)),
+    "x2": Measure(Amount, _coordinate(1)),
+    "probability": Measure(Amount, _at_the_probe(_probability)),
+    "predicted": Measure(str, _at_the_probe(_predicted)),
+    "claims": Measure(Amount, _at_the_probe(lambda _, scores: claims(scores)[0])),
+    "point_cost": Measure(
+        Amount, lambda s: None if s.row is None else _point_costs(s.frame)[s.row]
+    ),
+    "largest_cost": Measure(Amount, lambda s: _point_costs(s.frame).max()),
+    "held_out_J": Measure(Amount, _held_out_cost),
+    "line_wrong": Measure(Amount, _line_wrong),
+}
+ABOUT_THE_POINTS = frozenset({"added", "edited"})
+
+
+def is_met(goal: Mapping[str, object], situation: Situation) -> bool:
+    """Whether every measure that the goal names is as it wants."""
+    with np.errstate(all="ignore"):
+        return all(
+            _satisfies(measure.of(situation), goal[name])
+            for name, measure in MEASURES.items()
+            if name in goal
+        )
+
+
+def _satisfies(value: Any, wanted: object) -> bool:
+    if value is None:
+        return False
+    match wanted:
+        case Span():
+            return bool(wanted.at_least <= value <= wanted.at_most)
+        case float():
+            # Typed weights come back from the scaled coordinates a little rounded.
+            return math.isclose(value, wanted, rel_tol=1e-6, abs_tol=1e-9)
+        case list():
+            return len(value) == len(wanted) and all(map(_satisfies, value, wanted))
+        case dict():
+            return all(_satisfies(value.get(key), each) for key, each in wanted.items())
+    return bool(value == wanted)

@@ -1,0 +1,157 @@
+"""The card that shows a step. A teacher's words are only ever shown as plain text."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from explorer.files.lesson import Answer, Lesson, read_title
+from explorer.model.limits import Refusal
+from explorer.ui.controls import (
+    STRETCH,
+    button,
+    column,
+    described,
+    holding,
+    icon_button,
+    label,
+    row,
+    with_role,
+)
+
+_STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
+
+
+def _paragraph(role: str = "", text: str = "") -> QLabel:
+    """Its width is the card's, even if one word is wider."""
+    result = label(text, role, wrap=True)
+    result.setMinimumWidth(1)
+    return result
+
+
+def _restyle(widget: QWidget, role: str) -> None:
+    widget.setProperty("role", role)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+class AnswerButton(QPushButton):
+    """A button whose words wrap, which a plain one's cannot."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(autoDefault=False)
+        self.setCheckable(True)
+        described(self, text, "Choose this answer")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        words = _paragraph(text=text)
+        words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        holding(self, column(words, margins=(10, 5, 10, 5)))
+
+
+class Card(QWidget):
+    answered = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Lesson")
+        self.title, self.progress = _paragraph("heading"), label(role="note")
+        self.text, self.ask = _paragraph(), _paragraph("heading")
+        self.verdict, self.reply = label(), _paragraph()
+        self.strayed, self.offer = _paragraph("note", _STRAYED), _paragraph("note")
+        self.answers: list[AnswerButton] = []
+        self._choices = QWidget()
+        self._list = QVBoxLayout(self._choices)
+        self._list.setContentsMargins(0, 0, 0, 0)
+        self._list.setSpacing(4)
+        self._outcome = column(self.verdict, self.reply, spacing=2)
+        self._when_done = ("", "")
+
+        self.leave = icon_button(
+            "close", "Leave", "Leave the lesson, and go back to your own work", lambda: None
+        )
+        self.back = button("Back", "Go to the step before", lambda: None)
+        self.reset = button("Reset", "Set this step up again", lambda: None)
+        self.onward = button("Skip", "", lambda: None)
+        page = column(
+            row(self.title, self.progress, self.leave),
+            *(self.text, self.ask, self._choices, self._outcome, self.strayed, self.offer),
+            row(self.back, self.reset, STRETCH, self.onward, margins=(0, 2, 0, 0)),
+            margins=(12, 6, 10, 10),
+            spacing=8,
+        )
+        self.progress.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        holding(with_role(self, "card"), page)
+
+    def show_step(self, lesson: Lesson, index: int) -> None:
+        step, last = lesson.steps[index], index + 1 == len(lesson.steps)
+        self.title.setText(lesson.title)
+        self.progress.setText(f"{index + 1} of {len(lesson.steps)}")
+        self.text.setText(step.text.strip())
+        self.ask.setText(step.ask.strip())
+        self.ask.setVisible(bool(step.ask))
+        self._show_answers(step.answers)
+        for part in (self._outcome, self.strayed):
+            part.hide()
+        self.back.setEnabled(index > 0)
+
+        self._when_done = "Next", "Go to the next step"
+        self.offer.setVisible(False)
+        self.offer.setText("")
+        if last and lesson.following:
+            self._when_done = "Next lesson", "Start the next lesson"
+            self.offer.setText(f"That was the last step. Next: {_title_of(lesson)}")
+        elif last:
+            self._when_done = "Finish", "End the lesson, and go back to your own work"
+            self.offer.setText("That was the last step. Finish takes you back to your own work.")
+        self._name_onward("Skip", f"{self._when_done[1]}, without doing this step", "")
+
+    def show_reply(self, index: int, answer: Answer) -> None:
+        for k, choice in enumerate(self.answers):
+            choice.setChecked(k == index)
+        if answer.right:
+            self.show_done(answer.reply, "Right")
+        else:
+            self._show_outcome("Not quite", "alert", answer.reply)
+
+    def show_done(self, words: str, verdict: str = "Done") -> None:
+        self._show_outcome(f"✓ {verdict}", "good", words)
+        self.offer.setVisible(bool(self.offer.text()))
+        self._name_onward(*self._when_done, "primary")
+
+    def show_strayed(self, strayed: bool) -> None:
+        self.strayed.setVisible(strayed)
+
+    def _show_answers(self, answers: tuple[Answer, ...]) -> None:
+        for old in self.answers:
+            old.hide()
+            old.deleteLater()
+        self.answers = [AnswerButton(answer.text) for answer in answers]
+        before: QWidget = self.leave
+        for index, choice in enumerate(self.answers):
+            self._list.addWidget(choice)
+            choice.clicked.connect(partial(self._choose, index))
+            self.setTabOrder(before, choice)
+            before = choice
+        self._choices.setVisible(bool(answers))
+
+    def _choose(self, index: int, *_: object) -> None:
+        self.answered.emit(index)
+
+    def _show_outcome(self, verdict: str, role: str, words: str) -> None:
+        self.verdict.setText(verdict)
+        _restyle(self.verdict, role)
+        self.reply.setText(words.strip())
+        self._outcome.setVisible(bool(words))
+
+    def _name_onward(self, text: str, tip: str, role: str) -> None:
+        self.onward.setText(text)
+        _restyle(described(self.onward, text, tip), role)
+
+
+def _title_of(lesson: Lesson) -> str:
+    """If the next lesson is faulty, that is reported when it is started."""
+    assert lesson.following
+    try:
+        return read_title(lesson.following)
+    except Refusal:
+        return lesson.following.name

@@ -1,0 +1,31 @@
+"""The names that a lesson file may use. It imports the views, so it waits for the first lesson."""
+
+from typing import Literal, get_args
+
+from explorer.files.lesson import Vocabulary
+from explorer.training.goals import MEASURES
+from explorer.ui.lessons.hiding import CONTROLS
+from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
+from explorer.ui.pointer import Tool
+from explorer.ui.views import VIEWS
+from explorer.ui.views.arithmetic import PART
+from explorer.ui.views.landscape import ACROSS, UP
+from explorer.ui.views.one_vs_rest import ALONE, REGIONS
+from explorer.ui.views.point_cost import SIZES
+from explorer.ui.views.quality import SCORED
+from explorer.ui.views.view import FOCUS
+from explorer.ui.views.weights import SCALED
+
+VOCABULARY = Vocabulary(
+    controls=CONTROLS,
+    tools=get_args(Tool),
+    views=VIEWS,
+    options={
+        **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED), bool),
+        **dict.fromkeys((FOCUS, ACROSS, UP, ALONE), int),
+        PART: Literal["point", "step"],
+        REGIONS: Literal["claims", "softmax"],
+        SCORED: Literal["held out", "training"],
+    },
+    measures={name: measure.kind for name, measure in MEASURES.items()},
+)
