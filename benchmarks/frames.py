@@ -51,7 +51,7 @@ def bare_gap() -> float:
 
 
 def measure(window: Window) -> tuple[float, float, float]:
-    """The 95th percentile of the gaps, the median work of a beat (both ms), and new steps a second."""
+    """The 95th percentile gap and the median work of a beat, in ms, and new steps a second."""
     state, beats, steps = window.state, [], set()
     clock, tick = state.clock, state.clock.player.tick
     plots = [plot for plot in window.findChildren(Plot) if plot.isVisible()]
@@ -104,7 +104,8 @@ def main() -> None:
             print(f"{view:13}" + "".join(f"{text:>28}" for text in texts), flush=True)
         small, large = (play(window, (points, 2, 1), "none")[1] for points in (100, 1_000_000))
         print(
-            f"A frame's work: {small:.1f} ms at 100 points, {large:.1f} ms at 1,000,000: {large / small:.2f}×"
+            f"A frame's work: {small:.1f} ms at 100 points, {large:.1f} ms at 1,000,000: "
+            f"{large / small:.2f}×"
         )
 
 

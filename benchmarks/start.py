@@ -77,7 +77,8 @@ def main() -> None:
         print(f"Start to first paint: {ours:.2f} s, a bare window {bare:.2f} s: {ours / bare:.2f}×")
         ours, theirs = compare(("-m", "explorer", "fit", table), ("-c", SCIKIT_LEARN, table))
         print(
-            f"fit on 200 rows: {ours:.2f} s, a scikit-learn script {theirs:.2f} s: {theirs / ours:.1f}× faster"
+            f"fit on 200 rows: {ours:.2f} s, a scikit-learn script {theirs:.2f} s: "
+            f"{theirs / ours:.1f}× faster"
         )
 
         with subprocess.Popen([sys.executable, "-m", "explorer", str(table)]) as child:
@@ -90,7 +91,8 @@ def main() -> None:
             rest = sum(process.cpu_times()[:2]) - before
             child.kill()
         print(
-            f"Memory while training: {peak / 1e6:.0f} MB, {peak / 1e6 / ORANGE_MB:.2f} of Orange's recorded {ORANGE_MB} MB"
+            f"Memory while training: {peak / 1e6:.0f} MB, "
+            f"{peak / 1e6 / ORANGE_MB:.2f} of Orange's recorded {ORANGE_MB} MB"
         )
         print(f"Processor time in 5 s at rest: {rest:.2f} s")
 

@@ -89,17 +89,24 @@ def output_names(outputs: Sequence[int], names: Sequence[str]) -> list[str]:
 
 
 def equation_parts(
-    hypothesis: Hypothesis, names: Sequence[str], digits: int = 5, most_rows: int | None = None
+    hypothesis: Hypothesis,
+    names: Sequence[str],
+    digits: int = 5,
+    most: tuple[int | None, int | None] = (None, None),
 ) -> list[tuple[str, list[str], str]]:
-    """For each row of θ, in the data's units: an opening, the summands and a closing."""
+    """For each row of θ, in the data's units: an opening, the summands and a closing.
+
+    `most` limits how many rows, and how many summands of each, are written out.
+    """
+    (rows, count), terms = most, hypothesis.features.terms
     opening, closing = {
         "binary": ("h = P({}) = g(", ")"),
         "ovr": ("h({}) = g(", ")"),
         "softmax": ("z({}) = ", ""),
     }[hypothesis.mode]
     return [
-        (opening.format(names[label]), summands(row, hypothesis.features.terms, digits), closing)
-        for label, row in zip(hypothesis.row_classes[:most_rows], hypothesis.weights, strict=False)
+        (opening.format(names[label]), summands(row[:count], terms[:count], digits), closing)
+        for label, row in zip(hypothesis.row_classes[:rows], hypothesis.weights, strict=False)
     ]
 
 

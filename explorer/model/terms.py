@@ -35,6 +35,7 @@ def term_name(term: Term) -> str:
     return "*".join(factors) or "1"
 
 
+@cache
 def term_symbol(term: Term, letter: str = "x") -> str:
     """The term as a textbook prints it: x₁²x₂."""
     factors = [

@@ -79,6 +79,7 @@ class Lane(Generic[T]):
     def _run(self, job: Callable[[], Iterable[T | None]]) -> None:
         given = False
         try:
+            self.pause()
             for result in job():
                 with self._lock:
                     if self._running != self._generation:

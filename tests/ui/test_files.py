@@ -166,6 +166,7 @@ def test_columns_are_chosen_in_a_dialog_and_can_be_changed_later(user, real_data
     assert (len(user.data), user.settings.mode) == (342, "softmax")
     assert "Skipped 2 rows" in user.window.banner.text.text()
     assert "lines 5, 273" in user.window.banner.text.text()
+    user.state.configure("Newton", optimizer="newton")
     choose("body_mass_g")
     user.command("columns")
     assert user.finish().dataset.axis_names == ("bill_length_mm", "body_mass_g")

@@ -339,7 +339,7 @@ def test_one_vs_rest_counts_claims_and_disagreements(user):
 def test_the_coefficients_are_those_of_statsmodels(user):
     at_step(user, "overlapping")
     view = user.view("coefficients")
-    result = sm.Logit(user.data.labels, sm.add_constant(user.data.points)).fit(disp=0)
+    result = sm.Logit(1.0 * user.data.labels, sm.add_constant(user.data.points)).fit(disp=0)
     tests, odds = grids(view)
     assert columns([row[:4] for row in tests]) == pytest.approx(
         np.array([result.params, result.bse, result.tvalues]), rel=1e-3

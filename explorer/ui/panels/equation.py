@@ -37,10 +37,15 @@ class Equation(QWidget):
             return []
         names = [
             metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, int(width / 4))
+            if len(name) > 4
+            else name
             for name in frame.dataset.class_names
         ]
-        parts = equation_parts(frame.hypothesis, names, most_rows=2 * _LINES)
-        return [_wrapped(*part, metrics, width, each) for part in parts]
+        # No summand is narrower than this, so there is no need to write out more of them.
+        room = int(each * width / metrics.horizontalAdvance(" + 0 x₁")) + 1
+        parts = equation_parts(frame.hypothesis, names, most=(2 * _LINES, room))
+        terms = frame.hypothesis.theta.shape[1]
+        return [_wrapped(*part, terms, metrics, width, each) for part in parts]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         frame, look = self._state.frame, theme.current()
@@ -72,12 +77,18 @@ class Equation(QWidget):
 
 
 def _wrapped(
-    opening: str, pieces: list[str], closing: str, metrics: QFontMetrics, width: float, most: int
+    opening: str,
+    pieces: list[str],
+    closing: str,
+    total: int,
+    metrics: QFontMetrics,
+    width: float,
+    most: int,
 ) -> list[str]:
     lines, used = [opening + pieces[0]], metrics.horizontalAdvance(opening + pieces[0])
     reserve = metrics.horizontalAdvance(f" + 00 more{closing}")
     for index, piece in enumerate(pieces[1:], 1):
-        needed, left = metrics.horizontalAdvance(" " + piece), len(pieces) - index
+        needed, left = metrics.horizontalAdvance(" " + piece), total - index
         last_line = len(lines) == most
         if used + needed + (reserve if last_line and left > 1 else 6) <= width:
             lines[-1], used = f"{lines[-1]} {piece}", used + needed

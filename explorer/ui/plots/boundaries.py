@@ -7,7 +7,7 @@ from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.viewport import Viewport
 
-_CELLS = 161
+_CELLS = 141
 _LARGEST_SCORE = 1e30
 
 

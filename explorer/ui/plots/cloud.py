@@ -4,11 +4,12 @@ A few thousand in view are drawn as shapes. More are drawn as dots, straight int
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from explorer.document.dataset import Dataset
+from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import Document
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
@@ -122,7 +123,7 @@ class Cloud:
             picture[cells] = codes
             across = (3 if len(self.rows) < 30_000 else 2) * sketch.ratio * look.weight**0.5
             dots = _thickened(picture.reshape(height, width), round(across))
-            self._dots = indexed_image(dots, self._colour_table(look))
+            self._dots = indexed_image(dots, _colour_table(self.dataset.classes, look))
         sketch.cover(self._dots)
 
     def _topmost(self, ratio: float, width: int, height: int) -> tuple[Integers, Integers]:
@@ -138,15 +139,17 @@ class Cloud:
             self._occupied = ratio, held, top[held].astype(np.intp)
         return self._occupied[1:]
 
-    def _colour_table(self, look: Theme) -> list[int]:
-        table = [0] * 256
-        for label, point_class in enumerate(self.dataset.classes, 1):
-            colour = look.colour_of(point_class)
-            for shift, shade in ((0, colour), (_WRONG, mixed(colour, look.ink, 0.6))):
-                table[label + shift] = QColor(shade).rgba()
-                table[label + shift + _HELD_OUT] = QColor(mixed(shade, look.paper, 0.5)).rgba()
-        table[_SELECTED] = QColor(look.accent).rgba()
-        return table
+
+@lru_cache(maxsize=2)
+def _colour_table(classes: tuple[PointClass, ...], look: Theme) -> list[int]:
+    table = [0] * 256
+    for label, point_class in enumerate(classes, 1):
+        colour = look.colour_of(point_class)
+        for shift, shade in ((0, colour), (_WRONG, mixed(colour, look.ink, 0.6))):
+            table[label + shift] = QColor(shade).rgba()
+            table[label + shift + _HELD_OUT] = QColor(mixed(shade, look.paper, 0.5)).rgba()
+    table[_SELECTED] = QColor(look.accent).rgba()
+    return table
 
 
 def _thickened(picture: np.ndarray, across: int) -> np.ndarray:

@@ -1,8 +1,10 @@
 """The picture on the canvas: shading, boundary and points. `Canvas` adds the mouse to it."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from explorer.model.arrays import Integers, Mask
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.notation import output_names
 from explorer.training.frame import Frame
 from explorer.ui import theme
@@ -14,7 +16,7 @@ from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
 from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Bounds, bounds_around, with_equal_units
+from explorer.ui.plots.viewport import Bounds, Viewport, bounds_around, with_equal_units
 from explorer.ui.state import State
 from explorer.ui.views.view import DetailView
 
@@ -31,7 +33,7 @@ class Scene(Plot):
         super().__init__(state, "Canvas")
         self._overlay: DetailView | None = None
         self.shading: Deferred[Shading] = Deferred(self, state, self.redraw)
-        self._rivals: Deferred[list[list[np.ndarray]]] = Deferred(self, state, self.redraw)
+        self._rivals: Deferred[list[list[Floats]]] = Deferred(self, state, self.redraw)
         self._cloud: Cloud | None = None
         self._cloud_key: tuple[object, ...] = ()
         self._selected: tuple[Integers, Integers, Mask] | None = None
@@ -118,7 +120,7 @@ class Scene(Plot):
         if frame.rivals:
             lines = self._rivals.get(
                 (frame, view),
-                lambda: [[boundary_lines(rival.hypothesis, view) for rival in frame.rivals]],
+                lambda: _rival_lines(frame, view),
                 family=len(frame.rivals),
             )
             for index, boundary in enumerate(lines or [], 1):
@@ -183,6 +185,14 @@ class Scene(Plot):
             mask[data.rows_of(selection)] = True
             known = self._selected = selection, data.numbers, mask
         return known[2]
+
+
+def _rival_lines(frame: Frame, view: Viewport) -> Iterator[list[list[Floats]] | None]:
+    lines = []
+    for rival in frame.rivals:
+        lines.append(boundary_lines(rival.hypothesis, view))
+        yield None
+    yield lines
 
 
 def _axis_title(name: str, symbol: str, dimensions: int = 2) -> str:

@@ -11,7 +11,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Mask
 from explorer.ui import theme
 from explorer.ui.plots.markers import Marker, paint_marker, sprite
 from explorer.ui.plots.viewport import Bounds, Viewport
@@ -38,26 +38,24 @@ class Sketch:
         self, lines: Iterable[Floats], colour: Colour, width: float = 2, dashed: bool = False
     ) -> None:
         pen = QPen(QColor(colour), width * self.theme.weight)
-        paths = [_thinned(self.view.to_pixels(line)) for line in lines if len(line) > 1]
-        if not paths:
+        lines = [line for line in lines if len(line) > 1]
+        if not lines:
             return
-        if self.vector or (not dashed and sum(map(len, paths)) <= _SHORT_PATH):
+        pixels, joined = self._outline(lines)
+        if self.vector or (not dashed and len(pixels) <= _SHORT_PATH):
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             if dashed:
                 pen.setDashPattern([3, 3])
-            self.painter.setPen(pen)
-            self.painter.setBrush(Qt.BrushStyle.NoBrush)
-            for path in paths:
-                self.painter.drawPath(pg.arrayToQPath(*path.T))
+            self.painter.strokePath(_path(pixels, joined), pen)
             return
         # Separate segments are painted many times as fast as one long, antialiased path.
-        cut = [
-            _dashes(p, 3 * pen.widthF()) if dashed else np.hstack([p[:-1], p[1:]]) for p in paths
-        ]
+        pieces = np.hstack([pixels[:-1], pixels[1:]])[joined[:-1]]
+        if dashed:
+            pieces = _dashes(pieces, max(3 * pen.widthF(), 3))
         segments = PrimitiveArray(QLineF, 4)
-        segments.resize(sum(map(len, cut)))
-        if len(segments):
-            np.concatenate(cut, out=segments.ndarray())
+        segments.resize(len(pieces))
+        if len(pieces):
+            segments.ndarray()[:] = pieces
             self.painter.setPen(pen)
             self.painter.drawLines(*segments.drawargs())
 
@@ -81,6 +79,11 @@ class Sketch:
                 paint_marker(self.painter, marker, x, y, scale)
             return
         pixmap = sprite(marker, self.ratio)
+        if len(pixels) == 1 and scales is None:
+            side = pixmap.width() / self.ratio
+            x, y = (round(at * self.ratio) / self.ratio - side / 2 for at in pixels[0].tolist())
+            self.painter.drawPixmap(QRectF(x, y, side, side), pixmap, QRectF(pixmap.rect()))
+            return
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(pixels))
         table = fragments.ndarray()
@@ -112,10 +115,8 @@ class Sketch:
 
     def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""
-        path = QPainterPath()
-        for outline in outlines:
-            path.addPath(pg.arrayToQPath(*_thinned(self.view.to_pixels(outline)).T))
-        if not path.isEmpty():
+        if outlines:
+            path = _path(*self._outline(outlines))
             style = Qt.BrushStyle.BDiagPattern if hatched else Qt.BrushStyle.SolidPattern
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self.painter.fillPath(path, QBrush(QColor(colour), style))
@@ -141,6 +142,13 @@ class Sketch:
         self.painter.drawRoundedRect(plate, 3, 3)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _outline(self, lines: Sequence[Floats]) -> tuple[Floats, Mask]:
+        """The lines' vertices in pixels, and which of them are joined to the next."""
+        pixels = self.view.to_pixels(np.concatenate(lines))
+        joined = np.ones(len(pixels), dtype=bool)
+        joined[np.cumsum([len(line) for line in lines]) - 1] = False
+        return _thinned(pixels, joined) if len(pixels) > 12 else (pixels, joined)
 
 
 class Backdrop:
@@ -175,26 +183,42 @@ class Same:
         return isinstance(other, Same) and other._value is self._value
 
 
-def _thinned(pixels: Floats) -> Floats:
-    """Drop the vertices whose loss moves the line by no more than a small part of a pixel."""
-    if len(pixels) < 12:
-        return pixels
-    moves = np.diff(pixels, axis=0)
-    lengths = np.hypot(*moves.T)
-    moving = np.flatnonzero(lengths > 1e-3)
-    moves, lengths = moves[moving], lengths[moving]
-    turns = abs((np.diff(np.arctan2(*moves.T)) + np.pi) % (2 * np.pi) - np.pi)
+def _path(pixels: Floats, joined: Mask) -> QPainterPath:
+    path = QPainterPath()
+    start = 0
+    for end in (np.flatnonzero(~joined) + 1).tolist():
+        polygon = pg.functions.create_qpolygonf(end - start)
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels[start:end]
+        path.addPolygon(polygon)
+        start = end
+    return path
+
+
+def _thinned(pixels: Floats, joined: Mask) -> tuple[Floats, Mask]:
+    """Drop the vertices whose loss moves a line by no more than a small part of a pixel."""
+    places = pixels.view(np.complex128)[:, 0]
+    distinct = ~joined
+    distinct[:-1] |= abs(places[1:] - places[:-1]) > 1e-3
+    places, joined = places[distinct], joined[distinct]
+    moves = places[1:] - places[:-1]
+    lengths, turns = abs(moves), abs(np.angle(moves[1:] * moves[:-1].conj()))
     # A chord strays from a curve by about its length times the angle turned, over 8.
-    bends = np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)
-    kept = moving[1:][np.diff(np.cumsum(bends) // 0.8, prepend=0) > 0]
-    return pixels.take(np.concatenate([[0], kept, [-1]]), axis=0)
+    strayed = np.zeros(len(places))
+    strayed[1:-1] = np.cumsum(np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)) // 0.8
+    kept = ~joined
+    kept[1:] |= (strayed[1:] > strayed[:-1]) | ~joined[:-1]
+    kept[0] = True
+    return places[kept].view(np.float64).reshape(-1, 2), joined[kept]
 
 
-def _dashes(pixels: Floats, length: float) -> Floats:
-    """Segments (n, 4) along a path, with gaps between them."""
-    travelled = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(pixels, axis=0).T))])
-    starts = np.arange(0, travelled[-1], max(2 * length, 6, travelled[-1] / 4000))
-    ends = starts + max(length, 3) * 0.9
-    return np.column_stack(
-        [np.interp(at, travelled, pixels[:, axis]) for at in (starts, ends) for axis in (0, 1)]
-    )
+def _dashes(segments: Floats, length: float) -> Floats:
+    """Short segments (n, 4) along others, with gaps between them."""
+    moves = segments[:, 2:] - segments[:, :2]
+    lengths = np.hypot(*moves.T) + 1e-9
+    ends = np.cumsum(lengths)
+    total = lengths.sum()
+    starts = np.arange(0, total, max(2 * length, total / 4000))
+    on = ends.searchsorted(starts).clip(max=len(ends) - 1)
+    directions = moves[on] / lengths[on, None]
+    begins = segments[on, 2:] - directions * (ends[on] - starts)[:, None]
+    return np.hstack([begins, begins + 0.9 * length * directions])

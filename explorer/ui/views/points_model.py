@@ -24,7 +24,7 @@ _DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND = map(
 _ROLES = {_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND}
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
-_SORTED_AT_ONCE = 20_000
+_SORTED_AT_ONCE, _PAGE = 20_000, 24
 
 
 def chances(frame: Frame, rows: Integers | slice) -> Floats:
@@ -69,7 +69,7 @@ class PointsModel(QAbstractTableModel):
         return ["#", *data.axis_names, data.label_name, chance, ""][section]
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in _ROLES or index.row() >= len(self._data):
+        if role not in _ROLES or index.row() >= self._shape[0]:
             return None
         data, column, row = self._data, index.column(), self._row(index.row())
         if role == _BACKGROUND:
@@ -78,7 +78,7 @@ class PointsModel(QAbstractTableModel):
             chosen = place < len(selection) and selection[place] == number
             return QColor(theme.current().accent_soft) if chosen else None
         if column == data.dimensions + 2:
-            text, wrong = self._chance(row)
+            text, wrong = self._chance(index.row())
             return (
                 (QColor(theme.current().alert) if wrong else None) if role == _FOREGROUND else text
             )
@@ -116,6 +116,7 @@ class PointsModel(QAbstractTableModel):
         self._sorted.clear()
         if column < 0:
             self._order = None
+            self._chances = {}
             self.layoutChanged.emit()
         elif self._sorted.get(object(), job, len(data) <= _SORTED_AT_ONCE) is not None:
             self._take_order()
@@ -146,22 +147,28 @@ class PointsModel(QAbstractTableModel):
     def _take_order(self) -> None:
         if self._sorted.value:
             self._order = _carried_over(*self._sorted.value, self._data)
+            self._chances = {}
             self.layoutChanged.emit()
 
     def _row(self, line: int) -> int:
         return line if self._order is None else int(self._order[line])
 
-    def _chance(self, row: int) -> tuple[str, bool]:
-        if row not in self._chances:
-            frame = self._state.frame
-            self._chances[row] = ("", False)
-            if frame and len(rows := frame.dataset.rows_of(self._data.numbers[row : row + 1])):
-                wrong = bool(frame.wrong[rows[0]])
-                self._chances[row] = (
-                    f"{chances(frame, rows)[0]:.4f}" + " ✗" * wrong,
+    def _chance(self, line: int) -> tuple[str, bool]:
+        """A line's probability and whether it is wrong, worked out a page at a time."""
+        frame = self._state.frame
+        if line not in self._chances and frame:
+            page = slice(line, line + _PAGE)
+            numbers = self._data.numbers[page if self._order is None else self._order[page]]
+            rows = frame.dataset.rows_of(numbers)
+            figures = zip(chances(frame, rows).tolist(), frame.wrong[rows].tolist(), strict=True)
+            found = dict(zip(frame.dataset.numbers[rows].tolist(), figures, strict=True))
+            for at, number in enumerate(numbers.tolist(), line):
+                chance, wrong = found.get(number, (None, False))
+                self._chances[at] = (
+                    "" if chance is None else f"{chance:.4f}" + " ✗" * wrong,
                     wrong,
                 )
-        return self._chances[row]
+        return self._chances.get(line, ("", False))
 
 
 def _carried_over(numbers: Integers, order: Integers, new: Dataset) -> Integers:
