@@ -28,7 +28,7 @@ class Learner:
     def words(self):
         """Everything that the card says now."""
         labels = self.card.findChildren(QLabel)
-        return " ".join(label.text() for label in labels if label.isVisible())
+        return " ".join(label.text() for label in labels if label.isVisible()).replace("\xa0", " ")
 
     @property
     def weights(self):

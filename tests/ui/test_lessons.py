@@ -289,7 +289,11 @@ def test_overfitting_and_lambda(me, user):
     with me.task():
         me.says("the {} solid points. The {} hollow", line.problem.objective.m, line.problem.test.m)
         me.says("gets {} of the solid points right, and {} of", line.right, line.right_held_out)
-        me.type(me.window.model.degree, "6")
+        me.window.model.degree.setFocus()
+        for _ in range(5):
+            assert not me.guide.done
+            user.keys("Up")
+        user.canvas.setFocus()
         me.succeeds()
         me.says("All {} are right", user.frame.right)
     with me.question("Worse"):
@@ -330,7 +334,7 @@ def test_one_vs_rest(me, user):
     def h_at_the_probe():
         return sigmoid(user.frame.hypothesis.scores(user.state.pointer.probe[None]))[:, 0]
 
-    with me.question("Not necessarily"):
+    with me.question("No"):
         work, _, family = h_at_the_probe()
         me.says("Work says {} and Family says {}", work, family)
         assert family > work > 0.5

@@ -176,6 +176,18 @@ def test_a_goal_that_the_set_up_meets_waits_for_the_learner(me, user, teach):
     assert not me.window.tutor.active
 
 
+def test_a_lesson_can_begin_with_no_points(me, user, tmp_path):
+    (tmp_path / "draw.toml").write_text(
+        'title = "Draw"\ndata.d = { axes = ["a", "b"], points = { Cat = [], Dog = [] } }\n'
+        '[[step]]\ntext = "Place two."\nrun = "finished"\ngoal = { added = { at_least = 2 } }'
+    )
+    me.window.open(tmp_path / "draw.toml")
+    user.rest()
+    user.click((-2, 2))
+    user.click((2, 2), RIGHT)
+    me.succeeds()
+
+
 def test_a_teachers_words_stay_plain_text_and_inside_the_card(me, teach):
     words = "<b>bold</b> & <img src='x.png'> " + "w" * 90
     teach(

@@ -1,5 +1,6 @@
 """The card that shows a step. A teacher's words are only ever shown as plain text."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -20,6 +21,18 @@ from explorer.ui.controls import (
 )
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
+_FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
+_LONGEST_UNBROKEN = 28
+
+
+def _typeset(text: str) -> str:
+    """Keep each formula on one line, if it is short enough to fit on one."""
+
+    def unbroken(formula: re.Match[str]) -> str:
+        short = len(formula[0]) <= _LONGEST_UNBROKEN
+        return formula[0].replace(" ", "\N{NO-BREAK SPACE}") if short else formula[0]
+
+    return _FORMULA.sub(unbroken, text.strip())
 
 
 def _paragraph(role: str = "", text: str = "") -> QLabel:
@@ -86,17 +99,16 @@ class Card(QWidget):
         step, last = lesson.steps[index], index + 1 == len(lesson.steps)
         self.title.setText(lesson.title)
         self.progress.setText(f"{index + 1} of {len(lesson.steps)}")
-        self.text.setText(step.text.strip())
-        self.ask.setText(step.ask.strip())
+        self.text.setText(_typeset(step.text))
+        self.ask.setText(_typeset(step.ask))
         self.ask.setVisible(bool(step.ask))
         self._show_answers(step.answers)
-        for part in (self._outcome, self.strayed):
+        for part in (self._outcome, self.strayed, self.offer):
             part.hide()
         self.back.setEnabled(index > 0)
 
         self._when_done = "Next", "Go to the next step"
-        self.offer.setVisible(False)
-        self.offer.setText("")
+        self.offer.clear()
         if last and lesson.following:
             self._when_done = "Next lesson", "Start the next lesson"
             self.offer.setText(f"That was the last step. Next: {_title_of(lesson)}")
@@ -140,7 +152,7 @@ class Card(QWidget):
     def _show_outcome(self, verdict: str, role: str, words: str) -> None:
         self.verdict.setText(verdict)
         _restyle(self.verdict, role)
-        self.reply.setText(words.strip())
+        self.reply.setText(_typeset(words))
         self._outcome.setVisible(bool(words))
 
     def _name_onward(self, text: str, tip: str, role: str) -> None:
