@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from explorer import __version__
+from explorer.cli.desktop import install_desktop_entry
 from explorer.cli.system import NO_DISPLAY, check_system
 
 _MORE = """other commands:
@@ -23,7 +24,13 @@ def main(words: list[str]) -> int:
     )
     parser.add_argument("file", nargs="?", type=Path, help="a .logit project, a table or a lesson")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    parser.add_argument(
+        "--add-to-menu", action="store_true", help="put it in a Linux desktop's applications menu"
+    )
     arguments = parser.parse_args(words)
+    if arguments.add_to_menu:
+        print(f"Wrote {install_desktop_entry()}")
+        return 0
     check_system()
     # Idle BLAS threads spin, and would take the core that the window draws on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

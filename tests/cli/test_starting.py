@@ -50,6 +50,14 @@ def test_a_missing_library_is_named_with_its_cure(monkeypatch, capsys):
     assert "sudo apt-get install libxcb-cursor0" in capsys.readouterr().err
 
 
+@linux_only
+def test_the_desktop_entry_starts_this_python(tmp_path):
+    assert command("--add-to-menu", XDG_DATA_HOME=str(tmp_path)).returncode == 0
+    entry = (tmp_path / "applications/logit-explorer.desktop").read_text()
+    assert f'Exec="{sys.executable}" -m explorer %f' in entry
+    assert (tmp_path / "icons/hicolor/scalable/apps/logit-explorer.svg").exists()
+
+
 def test_render_needs_no_display(table):
     for name, options in [
         ("a.png", ["--size", "900x500", "--view", "landscape", "--dark"]),
