@@ -88,7 +88,7 @@ class Studio:
         if self._order.suffix == ".png":
             self._task.run(lambda _: image.save(buffer, "PNG"))  # type: ignore[call-overload]
         else:
-            generator = QSvgGenerator()
+            generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # which can clip
             generator.setOutputDevice(buffer)
             generator.setSize(QSize(self._order.width, self._order.height))
             generator.setViewBox(QRect(QPoint(), self._size))

@@ -112,17 +112,15 @@ class Window(QMainWindow):
         self._side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._side.setWidget(column(*panels, STRETCH, margins=(14, 8, 14, 12), spacing=18))
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._fit_side()
         centre = column(
             *(self.recovery_banner, self.banner, self.tools, self.canvas),
             *(self.equation, self.transport, self.advice),
             spacing=0,
         )
-        centre.setMinimumWidth(400)
+        centre.setMinimumWidth(380)
         right = self._right = _splitter(
             Qt.Orientation.Vertical, {self.cost: 400, self.details: 300}
         )
-        right.setMinimumWidth(300)
         across = _splitter(Qt.Orientation.Horizontal, {self._side: 250, centre: 660, right: 370})
         across.setStretchFactor(1, 3)
         across.setStretchFactor(2, 1)
@@ -133,6 +131,7 @@ class Window(QMainWindow):
         self.setMinimumSize(960, 540)
 
         self._across = across
+        self._fit_side()
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
         settings = QSettings()
         if isinstance(geometry := settings.value("geometry"), QByteArray):
@@ -152,6 +151,7 @@ class Window(QMainWindow):
 
     def _fit_side(self) -> None:
         self._side.setFixedWidth(theme.current().px(_SIDE_WIDTH + 60 * self.tutor.active))
+        self._right.setMinimumWidth(theme.current().px(325))
 
     def _restyle(self) -> None:
         repaint_icons(self)

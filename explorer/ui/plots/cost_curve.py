@@ -37,20 +37,15 @@ class CostCurve(Plot):
         frame, player, look = self.state.frame, self.state.player, theme.current()
         positions = [frame, *frame.rivals] if frame else []
         self._curves = [position.run.history.curve(position.step) for position in positions]
-        shown = [*self._curves, *player.earlier]
-        values = np.concatenate(
-            [[], *(part for c in shown for part in (c.low, c.high, c.held_out))]
-        )
-        values = values[np.isfinite(values)] if shown else np.array([0.01, math.log(2)])
+        lowest, highest = self._extremes()
 
         # The axes grow in round steps. Redrawing their labels on every frame would be restless.
         steps = round_up(max(frame.playhead if frame else 0, 10))
         if frame and player.race.finished and player.settled:
             steps = max(min(steps, player.race.available), 5)
         self._reach = float(self._across(np.array(steps)))
-        highest = max(values.max(), _SMALLEST_COST)
         if self.state.option(LOG_COST, False):
-            bottom = math.floor(4 * math.log10(max(values.min(), _SMALLEST_COST)) - 0.1) / 4
+            bottom = math.floor(4 * math.log10(lowest) - 0.1) / 4
             top = math.ceil(4 * math.log10(highest) + 0.1) / 4
         else:
             unit = round_up(highest) / 10
@@ -89,13 +84,28 @@ class CostCurve(Plot):
             sketch.markers(tip, dot(colour))
         self._draw_held_out(sketch, frame)
 
+    def _extremes(self) -> tuple[float, float]:
+        """The costs to make room for. Held-out and earlier ones may not flatten the run's own."""
+        if not self._curves:
+            return 0.01, math.log(2)
+        earlier = self.state.player.earlier
+        own = np.concatenate([part for c in self._curves for part in (c.low, c.high)])
+        others = np.concatenate([self._curves[0].held_out, *(c.costs for c in earlier)])
+        others = others[np.isfinite(others)]
+        if not self.state.option(LOG_COST, False):
+            others = np.minimum(others, max(3 * own.max(), 2.0))
+        values = np.maximum(np.concatenate([own, others]), _SMALLEST_COST)
+        return values.min(), values.max()
+
     def _draw_held_out(self, sketch: Sketch, frame: Frame) -> None:
         if frame.problem.test:
             curve = self._curves[0]
             held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
             line = self._line(held, sketch.view)
             sketch.line(line, sketch.theme.alert, 1.6, dashed=True)
-            sketch.markers(line[-1], dot(sketch.theme.alert, 7))
+            sketch.markers(
+                np.minimum(line[-1], [np.inf, sketch.view.top]), dot(sketch.theme.alert, 7)
+            )
 
     def _draw_earlier(self, sketch: Sketch) -> None:
         earlier = self.state.player.earlier
