@@ -1,6 +1,7 @@
 """The options that `fit` and `render` share, and the project that they describe."""
 
 import argparse
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,7 +70,7 @@ def load(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None
     document = configure(project.document, **{k: v for k, v in changes.items() if v is not None})
     if arguments.alpha is not None and not OPTIMISERS[document.settings.optimizer].uses_alpha:
         title = OPTIMISERS[document.settings.optimizer].title
-        raise Refusal(f"{title} has no α to choose. Add --optimizer gd, or leave out --alpha.")
+        print(f"--alpha has no effect: {title} has no α. Add --optimizer gd.", file=sys.stderr)
     if not document.trains_like(project.document):
         project = replace(project, moment=Moment())
     return replace(project, document=document), imported

@@ -54,12 +54,18 @@ class Document:
     def carries_on_from(self, before: "Document") -> bool:
         """Whether training goes on from the boundary on show, or starts again.
 
-        A new optimiser, cost, scaling or split is chosen in order to watch it work, and a race
-        needs a fair start. The model itself restarts on a change of mode, classes or fewer terms.
+        A new optimiser, cost, scaling or split is chosen in order to watch it work, a race needs
+        a fair start, and other columns are another data set. The model itself restarts on a
+        change of mode or classes, or with fewer terms.
         """
         fresh = ("optimizer", "cost", "scaling", "held_out", "seed")
-        return not self.rivals and all(
-            getattr(self.settings, name) == getattr(before.settings, name) for name in fresh
+        now, then = self.dataset, before.dataset
+        return (
+            not self.rivals
+            and (now.axis_names, now.label_name) == (then.axis_names, then.label_name)
+            and all(
+                getattr(self.settings, name) == getattr(before.settings, name) for name in fresh
+            )
         )
 
 

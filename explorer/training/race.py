@@ -1,23 +1,29 @@
 """A document's run and its rivals' runs, each on its own thread, seen as one timeline."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from explorer.document.document import Document
-from explorer.model.problem import Problem, Start
+from explorer.model.problem import Start
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.training.trainer import Trainer
 
 
 class Race:
-    """Usually a race of one. The first trainer is the document's own."""
+    """Usually a race of one. The first trainer is the document's own.
+
+    `recorded` can be set to the document's finished runs, to save training them again.
+    """
 
     def __init__(self, floor: threading.Event, wake: Callable[[], None]) -> None:
         self._floor, self._wake = floor, wake
         self.document: Document | None = None
         self.trainers: list[Trainer] = []
+        self.recorded: Sequence[Run] = ()
         self._retired: list[Trainer] = []
 
     def launch(self, document: Document, start: Start) -> None:
@@ -27,13 +33,15 @@ class Race:
         built = old.problem if old and same else None
         self._cancel()
         self.document = document
-        if not document.trainable:
+        for run in self.recorded:
+            self._enter(partial(copy, run))
+        if self.recorded or not document.trainable:
             return
-        self._enter(lambda: built or document.problem(), start)
+        self._enter(lambda: Run(built or document.problem(), start))
         for rival in document.rivals:
             if rival != replace(document.settings, threshold=rival.threshold):
                 shared = start if same_weights(rival, document.settings) else None
-                self._enter(Document(document.dataset, rival).problem, shared)
+                self._enter(partial(_new_run, Document(document.dataset, rival), shared))
 
     @property
     def main_run(self) -> Run | None:
@@ -87,14 +95,18 @@ class Race:
         for trainer in self._retired:
             trainer.join()
 
-    def _enter(self, problem: Callable[[], Problem], start: Start) -> None:
-        self.trainers.append(Trainer(problem, start, self._floor, self._wake))
+    def _enter(self, make_run: Callable[[], Run]) -> None:
+        self.trainers.append(Trainer(make_run, self._floor, self._wake))
 
     def _cancel(self) -> None:
         for trainer in self.trainers:
             trainer.cancel()
         self._retired = [trainer for trainer in self._retired + self.trainers if trainer.alive]
         self.trainers = []
+
+
+def _new_run(document: Document, start: Start) -> Run:
+    return Run(document.problem(), start)
 
 
 def same_weights(first: Settings, second: Settings) -> bool:

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
-from explorer.model.problem import Problem, Start
 from explorer.model.run import Run
 
 _LOOK_AHEAD_SECONDS = 2.0
@@ -22,8 +21,7 @@ class Trainer:
 
     def __init__(
         self,
-        problem: Callable[[], Problem],
-        start: Start,
+        make_run: Callable[[], Run],
         floor: threading.Event,
         wake: Callable[[], None],
     ) -> None:
@@ -34,7 +32,7 @@ class Trainer:
         self._wanted = 0.0
         self._cancelled = self._resting = self._announced = False
         self._next_check = self._step_seconds = self._began = 0.0
-        self._thread = threading.Thread(target=self._work, args=(problem, start), name="model")
+        self._thread = threading.Thread(target=self._work, args=(make_run,), name="model")
         self._thread.start()
 
     @property
@@ -70,11 +68,12 @@ class Trainer:
     def join(self) -> None:
         self._thread.join()
 
-    def _work(self, problem: Callable[[], Problem], start: Start) -> None:
+    def _work(self, make_run: Callable[[], Run]) -> None:
         try:
-            self.run = Run(problem(), start)
+            self.run = make_run()
             self._began = time.thread_time()
-            self.run.train(self._pause)
+            if self.run.outcome is None:
+                self.run.train(self._pause)
         except Cancelled:
             return
         except Refusal as refusal:

@@ -69,9 +69,9 @@ def points(window: "Window") -> None:
 def script(window: "Window") -> None:
     from explorer.files.script import python_script
 
-    def content(frame: Frame, _: Progress) -> bytes:
-        step = min(frame.step, frame.run.steps) if frame.run.outcome else frame.step
-        return python_script(frame.dataset, frame.run, step, frame.hypothesis.threshold).encode()
+    def content(frame: Frame, progress: Progress) -> bytes:
+        threshold = frame.hypothesis.threshold
+        return python_script(frame.dataset, frame.run, frame.step, threshold, progress).encode()
 
     _export(window, "fit", "Python script (*.py)", content)
 
@@ -111,12 +111,14 @@ def _export(
 
 
 def _studio(window: "Window", order: Order, task: Task) -> Studio:
-    studio = Studio(window.state.project(), order, task)
+    player = window.state.player
+    recorded = player.race.runs if player.settled and player.race.finished else []
+    studio = Studio(window.state.project(), order, task, recorded)
     studio.state.pointer.probe = window.state.pointer.probe
     if order.subject != "canvas":
         studio.state.pointer.selection = window.state.pointer.selection
     if order.suffix != ".gif":
-        studio.state.player.earlier.extend(window.state.player.earlier)
+        studio.state.player.earlier.extend(player.earlier)
     return studio
 
 

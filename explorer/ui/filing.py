@@ -260,7 +260,7 @@ class Filing(QObject):
         """Say what was skipped or merged. No point is ever left out in silence."""
         self._banner.hide()
         skipped, summary = imported.skipped, import_summary(imported)
-        if len(skipped) or imported.notes:
+        if len(skipped) or imported.notes or len(imported.dataset.present) < 2:
             listed = ", ".join(map(str, skipped[:_LINES_LISTED]))
             listed += " … (logit-explorer fit --json lists them all)" * (
                 len(skipped) > _LINES_LISTED

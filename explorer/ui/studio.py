@@ -1,6 +1,7 @@
 """Draws a project off the screen, as PNG, SVG or GIF, for the window and for `render` alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from types import TracebackType
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from explorer.document.document import Project
 from explorer.model.limits import Refusal
+from explorer.model.run import Run
 from explorer.training.playhead import timeline_step
 from explorer.ui.controls import LiveText, column, row, with_role
 from explorer.ui.dialogs.task import Task
@@ -52,9 +54,12 @@ class Order:
 class Studio:
     """A context that holds a private copy of the project, so the window's own run is untouched."""
 
-    def __init__(self, project: Project, order: Order, task: Task) -> None:
+    def __init__(
+        self, project: Project, order: Order, task: Task, recorded: Sequence[Run] = ()
+    ) -> None:
         self._order, self._task = order, task
         self.state = State()
+        self.state.player.race.recorded = recorded
         self.state.open(project)
         self.state.player.playhead.playing = False
         self._caption = LiveText("Caption")

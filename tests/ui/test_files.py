@@ -169,6 +169,7 @@ def test_columns_are_chosen_in_a_dialog_and_can_be_changed_later(user, real_data
     user.state.configure("Newton", optimizer="newton")
     choose("body_mass_g")
     user.command("columns")
+    assert not user.finish().run.continued
     assert user.finish().dataset.axis_names == ("bill_length_mm", "body_mass_g")
     assert len(user.canvas.cloud().rows) == 342
     user.keys("Ctrl+Z")

@@ -48,7 +48,8 @@ class Reading:
 
 def import_summary(imported: tables.Imported) -> str:
     data, skipped = imported.dataset, imported.skipped
-    sentences = [f"{counted(len(data), 'point')} in {len(data.present)} classes."]
+    classes = f"{len(data.present)} classes" if len(data.present) > 1 else "a single class"
+    sentences = [f"{counted(len(data), 'point')} in {classes}."]
     if len(skipped):
         sentences.append(skipped_text(skipped))
     return " ".join([*sentences, *imported.notes])
