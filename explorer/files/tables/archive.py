@@ -7,26 +7,35 @@ memory. A small file can ask for a vast one, with a single far cell or a repeate
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
 
 from explorer.files.tables.progress import Progress
 from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, Refusal
 
 PIECE_BYTES = 1 << 18
 MAX_CELLS = 25_000_000
+# What the loader needs at its peak, with the copies that it makes.
+MEMORY_PER_BYTE = 3
+MEMORY_PER_CELL = 100
 FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
-ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
+ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,18})""")
+
+
+class Extent(NamedTuple):
+    """How far the filled cells of a sheet reach, and the bytes that its repeats add."""
+
+    rows: int
+    columns: int
+    repeated: int = 0
 
 
 def check_archive(stream: BinaryIO, progress: Progress) -> None:
     with zipfile.ZipFile(stream) as archive:
         size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_FILE_BYTES:
-            raise Refusal(
-                f"The workbook unpacks to {size / 1e6:,.0f} MB; "
-                f"the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB."
-            )
+        _check_size(size)
         done = 0
 
         def pieces(member: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -40,26 +49,39 @@ def check_archive(stream: BinaryIO, progress: Progress) -> None:
                     whole, _, rest = (rest[-PIECE_BYTES:] + piece).rpartition(b">")
                     yield whole + b">"
 
+        cells = repeated = 0
         for member in archive.infolist():
             extents = _ods_extents if member.filename == "content.xml" else _excel_extents
-            for rows, columns in extents(pieces(member)):
-                if rows * columns > MAX_CELLS:
+            for extent in extents(pieces(member)):
+                cells = max(cells, extent.rows * extent.columns)
+                repeated = max(repeated, extent.repeated)
+                if cells > MAX_CELLS:
                     raise Refusal(
-                        f"A sheet reaches over {rows:,} rows and {columns:,} columns; the limits "
-                        f"are {MAX_POINTS:,} points, {MAX_COLUMNS:,} columns and "
-                        f"{MAX_CELLS:,} cells."
+                        f"A sheet reaches over {extent.rows:,} rows and {extent.columns:,} "
+                        f"columns; the limits are {MAX_POINTS:,} points, {MAX_COLUMNS:,} columns "
+                        f"and {MAX_CELLS:,} cells."
                     )
+    _check_size(size + repeated)
+    # Asked for here, a lack of memory is a MemoryError. Left untouched, the memory costs nothing.
+    np.empty(MEMORY_PER_BYTE * (size + repeated) + MEMORY_PER_CELL * cells, np.uint8)
 
 
-def _excel_extents(pieces: Iterable[bytes]) -> Iterator[tuple[int, int]]:
-    """The rows and columns that the filled cells reach, so far."""
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refusal(
+            f"The workbook unpacks to {size / 1e6:,.0f} MB; "
+            f"the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB."
+        )
+
+
+def _excel_extents(pieces: Iterable[bytes]) -> Iterator[Extent]:
     rows = columns = 0
     for piece in pieces:
         if cells := FILLED_CELL.findall(piece):
             letters, digits = zip(*cells, strict=True)
             rows = max(rows, *map(int, digits))
             columns = max(columns, *map(_column_number, set(letters)))
-            yield rows, columns
+            yield Extent(rows, columns)
 
 
 def _column_number(letters: bytes) -> int:
@@ -67,17 +89,26 @@ def _column_number(letters: bytes) -> int:
     return 26 * _column_number(letters[:-1]) + letters[-1] - ord("A") + 1 if letters else 0
 
 
-def _ods_extents(pieces: Iterable[bytes]) -> Iterator[tuple[int, int]]:
-    row = column = columns = 0
+def _ods_extents(pieces: Iterable[bytes]) -> Iterator[Extent]:
+    row = column = columns = height = copies = repeated = 0
     for piece in pieces:
-        for tag, attributes in ODS_TAG.findall(piece):
+        continued, *parts = ODS_TAG.split(piece)
+        repeated += copies * _text_size(continued)
+        for tag, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             repeats = int(found[1]) if (found := REPEATS.search(attributes)) else 1
+            copies = 0
             if tag == b"table":
                 row = columns = 0
             elif tag == b"table-row":
-                row, column = row + repeats, 0
+                row, column, height = row + repeats, 0, repeats
             else:
                 column += repeats
                 if b"value" in attributes:
-                    columns = max(columns, column)
-                    yield row, columns
+                    columns, copies = max(columns, column), max(height * repeats - 1, 0)
+                    repeated += copies and copies * _text_size(content)
+                    yield Extent(row, columns, repeated)
+        yield Extent(0, 0, repeated)
+
+
+def _text_size(xml: bytes) -> int:
+    return len(re.sub(rb"<[^<>]*>", b"", xml))

@@ -12,6 +12,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.files.tables.wording import quoted
 from explorer.model.arrays import Integers, Mask
 from explorer.model.limits import MAX_COLUMNS, MAX_POINTS, Refusal
 
@@ -20,6 +21,7 @@ Row = TypeVar("Row", Sequence[str], Mapping[int, str])
 CELLS_PER_BLOCK = 30_000
 # Titles, comments and incomplete rows are not points. The data set checks the exact limit.
 MAX_ROWS = MAX_POINTS + 10_000
+LONGEST_NAME = 10_000
 SPACE = ord(" ")
 WIDEST_GRID = 128
 # Room in front of a block's first cell, so that every cell has WIDEST_GRID bytes up to its end.
@@ -219,6 +221,13 @@ def check_width(columns: int) -> None:
 def check_height(rows: int) -> None:
     if rows > MAX_ROWS:
         raise Refusal(f"The table has too many rows; the limit is {MAX_POINTS:,} points.")
+
+
+def check_name(name: str) -> None:
+    if len(name) > LONGEST_NAME:
+        raise Refusal(
+            f"The name {quoted(name)} has {len(name):,} characters; the limit is {LONGEST_NAME:,}."
+        )
 
 
 B = TypeVar("B", bound=Block)

@@ -14,7 +14,9 @@ LABEL_NAMES = frozenset(
     ["class", "classe", "clase", "klasse", "label", "labels", "target", "outcome", "result"]
 ) | {"response", "category", "species", "diagnosis", "survived", "admit", "admitted", "churn"}
 ID_NAME = re.compile(
-    r"(?i:#|n[or]\.?|№|s\.? ?no\.?|idx|index|obs|rows?(?:[ _.]?(?:names?|number|no))?|unnamed: \d+"
+    r"(?i:#|n[or]\.?|№|s\.? ?no\.?|idx|index|obs|rows?(?:[ _.]?(?:names?|number|no))?"
+    r"|unnamed: [\d.]+|level_\d|\.\.\.\d+"
+    r"|(?:case|record|sample|serial|subject|.*code)[ _.]?(?:number|no\.?)"
     r"|(?:.*[\W_])?(?:id|uuid)|id[\W_].*|(?:user|customer|patient|student|passenger)id)"
     r"|.*[a-z]I[Dd]"
 )
@@ -60,9 +62,12 @@ class Profile:
         return all(value.is_integer() for value in self.numbers)
 
     @property
+    def repeats(self) -> bool:
+        return self.distinct <= len(self.values) / 2
+
+    @property
     def is_categorical(self) -> bool:
-        repeats = self.distinct <= len(self.values) / 2
-        return 0 < self.distinct <= MAX_CLASSES and (repeats or self.is_whole)
+        return 0 < self.distinct <= MAX_CLASSES and (self.repeats or self.is_whole)
 
     @property
     def is_named_label(self) -> bool:
@@ -82,6 +87,14 @@ class Profile:
         offsets = {value - place for value, place in zip(self.numbers, self.places, strict=True)}
         return len(offsets) == 1
 
+    @property
+    def may_be_index(self) -> bool:
+        """A first column that could be an index from which rows were dropped, or shuffled."""
+        if self.column or not self.is_whole or not 8 <= len(self.numbers) == self.distinct:
+            return False
+        dense = max(self.numbers) - min(self.numbers) < 1.5 * (self.places[-1] + 1)
+        return dense or self.numbers == sorted(self.numbers)
+
 
 def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> int | None:
     """Classes are few and repeat; their column has a telling name, or is the last or the first."""
@@ -90,9 +103,13 @@ def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> i
 
     def promise(profile: Profile) -> tuple[float, ...]:
         return (
-            profile.is_categorical,
+            profile.is_categorical and (profile.distinct > 1 or profile.is_named_label),
             profile.is_named_label,
+            profile.is_categorical or (profile.repeats and not profile.is_numeric),
             profile.distinct > 1,
+            # Among three columns, very few values are a surer sign than a place at the edge.
+            len(free) == 3
+            and (not profile.is_numeric or (profile.distinct <= 3 and profile.is_whole)),
             profile is free[0] or profile is free[-1],
             profile.distinct < len(profile.values),
             profile.distinct == 2 or not profile.is_numeric,
@@ -113,15 +130,11 @@ def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -
     # Hours of study may well run 1, 2, 3, so such a column serves if it has a name and no rival.
     free = measured or [p for p in free if p.title and len(taken) < 2]
 
-    def coarseness(profile: Profile) -> tuple[bool, bool]:
+    def unfitness(profile: Profile) -> tuple[bool, bool, bool]:
         few = profile.distinct <= min(5, math.sqrt(len(profile.values)))
-        return profile.distinct == 1, few
+        return profile.distinct == 1, profile.may_be_index, few
 
-    return (
-        [profile.column for profile in sorted(free, key=coarseness)]
-        if len(free) > 2
-        else [p.column for p in free]
-    )
+    return [p.column for p in (sorted(free, key=unfitness) if len(free) > 2 else free)]
 
 
 def roles_are_plain(profiles: Sequence[Profile], label: int | None) -> bool:

@@ -75,7 +75,9 @@ def _bits(flags: Mask) -> NDArray[np.uint32]:
     """Each row of up to 32 flags as one integer, in which the last flag is the lowest bit."""
     rows, width = flags.shape
     packed = np.concatenate([np.packbits(flags), np.zeros(3, np.uint8)])
-    return np.ndarray(rows, ">u4", packed, strides=(width // 8,)) >> np.uint32(32 - width)
+    windows = np.ndarray(rows, ">u4", packed, strides=(width // 8,))
+    bits: NDArray[np.uint32] = windows >> (32 - width)
+    return bits
 
 
 def _integers(

@@ -18,8 +18,10 @@ def read(source: Source) -> Table:
     dialect = find_dialect(source.opening_lines)
     blocks = within_limits(split(source.chunks(), dialect))
     table = find_table(blocks, source.header, aligned=dialect.gap is not None)
-    # Tabs and semicolons are what spreadsheets write where 1.234 means a thousand and more.
-    return replace(table, usual_mark="." if dialect.separator == "," or dialect.gap else None)
+    if dialect.separator == "," or dialect.gap:
+        return replace(table, usual_mark=".")
+    # Spreadsheets write these separators too, and there 1.234 may be a thousand and more.
+    return replace(table, likely_mark="," if dialect.separator == ";" else ".")
 
 
 def _read_own(source: Source, keep_returns: bool) -> Table:

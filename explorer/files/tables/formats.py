@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.files.tables import arff, delimited, libsvm, workbook
+from explorer.files.tables.blocks import check_name
 from explorer.files.tables.progress import Progress, unwatched
 from explorer.files.tables.source import Source
 from explorer.files.tables.table import Table
@@ -76,5 +77,6 @@ def _read(source: Source) -> Table:
         raise Refusal(f"There is no sheet {quoted(source.sheet)}: this is not a workbook.")
     if not len(table):
         raise Refusal("The table has no rows of data.")
+    check_name(max(table.titles, key=len))
     source.progress(1.0)
     return replace(table, decimal=table.decimal or source.decimal)

@@ -106,7 +106,8 @@ def to_dataset(
     )
     progress(1.0)
     skipped = () if usable.all() else tuple(table.lines[~usable].tolist())
-    return Imported(dataset, columns, skipped, (*table.notes, *classes.notes))
+    notes = (*table.notes, *table.assumptions(features), *classes.notes)
+    return Imported(dataset, columns, skipped, notes)
 
 
 def _find(table: Table, choice: str) -> int:

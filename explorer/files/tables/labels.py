@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.files.tables.blocks import WIDEST_GRID, Cells
+from explorer.files.tables.blocks import WIDEST_GRID, Cells, check_name
 from explorer.files.tables.numerals import is_missing, is_number, number
 from explorer.files.tables.wording import listed, quoted
 from explorer.files.tables.writing import unguarded
@@ -48,6 +48,7 @@ def find_spellings(column: Iterable[Cells], name: str) -> Spellings:
         waiting = np.ones(len(cells), np.bool_)
         while waiting[row := int(waiting.argmax())]:
             text = cells.texts(slice(row, row + 1))[0]
+            check_name(text)
             same = (words == words[:, row, None]).all(axis=0)
             if cells.ends[row] - cells.starts[row] >= WIDEST_GRID:
                 same[same] = [other == text for other in cells.texts(np.flatnonzero(same))]

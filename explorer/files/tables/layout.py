@@ -24,7 +24,11 @@ UNIT = re.compile(
     re.IGNORECASE,
 )
 RULE = re.compile(r"[-=:_+]{2,}|```\w*")
-SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+SUMMARY = re.compile(
+    r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|count|mean|average|avg|median|variance|sd"
+    r"|std?\.? ?(?:dev)?|standard deviation|min(?:imum)?|max(?:imum)?)[.:]?",
+    re.IGNORECASE,
+)
 HEADER_CHOICE = "Say whether the table has a header (--header or --no-header)."
 
 
@@ -256,14 +260,15 @@ def _misfits(block: Block, cells: int, aligned: bool, totals: Sequence[int]) -> 
 
 
 def _summaries(blocks: Sequence[Block], head: Sequence[Row]) -> list[int]:
-    """The last lines, if they begin with a word such as Total that no other row begins with."""
+    """The lines below the data that begin with a word such as Total, as no other row does."""
     ends = [block.only(slice(-HEAD_ROWS, None)) for block in blocks[-2:]]
     tail = [_row(line, cells) for line, cells in first_rows(ends, 2 * HEAD_ROWS)]
     openings = {row.line: "".join(row.filled[:1]) for row in [*head, *tail]}
     uses = Counter(openings.values())
     lines: list[int] = []
     for row in reversed(tail):
-        if uses[openings[row.line]] > 1 or not SUMMARY.fullmatch(openings[row.line]):
+        if uses[openings[row.line]] == 1 and SUMMARY.fullmatch(openings[row.line]):
+            lines.insert(0, row.line)
+        elif len(row.filled) > 1 and any(map(is_number, row.cells)):
             break
-        lines.insert(0, row.line)
     return lines

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1.234,5, 1 234.5, $12, 45%, 1e-3.
+"""Numbers as people write them: 1.5, 1,5, 1.234,5, 1 234.5, $12, 45%, (2.50), 1e-3.
 
 Most can be read only one way. The rest, such as 1,234, need the decimal mark of their column.
 """
@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import msgspec
 import numpy as np
 
-from explorer.files.tables.blocks import SPACE, WIDEST_GRID, Cells
+from explorer.files.tables.blocks import SPACE, Cells
 from explorer.files.tables.decimals import decimals
 from explorer.model.arrays import Floats
 
@@ -23,6 +23,8 @@ DRESSED = re.compile(
     rf"([+-]?) ?{CURRENCY}? ?([+-]?[\d.,][\d.,' ]*?)(e[+-]?\d{{1,4}})? ?(%|{CURRENCY})?",
     re.I | re.A,
 )
+# Accountants write -2.50 as (2.50) or 2.50-. Whole numbers such as (1) and 65- mean other things.
+OWED = re.compile(r"\(([^.,]*[.,].*)\)|([^.,]*[.,].*)-")
 PLAIN = {
     mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?", re.I | re.A)
     for mark in ".,"
@@ -31,7 +33,8 @@ CLEAR_DECIMAL = re.compile(r"-?\d+([.,])(?:\d{4,}|\d\d?)", re.A)
 # Groups of two digits are the Indian way: 12,34,567.
 FORMS = {
     mark: re.compile(
-        rf"[+-]?(?=.?\d)(?:\d*|[1-9]\d{{0,2}}([{other}' ])(?:\d{{2,3}}\1)*\d{{3}})(?:[{mark}]\d*)?"
+        rf"[+-]?(?=.?\d)(?:\d*|[1-9]\d{{0,2}}([{other}' ])(?:\d{{2,3}}\1)*\d{{3}})(?:[{mark}]\d*)?",
+        re.A,
     )
     for mark, other in (".,", ",.")
 }
@@ -57,7 +60,10 @@ def readings(text: str) -> dict[str, float]:
         return {clear[1]: float(text.replace(",", "."))}
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(LOOKALIKES)
-    parts = DRESSED.fullmatch(text.strip(" \t\n\0")) if len(text) <= LONGEST_NUMBER else None
+    text = text.strip(" \t\n\0")
+    if text.endswith((")", "-")) and (owed := OWED.fullmatch(text)):
+        text = f"-{owed[1] or owed[2]}"
+    parts = DRESSED.fullmatch(text) if len(text) <= LONGEST_NUMBER else None
     if parts is None:
         return {}
     digits = parts[1] + parts[2]
@@ -75,6 +81,8 @@ def number(text: str, mark: str = ".") -> float:
     """The value of `text`, or NaN. `mark` matters only if it can be read in two ways."""
     if PLAIN[mark].fullmatch(text):
         return float(text.replace(",", "."))
+    if len(text) <= LONGEST_NUMBER and FORMS[mark].fullmatch(text):
+        return float(text.translate(NOT_OF[mark]))
     found = readings(text)
     return found.get(mark, next(iter(found.values()), math.nan))
 

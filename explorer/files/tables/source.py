@@ -1,6 +1,7 @@
 """What a format's reader is given: the bytes, their text, and the user's choices."""
 
 import codecs
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -99,11 +100,19 @@ class Source:
     def _encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        matches = from_bytes(self._telling_bytes(), cp_isolation=list(ENCODINGS), threshold=100)
+        # Its own judgement is made for prose: it finds symbols messy, may prefer “âˆ’2” to “−2”,
+        # and believes a cell that names an encoding.
+        matches = from_bytes(
+            self._telling_bytes(),
+            cp_isolation=list(ENCODINGS),
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        )
         if not matches:
             raise Refusal(NOT_TEXT)
-        # Its own ranking is made for prose, and may prefer “âˆ’2” to “−2”.
-        return min(matches, key=lambda m: (_is_binary(str(m)), ENCODINGS[m.encoding])).encoding
+        # It files one match under another if their texts hash alike, as Latin-1 and UTF-16 can.
+        fitting = [each for match in matches for each in (match, *match.submatch)]
+        return min(fitting, key=lambda match: _unlikeliness(match.encoding, str(match))).encoding
 
     def _telling_bytes(self) -> bytes:
         """The first stretch that is not ASCII, since a large file's first accent may come late."""
@@ -127,6 +136,11 @@ def _with_line_feeds(data: bytes) -> bytes:
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     # Deleting one byte is several times as fast as replacing two.
     return data.replace(b"\r", b"")
+
+
+def _unlikeliness(encoding: str, text: str) -> tuple[bool, int, int]:
+    """UTF-16 in the wrong byte order still gives letters, but no digits or separators."""
+    return _is_binary(text), ENCODINGS[encoding], -len(text.encode("ascii", errors="ignore"))
 
 
 def _is_binary(text: str) -> bool:

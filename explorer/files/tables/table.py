@@ -12,6 +12,7 @@ from explorer.files.tables.columns import Profile, roles_are_plain
 from explorer.files.tables.labels import Spellings, find_spellings
 from explorer.files.tables.numerals import (
     is_ambiguous,
+    is_number,
     marked_shapes,
     marks_shown,
     numbers,
@@ -36,6 +37,7 @@ class Table:
     doubt       a question that must be settled before the rows are used
     decimal     the decimal mark, if the user or the format has settled it
     usual_mark  the decimal mark of such a file when none of its cells shows one
+    likely_mark the same, but only for a column that has it in every number, and with a note
     label       the column that the format sets aside for the class
     verbatim    this program wrote the file, so each name means exactly what it says
     """
@@ -48,11 +50,13 @@ class Table:
     doubt: str | None = None
     decimal: str | None = None
     usual_mark: str | None = None
+    likely_mark: str | None = None
     label: int | None = None
     verbatim: bool = False
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     _numbers: dict[int, Floats] = field(default_factory=dict, init=False)
+    _assumptions: dict[int, str] = field(default_factory=dict, init=False)
     _spellings: dict[int, Spellings] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -121,6 +125,10 @@ class Table:
             )
         return self._numbers[column]
 
+    def assumptions(self, columns: Sequence[int]) -> list[str]:
+        """What `numbers` took for granted in these columns, which the user should know."""
+        return [self._assumptions[column] for column in columns if column in self._assumptions]
+
     def spellings(self, column: int, progress: Progress = unwatched) -> Spellings:
         """The column's different cells, and which of them each row has."""
         if column not in self._spellings:
@@ -160,12 +168,21 @@ class Table:
                     shapes[shape] = int(block.lines[row]), cells.texts(slice(row, row + 1))[0]
         mark = self._mark_in([text for _, text in shapes.values()])
         unclear = [cell for cell in shapes.values() if is_ambiguous(cell[1])]
-        if mark is None and unclear:
-            line, text = min(unclear)
-            point, comma = readings(text).values()
-            raise Refusal(
-                f"Line {line}: {quoted(text.strip())} in column {quoted(self.names[column])} could "
-                f"be {point:g} or {comma:g}. Say whether the decimal mark is a point or a comma "
-                "(--decimal . or --decimal ,)."
+        if mark or not unclear:
+            return mark or "."
+        line, text = min(unclear)
+        values = readings(text)
+        cell = f"Line {line}: {quoted(text.strip())} in column {quoted(self.names[column])}"
+        # With the mark in every number, the other reading would change only the column's unit.
+        likely, given = self.likely_mark, [*sample, *(text for _, text in shapes.values())]
+        if likely and all(likely in t and is_ambiguous(t) for t in given if is_number(t)):
+            other = "," if likely == "." else "."
+            self._assumptions[column] = (
+                f"{cell} is read as {values[likely]:g}. If it means {values[other]:g}, "
+                f"change the decimal mark (--decimal {other})."
             )
-        return mark or "."
+            return likely
+        raise Refusal(
+            f"{cell} could be {values['.']:g} or {values[',']:g}. Say whether the decimal mark is "
+            "a point or a comma (--decimal . or --decimal ,)."
+        )
