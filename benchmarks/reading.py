@@ -34,6 +34,8 @@ SHAPES = (
     Shape("all quoted", '"{!r}","{!r}","{}"', ("no, never", "yes")),
     Shape("2% missing", "{!r},{!r},{}", missing=0.02),
     Shape("decimal commas", "{!r};{!r};{}", separator=";", decimal=","),
+    Shape("CRLF", "{!r},{!r},{}\r"),
+    Shape("exponents", "{:.18e},{:.18e},{}"),
 )
 
 
@@ -47,7 +49,9 @@ def write(path: Path, shape: Shape, rows: int) -> None:
         for point, label in zip(points.tolist(), labels, strict=True)
     ]
     text = "\n".join([shape.separator.join(["x1", "x2", "label"]), *lines, ""])
-    path.write_text(text.replace("nan", "").replace(".", shape.decimal), encoding="utf-8")
+    path.write_text(
+        text.replace("nan", "").replace(".", shape.decimal), encoding="utf-8", newline=""
+    )
 
 
 def seconds(work: Callable[[], object]) -> float:

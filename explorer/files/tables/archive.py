@@ -11,14 +11,16 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from explorer.files.tables.progress import Progress
+from explorer.files.tables.progress import Progress, part
 from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, Refusal
 
 PIECE_BYTES = 1 << 18
 MAX_CELLS = 25_000_000
 # What the loader needs at its peak, with the copies that it makes.
 MEMORY_PER_BYTE = 3
-MEMORY_PER_CELL = 100
+MEMORY_PER_EXCEL_CELL = 48
+MEMORY_PER_ODS_CELL = 160
+LONGEST_CELL = 4_000_000
 FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>""")
 ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:[\s/][^<>]*)?)>")
 REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,18})""")
@@ -36,23 +38,12 @@ def check_archive(stream: BinaryIO, progress: Progress) -> None:
     with zipfile.ZipFile(stream) as archive:
         size = sum(member.file_size for member in archive.infolist())
         _check_size(size)
-        done = 0
-
-        def pieces(member: zipfile.ZipInfo) -> Iterator[bytes]:
-            """Whole tags at a time. Reading to the end also exposes a size that was understated."""
-            nonlocal done
-            rest = b""
-            with archive.open(member) as content:
-                while piece := content.read(PIECE_BYTES):
-                    done += len(piece)
-                    progress(done / size)
-                    whole, _, rest = (rest[-PIECE_BYTES:] + piece).rpartition(b">")
-                    yield whole + b">"
-
-        cells = repeated = 0
+        is_ods = "content.xml" in archive.namelist()
+        done = cells = repeated = 0
         for member in archive.infolist():
-            extents = _ods_extents if member.filename == "content.xml" else _excel_extents
-            for extent in extents(pieces(member)):
+            start, done = done, done + member.file_size
+            pieces = _pieces(archive, member, part(progress, start / size, done / size))
+            for extent in _ods_extents(pieces) if is_ods else _excel_extents(pieces):
                 cells = max(cells, extent.rows * extent.columns)
                 repeated = max(repeated, extent.repeated)
                 if cells > MAX_CELLS:
@@ -62,8 +53,26 @@ def check_archive(stream: BinaryIO, progress: Progress) -> None:
                         f"and {MAX_CELLS:,} cells."
                     )
     _check_size(size + repeated)
+    per_cell = MEMORY_PER_ODS_CELL if is_ods else MEMORY_PER_EXCEL_CELL
     # Asked for here, a lack of memory is a MemoryError. Left untouched, the memory costs nothing.
-    np.empty(MEMORY_PER_BYTE * (size + repeated) + MEMORY_PER_CELL * cells, np.uint8)
+    np.empty(MEMORY_PER_BYTE * (size + repeated) + per_cell * cells, np.uint8)
+
+
+def _pieces(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, progress: Progress
+) -> Iterator[bytes]:
+    """Whole tags at a time. Reading to the end also exposes a size that was understated."""
+    rest = b""
+    with archive.open(member) as content:
+        while piece := content.read(PIECE_BYTES):
+            progress(content.tell() / member.file_size)
+            if member.filename.lower().endswith(".xml"):
+                whole, end, rest = (rest + piece).rpartition(b">")
+                if len(rest) > LONGEST_CELL:
+                    raise Refusal(
+                        f"A cell is longer than the limit of {LONGEST_CELL:,} characters."
+                    )
+                yield whole + end
 
 
 def _check_size(size: int) -> None:
@@ -75,13 +84,20 @@ def _check_size(size: int) -> None:
 
 
 def _excel_extents(pieces: Iterable[bytes]) -> Iterator[Extent]:
-    rows = columns = 0
+    """A cell may name its place, or just follow the one before."""
+    rows = columns = rows_seen = cells_in_row = 0
     for piece in pieces:
+        counts = [row.count(b"</c>") for row in piece.split(b"</row>")]
+        counts[0] += cells_in_row
+        rows_seen, cells_in_row = rows_seen + len(counts) - 1, counts[-1]
+        columns = max(columns, *counts)
         if cells := FILLED_CELL.findall(piece):
             letters, digits = zip(*cells, strict=True)
             rows = max(rows, *map(int, digits))
             columns = max(columns, *map(_column_number, set(letters)))
-            yield Extent(rows, columns)
+        if piece.count(b"</c>") > len(cells):
+            rows = max(rows, rows_seen)
+        yield Extent(rows, columns)
 
 
 def _column_number(letters: bytes) -> int:

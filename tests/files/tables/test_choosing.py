@@ -17,6 +17,29 @@ def test_an_index_is_never_the_guess(name):
     assert not table.is_plain
 
 
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [
+        ("X", [1, 2, 5, 9, 14, 15, 30, 31]),
+        ("key", [3, 0, 7, 1, 6, 2, 5, 4]),
+        ("Sample code number", [907, 15, 388, 41, 5000, 72, 613, 8]),
+    ],
+)
+def test_a_filtered_or_shuffled_index_is_not_the_guess(name, index):
+    rows = "".join(f"{key},{k}.5,{k}.25,{k % 2}\n" for k, key in enumerate(index))
+    assert choose_columns(parse_table(f"{name},x,y,c\n{rows}")) == Columns(1, 2, 3)
+
+
+def test_a_label_of_two_numbers_may_stand_between_whole_features():
+    rows = "".join(f"{20 + k * 7 % 11},{k % 2 + 1},{k % 5}\n" for k in range(30))
+    assert choose_columns(parse_table("age,group,visits\n" + rows)) == Columns(0, 2, 1)
+
+
+def test_too_many_classes_are_not_blamed_on_a_constant_column(load):
+    with pytest.raises(Refusal, match="“c” has 21 different values"):
+        load("x,y,c\n" + "".join(f"{k}.5,1.5,k{k % 21}\n" for k in range(99)))
+
+
 def test_the_only_feature_may_count_upwards():
     assert choose_columns(parse_table("hours,pass\n1,0\n2,0\n3,1\n4,1\n")) == Columns(0, None, 1)
 

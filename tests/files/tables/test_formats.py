@@ -64,6 +64,9 @@ REFUSED = {
     "2,001 columns": b"1," * 2000 + b"1\n",
     "limit is 2,000": b"1 1:1 99999999:1\n",
     "limit is 1,000,000": b"1,a\n" * 1_100_000,
+    "20,000 characters": b"x,c\n1,a\n2," + b"b" * 20_000,
+    "30,000 characters": b"x," + b"c" * 30_000 + b"\n1,a\n2,b\n",
+    "A line is longer": b"1" * 5_000_000,
     "no @data": b"@relation r\n",
 }
 
@@ -92,12 +95,24 @@ def test_a_path_that_cannot_be_read_is_refused(tmp_path, monkeypatch):
 
 def test_a_small_workbook_that_unpacks_to_a_vast_one_is_refused(read, xlsx, ods, monkeypatch):
     far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'
-    for book in (xlsx({"Data": SHEET}, far), ods(SHEET, repeats=10**9)):
+    cell = "<c><v>1</v></c>"
+    unplaced = f"<row>{cell * 1000}</row>" + f"<row>{cell}</row>" * 30_000
+    for book in (xlsx({"Data": SHEET}, far), xlsx({"Data": []}, unplaced), ods(SHEET, 10**9)):
         with pytest.raises(Refusal, match="limits"):
             read(book)
+    with pytest.raises(Refusal, match="unpacks to 900 MB"):
+        read(ods([["a" * 1000]], repeats=900_000))
+    with pytest.raises(Refusal, match="A cell is longer"):
+        read(xlsx({"Data": [["a" * 5_000_000]]}))
     monkeypatch.setattr(archive, "MAX_FILE_BYTES", 10**6)
     with pytest.raises(Refusal, match="unpacks to 2 MB"):
         read(xlsx({"Data": SHEET}, " " * 2 * 10**6))
+
+
+def test_a_workbook_that_memory_cannot_hold_is_refused_before_it_is_loaded(read, ods, monkeypatch):
+    monkeypatch.setattr(archive, "MEMORY_PER_ODS_CELL", 2**58)
+    with pytest.raises(Refusal, match="not enough memory"):
+        read(ods(SHEET))
 
 
 def test_progress_rises_to_one_and_can_cancel(read, xlsx):

@@ -57,6 +57,9 @@ SAME = {
     "units": HEADER + "(cm),kg,\n" + ROWS,
     "group names": "body,,result\n" + CLEAN,
     "total": CLEAN + "Total,99,\n",
+    "statistics": CLEAN + "Mean,9,9\nSD,1,1\nSource: a survey\n",
+    "blank quoted row": CLEAN + '"","",""\n',
+    "mixed line ends": CLEAN.replace("\n", "\r\n", 2).replace("oui\n", "oui\r", 1),
     "decomposed accent": CLEAN.replace("é", "e\u0301", 1),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
 }
@@ -83,6 +86,19 @@ def test_a_pasted_table_needs_no_header(separator, mark):
 @pytest.mark.parametrize("name", ["Größe", "é", "½ µm", "類別", "Класс", "👨‍💻 ✅", "EDUCAÇÃO"])
 def test_utf8_is_never_taken_for_another_encoding(load, name):
     assert name in load(f"x,y,c\n1,2,{name}\n3,4,b\n").dataset.class_names
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Ì\tb¸\t¡æ\n83\t0.65\tÈ\n", "cp1252"),
+        ("Å;™;–\n27;0.36;Å\n", "utf-16-le"),
+        ("“a”;한국어;Å\n55;0.46;Å\n", "utf-16-be"),
+        ("coding: cp1252;é;c\n1;2;a\n", "utf-8"),
+    ],
+)
+def test_symbols_keep_their_encoding(read, text, encoding):
+    assert "\t".join(read(text.encode(encoding)).titles) == text.split("\n")[0].replace(";", "\t")
 
 
 def test_an_accent_far_down_a_file_settles_its_encoding(load):
@@ -124,6 +140,18 @@ def test_an_ambiguous_number_needs_the_decimal_mark_only_if_chosen(read, load):
     assert load(text, decimal=",").dataset.points[:, 0].tolist() == [1250, 2500, 900]
     assert load(text, decimal=".").dataset.points[:, 0].tolist() == [1.25, 2.5, 900]
     assert load(text.replace("30", "30,5")).dataset.points[0].tolist() == [1250, 30.5]
+
+
+@pytest.mark.parametrize(("separator", "mark"), ["\t.", "|.", ";,"])
+def test_three_decimals_in_every_number_are_read_with_a_note(read, load, separator, mark):
+    text = "x c\n1.250 a\n2.500 b\n-7.125 a\n".replace(" ", separator).replace(".", mark)
+    imported = load(text)
+    assert imported.dataset.points[:, 0].tolist() == [1.25, 2.5, -7.125]
+    assert "is read as 1.25. If it means 1250" in imported.notes[0]
+    assert not read(text).is_plain
+    assert not load(f"{text}0{mark}125{separator}b\n").notes
+    with pytest.raises(Refusal, match="could be"):
+        load(f"{text}900{separator}b\n")
 
 
 def test_one_ambiguous_number_among_thousands_is_found(load):

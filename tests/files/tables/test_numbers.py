@@ -1,0 +1,63 @@
+"""However a column is read, each number is the one that `float` gives, bit for bit."""
+
+import math
+import random
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from explorer.files.tables.blocks import Block
+from explorer.files.tables.decimals import decimals
+from explorer.files.tables.numerals import number, numbers
+
+
+def column(texts):
+    return Block.of([[text] for text in texts], range(len(texts))).column(0)
+
+
+def any_digits(chance):
+    digits = "0" * chance.randint(0, 4) + str(chance.getrandbits(chance.randint(1, 70)))
+    cut = chance.randint(0, len(digits))
+    body = chance.choice([digits, f"{digits[:cut]}.{digits[cut:]}"])
+    exponent = chance.choice(["", f"e{chance.randint(-25, 25):+03}"])
+    return chance.choice(["", "-", "+"]) + body + exponent
+
+
+def nearly_half_way(chance):
+    low = chance.random() * 10 ** chance.randint(-5, 19)
+    middle = (Decimal(low) + Decimal(math.nextafter(low, math.inf))) / 2
+    return format(Decimal(format(middle, f".{chance.randint(16, 19)}g")), "f")
+
+
+def padded(chance):
+    return chance.choice([" -0", f" {chance.gauss(0, 1e30)!r} ", f"{chance.random():.30f}"])
+
+
+@pytest.mark.parametrize("write", [any_digits, nearly_half_way, padded])
+@pytest.mark.parametrize("mark", ".,")
+def test_a_column_is_rounded_as_float_rounds(write, mark):
+    chance = random.Random(0)
+    texts = [write(chance) for _ in range(10_000)]
+    found = numbers(column([text.replace(".", mark) for text in texts]), mark)
+    assert found.tobytes() == np.array([float(text) for text in texts]).tobytes()
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.17g}", "{:.18e}", "{:.2f}", "{:.0f}"])
+def test_what_programs_write_is_read_a_column_at_a_time(form):
+    values = np.random.default_rng(0).normal(size=1000).tolist()
+    assert decimals(column([form.format(value) for value in values]), ".")[1].mean() > 0.99
+
+
+def test_a_column_of_scraps_is_read_as_its_cells_are():
+    chance = random.Random(0)
+    texts = ["".join(chance.choices("0159..,-+eE é", k=chance.randint(0, 7))) for _ in range(9000)]
+    np.testing.assert_array_equal(numbers(column(texts), "."), [number(text) for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("(2.5)", -2.5), ("($1,200.50)", -1200.5), ("2,5-", -2.5), ("(1)", None), ("(-2.5)", None)],
+)
+def test_accountants_negatives_are_read(text, value):
+    np.testing.assert_equal(number(text), math.nan if value is None else value)
