@@ -18,6 +18,7 @@ EXACT_INTEGERS = 2**53
 FIVES = 5 ** np.arange(LONGEST, dtype=np.uint64)
 TWOS = 2.0 ** np.arange(LONGEST)
 TENS = FIVES * TWOS
+# 9 · 10ᵏ, modulo 2⁶⁴.
 EXCESS = 9 * FIVES << np.arange(LONGEST, dtype=np.uint64)
 
 

@@ -155,10 +155,14 @@ def _json_numbers(array: bytes) -> Floats:
     return np.frombuffer(packed, PACKED_FLOAT, offset=start)["value"].astype(np.float64)
 
 
-def marked_shapes(cells: Cells) -> dict[bytes, int]:
-    """For each pattern of digits and marks, such as 11.111, the first row that has it."""
+def marked_shapes(cells: Cells, marks: bytes) -> dict[bytes, int]:
+    """For each pattern of digits and marks, such as 11.111, the first row that has it.
+
+    It is empty unless one of `marks` occurs somewhere in these cells.
+    """
     grid = cells.grid(SPACE)
-    if b"." not in (data := grid.tobytes()) and b"," not in data:
+    data = grid.tobytes()
+    if not any(mark in data for mark in marks):
         return {}
     shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}").tolist()
     rows = dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))

@@ -154,27 +154,33 @@ class Table:
             return self.usual_mark
         return next(iter(shown)) if len(shown) == 1 else None
 
-    def _mark(self, column: int, progress: Progress) -> str:
-        """The column's decimal mark. Refuse if a cell needs one and nothing tells which."""
-        sample = self.profiles[column].cells
-        if self.decimal or len(marks_shown(sample)) == 1:
-            return self._mark_in(sample) or "."
-        # One cell of each shape says all that the column has to say.
+    def _shapes(self, column: int, marks: bytes, progress: Progress) -> list[tuple[int, str]]:
+        """One cell of each shape, with its line. They say all that the column has to say."""
         shapes: dict[bytes, tuple[int, str]] = {}
         for block in watched(self.blocks, progress):
             cells = block.column(column)
-            for shape, row in marked_shapes(cells).items():
+            for shape, row in marked_shapes(cells, marks).items():
                 if shape not in shapes:
                     shapes[shape] = int(block.lines[row]), cells.texts(slice(row, row + 1))[0]
-        mark = self._mark_in([text for _, text in shapes.values()])
-        unclear = [cell for cell in shapes.values() if is_ambiguous(cell[1])]
+        return list(shapes.values())
+
+    def _mark(self, column: int, progress: Progress) -> str:
+        """The column's decimal mark. Refuse if a cell needs one and nothing tells which."""
+        sample = self.profiles[column].cells
+        expected = self._mark_in(sample)
+        if expected and (self.decimal or marks_shown(sample)):
+            return expected
+        # Where a point is expected, only a comma further down can raise a doubt.
+        shapes = self._shapes(column, b"," if expected == "." else b".,", progress)
+        mark = self._mark_in([text for _, text in shapes])
+        unclear = [cell for cell in shapes if is_ambiguous(cell[1])]
         if mark or not unclear:
             return mark or "."
         line, text = min(unclear)
         values = readings(text)
         cell = f"Line {line}: {quoted(text.strip())} in column {quoted(self.names[column])}"
         # With the mark in every number, the other reading would change only the column's unit.
-        likely, given = self.likely_mark, [*sample, *(text for _, text in shapes.values())]
+        likely, given = self.likely_mark, [*sample, *(text for _, text in shapes)]
         if likely and all(likely in t and is_ambiguous(t) for t in given if is_number(t)):
             other = "," if likely == "." else "."
             self._assumptions[column] = (

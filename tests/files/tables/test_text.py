@@ -159,6 +159,13 @@ def test_one_ambiguous_number_among_thousands_is_found(load):
         load("x;c\n" + "1;a\n2;b\n" * 1000 + "1;a\n1,234;a\n" + "1;a\n2;b\n" * 1000)
 
 
+def test_a_late_comma_among_three_decimals_is_found(load):
+    rows = "1.250,a\n2.500,b\n" * 1000
+    assert load("x,c\n" + rows).dataset.points[0] == 1.25
+    with pytest.raises(Refusal, match="could be"):
+        load("x,c\n" + rows + '1.5,a\n"2,5",b\n' + rows)
+
+
 def test_a_header_of_numbers_is_recognised_or_asked_about(load):
     rows = "1.5,2.5,0\n2.5,3.5,1\n0.5,1.5,0\n4.5,0.5,1\n"
     assert len(load("0,1,2\n" + rows).dataset) == 4
