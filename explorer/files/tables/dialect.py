@@ -57,7 +57,8 @@ def _best_separator(lines: Sequence[str], candidates: Sequence[str]) -> str:
     # Imported here because that takes longer than reading and fitting a small table.
     from clevercsv import Detector
 
-    sample = "\n".join(" ".join(filter(None, line[:SAMPLE_WIDTH].split(" "))) for line in lines)
+    # It raises an error at a zero byte, and takes a run of spaces for empty cells.
+    sample = "\n".join(re.sub("[ \0]+", " ", line[:SAMPLE_WIDTH]).strip(" ") for line in lines)
     found = Detector().detect(sample, delimiters=candidates, method="consistency")
     return str(found.delimiter) if found and found.delimiter in candidates else candidates[0]
 

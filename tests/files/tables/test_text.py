@@ -60,6 +60,7 @@ SAME = {
     "statistics": CLEAN + "Mean,9,9\nSD,1,1\nSource: a survey\n",
     "blank quoted row": CLEAN + '"","",""\n',
     "mixed line ends": CLEAN.replace("\n", "\r\n", 2).replace("oui\n", "oui\r", 1),
+    "stray zero byte": EUROPEAN.replace("né", "né\0", 1),
     "decomposed accent": CLEAN.replace("é", "e\u0301", 1),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
 }
