@@ -81,9 +81,8 @@ def find_classes(
     for code in sorted(range(len(counts)), key=lambda code: -counts[code]):
         text = spellings.texts[code]
         if counts[code] and text and (verbatim or not is_missing(text)):
-            groups.setdefault(unguarded(text) if verbatim else identity(text, mark), []).append(
-                code
-            )
+            key = unguarded(text) if verbatim else identity(text, mark)
+            groups.setdefault(key, []).append(code)
 
     named, notes = {}, []
     for key, codes in groups.items():

@@ -105,22 +105,20 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
     if names and below and _is_units(below[0]):
         start = below.pop(0).line + 1
 
-    titles = _titles(names, below, body) if names else None
-    if titles and len(titles) < body.extent and header is None and names:
+    titles = _titles(names, below, body) if names else []
+    if names and len(titles) < body.extent and header is None:
         doubt = (
             f"Line {names.line} has {len(titles)} names, but the rows below it have {body.extent} "
             "cells. If the separator also occurs inside cells, put those in quotes. "
             "If the line is a title, read the table with no header (--no-header)."
         )
-    cells = max(body.cells, len(titles or ()))
-    width = max(min(row.extent, cells) for row in [Row(0, titles or [""]), *below])
+    cells = max(body.cells, len(titles))
+    width = max(1, *(min(row.extent, cells) for row in [Row(0, titles), *below]))
     blocks = [_data_rows(block, start, body.cells) for block in blocks]
     blocks = [block for block in blocks if len(block)]
 
     notes = []
-    if passed := [
-        row.line for row in head if row.line < start and row.line != (names and names.line)
-    ]:
+    if passed := [row.line for row in head if row.line < start and row is not names]:
         notes.append(f"Not read as data, above the table: {lines_named(passed)}.")
     if names and any(map(is_number, names.cells)):
         notes.append(f"Line {names.line} is read as the names of the columns.")
@@ -128,7 +126,7 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
         notes.append(f"Skipped as a summary of the other rows: {lines_named(totals)}.")
     return Table(
         blocks,
-        [(Row(0, titles) if titles else Row(0, []))[column] for column in range(max(width, 1))],
+        (titles + [""] * width)[:width],
         has_header=names is not None,
         unusable=[_misfits(block, cells, aligned, totals) for block in blocks],
         notes=notes,
