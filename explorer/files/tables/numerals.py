@@ -43,10 +43,8 @@ LOOKALIKES = str.maketrans("−–’", "--'")
 LONGEST_NUMBER = 400
 FEW_CELLS = 20
 
-# UTF-8 never holds this byte. The mark that is not the decimal one becomes a letter, so that JSON
-# refuses it.
-COMMA_TO_BE = 0xFF
-TO_JSON = {".": bytes.maketrans(b",\xff", b"x,"), ",": bytes.maketrans(b",.\xff", b".x,")}
+# A point among decimal commas becomes a letter, so that JSON refuses it.
+FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b".x")
 PACKED_FLOAT = np.dtype([("tag", "u1"), ("value", ">f8")])
 JSON_NUMBERS = msgspec.json.Decoder(list[float])
 SHAPES = bytes.maketrans(b"23456789", b"11111111")
@@ -131,9 +129,12 @@ def _as_json(cells: Cells, mark: str) -> Floats:
     odd = np.flatnonzero(~((last - ord("0") < 10) | (last == SPACE)) | (grid[:, 0] != SPACE))
     grid[odd] = SPACE
     grid[odd, -1] = ord("0")
-    grid[:, 0] = COMMA_TO_BE
-    array = grid.tobytes().translate(TO_JSON[mark])
-    values = _json_numbers(b"[0" + array + b"]")[1:]
+    if mark == ",":
+        grid = np.frombuffer(bytearray(grid).translate(FROM_DECIMAL_COMMAS), np.uint8).reshape(
+            grid.shape
+        )
+    grid[:, 0] = ord(",")
+    values = _json_numbers(b"".join([b"[0", grid.data, b"]"]))[1:]
     if len(values) != len(cells):
         return np.full(len(cells), math.nan)
     values[odd] = math.nan
