@@ -76,6 +76,7 @@ def install_environment(extra: str) -> None:
         [str(PYTHON), "-m", "pip", "install", "-q", "-e", target], cwd=ROOT, stdout=2
     ):
         sys.exit("The Python packages could not be installed. See the messages above.")
+    quietly([str(PYTHON), "-m", "compileall", "-q", str(ROOT / "explorer")])
     with stamp.open("a") as file:
         file.write(f"{extra},")
 

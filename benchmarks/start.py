@@ -1,5 +1,6 @@
 """Start-up, memory and rest, each in a fresh process."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from statistics import median
 
 import psutil
 
+import explorer
 from benchmarks.stage import clouds, private_desktop
 from explorer.files.tables import points_csv
 
@@ -67,6 +69,7 @@ def compare(ours: tuple[object, ...], theirs: tuple[object, ...]) -> tuple[float
 
 
 def main() -> None:
+    compileall.compile_dir(Path(explorer.__file__).parent, quiet=1)  # as installing it does
     with private_desktop() as home:
         from PySide6.QtGui import QGuiApplication
 

@@ -116,7 +116,7 @@ COMMANDS: dict[str, Command] = {
     "open": Command("&Open…", lambda w: w.open(w.filing.choose_file()), (Key.Open,)),
     "columns": Command(
         "Choose &columns…",
-        lambda w: w.filing.choose_columns(),
+        lambda w: w.importer.choose_columns(),
         enabled=lambda w: w.filing.origin.reading,
     ),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
@@ -146,7 +146,7 @@ COMMANDS: dict[str, Command] = {
     "copy_picture": Command("&Copy the picture", exporting.copy_picture, (Key.Copy,)),
     "copy_text": _of_a_fit("Copy the &equation", exporting.copy_text),
     "copy_latex": _of_a_fit("Copy the equation as &LaTeX", exporting.copy_latex),
-    "paste": Command("&Paste a table", lambda w: w.filing.paste(), (Key.Paste,)),
+    "paste": Command("&Paste a table", lambda w: w.importer.paste(), (Key.Paste,)),
     "add": _tool("add", "A", "Left click adds the chosen class, right click the next"),
     "spray": _tool("spray", "S", "Hold or drag to scatter points"),
     "move": _tool("move", "M", "Select points, and drag them or a straight boundary"),

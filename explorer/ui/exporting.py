@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
-from explorer.files.tables import points_csv
 from explorer.model.notation import equation_text
 from explorer.training.frame import Frame
 from explorer.ui.dialogs.messages import refusals_shown
@@ -61,9 +60,8 @@ def copy_latex(window: "Window") -> None:
 
 
 def points(window: "Window") -> None:
-    dataset = window.state.document.dataset
     if path := window.filing.choose_target("Export the points", [POINTS], "-points"):
-        window.filing.export(path, lambda _: points_csv(dataset))
+        window.filing.export_points(path)
 
 
 def script(window: "Window") -> None:

@@ -4,31 +4,29 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.examples import EXAMPLES, Recipe, generate
-from explorer.files import tables
 from explorer.files.atomic import write_atomically
 from explorer.files.project import SUFFIX, is_project, load_project, save_project
-from explorer.model.limits import Refusal
-from explorer.ui.dialogs.columns import ColumnsDialog, Reading, import_summary
 from explorer.ui.dialogs.example import ExampleDialog
 from explorer.ui.dialogs.messages import Answer, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
 from explorer.ui.panels.notices import Banner
+from explorer.ui.recent import recent_files, remember
 from explorer.ui.state import State
 
 PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
 LESSON_SUFFIX = ".toml"
-_MOST_RECENT = 8
-_LINES_LISTED = 20_000
+
+if TYPE_CHECKING:
+    from explorer.ui.dialogs.columns import Reading
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Origin:
     name: str = "Untitled"
     path: Path | None = None
     source: Path | None = None
-    reading: Reading | None = None
+    reading: "Reading | None" = None
     generated: Dataset | None = None
 
 
@@ -131,18 +129,16 @@ class Filing(QObject):
             self.open_example(dialog.example.value())
 
     def choose_file(self) -> Path | None:
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, LESSON_SUFFIX, *tables.SUFFIXES))
+        from explorer.files.tables import SUFFIXES
+
+        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, LESSON_SUFFIX, *SUFFIXES))
         kinds = f"Projects, tables and lessons ({patterns});;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(self._folder()), kinds)
         return Path(name) if name else None
 
-    def open(self, path: Path) -> None:
+    def open_project(self, path: Path) -> None:
         """The open work stays as it is until the file has been read."""
-        path = path.absolute()
         with refusals_shown(self._window):
-            if not is_project(path):
-                self._import(partial(tables.read_table, path), path.name, path)
-                return
             load = partial(
                 run_task, self._window, f"Opening {path.name}…", lambda _: load_project(path)
             )
@@ -150,25 +146,7 @@ class Filing(QObject):
             asked = self.unsaved_work() is not None  # and so perhaps saved, to this very file
             if self.may_discard():
                 self.adopt(load() if asked else project, Origin(path.name, path))
-                self._remember(path)
-
-    def paste(self) -> None:
-        text = QApplication.clipboard().text()
-        with refusals_shown(self._window):
-            if not text.strip():
-                raise Refusal("The clipboard holds no table. Copy some rows first.")
-            self._import(
-                lambda progress, **options: tables.parse_table(text, **options), "Pasted table"
-            )
-
-    def choose_columns(self) -> None:
-        if self.origin.reading is None:
-            return
-        dialog = ColumnsDialog(self._window, self.origin.name, self.origin.reading, "Use these")
-        if dialog.confirmed() and (imported := dialog.reading.imported):
-            self.origin = replace(self.origin, reading=dialog.reading)
-            self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
-            self._report(imported)
+                remember(path)
 
     def save(self) -> bool:
         return self._write(self.origin.path) if self.origin.path else self.save_as()
@@ -177,8 +155,7 @@ class Filing(QObject):
         """True only if the whole project is saved: a CSV file holds just the points."""
         path = self.choose_target("Save as", [PROJECTS, POINTS])
         if path and not is_project(path):
-            dataset = self._state.document.dataset
-            self.export(path, lambda _: tables.points_csv(dataset))
+            self.export_points(path)
             return False
         return path is not None and self._write(path)
 
@@ -213,9 +190,11 @@ class Filing(QObject):
             run_task(self._window, title, lambda _: write_atomically(path, made), False)
             self._state.noticed.emit(f"Wrote {path.name}.")
 
-    def recent(self) -> list[Path]:
-        names = QSettings().value("recent", [], list)
-        return [Path(name) for name in names if name] if isinstance(names, list) else []
+    def export_points(self, path: Path) -> None:
+        from explorer.files.tables import points_csv
+
+        dataset = self._state.document.dataset
+        self.export(path, lambda _: points_csv(dataset))
 
     def _write(self, path: Path) -> bool:
         self._state.release()
@@ -227,51 +206,11 @@ class Filing(QObject):
             self.origin = replace(self.origin, name=path.name, path=path)
             if self._state.document is project.document:
                 self._state.steps.setClean()
-            self._remember(path)
+            remember(path)
             self.changed.emit()
             return True
         return False
 
-    def _import(
-        self, read: Callable[..., tables.Table], name: str, source: Path | None = None
-    ) -> None:
-        def job(progress: Progress) -> Reading:
-            table = read(progress=lambda share: progress(share / 2))
-            return Reading(read, table).chosen(
-                None, lambda share: progress(0.5 + share / 2), single_class=table.is_plain
-            )
-
-        reading = run_task(self._window, f"Opening {name}…", job)
-        if not (reading.table.is_plain and reading.imported):
-            dialog = ColumnsDialog(self._window, name, reading)
-            if not dialog.confirmed():
-                return
-            reading = dialog.reading
-        if (imported := reading.imported) and self.may_discard():
-            project = Project(Document.of(imported.dataset))
-            self.adopt(
-                project, Origin(name, source=source, reading=reading), saved=source is not None
-            )
-            self._report(imported)
-            if source:
-                self._remember(source)
-
-    def _report(self, imported: tables.Imported) -> None:
-        """Say what was skipped or merged. No point is ever left out in silence."""
-        self._banner.hide()
-        skipped, summary = imported.skipped, import_summary(imported)
-        if len(skipped) or imported.notes or len(imported.dataset.present) < 2:
-            listed = ", ".join(map(str, skipped[:_LINES_LISTED]))
-            listed += " … (logit-explorer fit --json lists them all)" * (
-                len(skipped) > _LINES_LISTED
-            )
-            answers = {"List the lines": lambda: tell(self._window, summary, listed)}
-            self._banner.offer(summary, answers if len(skipped) > 8 else {})
-
-    def _remember(self, path: Path) -> None:
-        paths = [path, *(other for other in self.recent() if other != path)]
-        QSettings().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
-
     def _folder(self) -> Path:
-        known = self.origin.path or self.origin.source or next(iter(self.recent()), None)
+        known = self.origin.path or self.origin.source or next(iter(recent_files()), None)
         return known.parent if known else Path.cwd()

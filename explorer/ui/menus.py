@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from explorer.ui.actions import COMMANDS, MENUS, Command
 from explorer.ui.controls import as_caption, set_icon
 from explorer.ui.panels.classes import choose_class
+from explorer.ui.recent import recent_files
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -91,7 +92,7 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         menu = self.menus[">Open_&recent"]
         menu.clear()
-        for path in self._window.filing.recent():
+        for path in recent_files():
             title = f"{as_caption(path.name)}  —  {as_caption(path.parent.name)}"
             menu.addAction(title, partial(self._window.open, path))
         if menu.isEmpty():

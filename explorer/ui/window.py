@@ -1,7 +1,8 @@
 """The main window. It only assembles its parts."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.files.project import SUFFIX
 from explorer.ui import theme
 from explorer.ui.appearance import Appearance
 from explorer.ui.controls import STRETCH, column, repaint_icons, with_role
@@ -32,6 +34,9 @@ from explorer.ui.panels.transport import Transport
 from explorer.ui.plots.canvas import Canvas
 from explorer.ui.recovery import Recovery
 from explorer.ui.state import State
+
+if TYPE_CHECKING:
+    from explorer.ui.importing import Importer
 
 _SIDE_WIDTH, _COST_HEIGHT = 250, 205
 
@@ -74,11 +79,17 @@ class Window(QMainWindow):
         self._show_title()
         self.recovery.offer_orphan()
 
+    @cached_property
+    def importer(self) -> "Importer":
+        from explorer.ui.importing import Importer  # the readers are slow to load
+
+        return Importer(self, self.state, self.filing, self.banner)
+
     def open(self, path: Path | None) -> None:
-        if path and path.suffix.lower() == LESSON_SUFFIX:
-            self.tutor.start(path)
-        elif path:
-            self.filing.open(path)
+        if path is None:
+            return
+        kinds = {SUFFIX: self.filing.open_project, LESSON_SUFFIX: self.tutor.start}
+        (kinds.get(path.suffix.lower()) or self.importer.open)(path.absolute())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,12 +1,12 @@
 """One calm line under the plot: what is happening to the run, why, and a cure."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
-from explorer.model.diagnoses import Diagnosis, diagnose
 from explorer.ui import theme
 from explorer.ui.controls import (
     STRETCH,
@@ -21,6 +21,9 @@ from explorer.ui.controls import (
 )
 from explorer.ui.deferred import Deferred
 from explorer.ui.state import State
+
+if TYPE_CHECKING:
+    from explorer.model.diagnoses import Diagnosis
 
 # The line waits this long for edits to stop, so that it never flickers under a drag.
 _CALM_MS = 400
@@ -56,7 +59,7 @@ class Advice(QWidget):
     def pending(self) -> bool:
         return self._calm.isActive()
 
-    def cure(self, diagnosis: Diagnosis) -> None:
+    def cure(self, diagnosis: "Diagnosis") -> None:
         state, fix = self._state, diagnosis.fix
         self._show([])
         state.edit(fix.title, lambda d: edits.configure(d, **fix.changes), carry_on=fix.carry_on)
@@ -83,6 +86,8 @@ class Advice(QWidget):
             self._calm.start()
 
     def _examine(self) -> None:
+        from explorer.model.diagnoses import diagnose  # not needed for the first paint
+
         if frame := self._state.frame:
             run, threshold, pause = frame.run, frame.hypothesis.threshold, self._found.pause
             self._found.get(self._evidence(), lambda: [diagnose(run, pause, threshold=threshold)])
@@ -90,7 +95,7 @@ class Advice(QWidget):
     def _arrived(self) -> None:
         self._show(self._found.value or [])
 
-    def _show(self, diagnoses: list[Diagnosis]) -> None:
+    def _show(self, diagnoses: "list[Diagnosis]") -> None:
         self.diagnoses = diagnoses
         self._line.setVisible(bool(diagnoses))
         if diagnoses:
