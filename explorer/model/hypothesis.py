@@ -52,7 +52,14 @@ class Hypothesis:
         if self.mode == "binary":
             return sigmoid(np.concatenate([-scores, scores]))
         if self.mode == "ovr":
-            return softmax(-np.logaddexp(0.0, -scores))  # softmax(log h) = h / Σh
+            # Below z = −40, h is eᶻ to the last digit, so lifting such scores keeps their ratios.
+            best = scores.max(axis=0)
+            if (best < -40).any():
+                scores = np.where(best < -40, scores - best - 40, scores)
+            with np.errstate(over="ignore"):
+                h: Floats = 1 / (1 + np.exp(-scores))
+            h /= h.sum(axis=0)
+            return h
         return softmax(scores)
 
     def decide(self, scores: Floats) -> Integers:

@@ -16,21 +16,25 @@ class Appearance(QObject):
         super().__init__(parent)
         self.scheme = str(QSettings().value("scheme", "system"))
         self.presenting = False
-        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self._apply()
+        QApplication.styleHints().colorSchemeChanged.connect(self.apply)
+        theme.make_current(self._look())
 
     def choose(self, scheme: str) -> None:
         self.scheme = scheme
         QSettings().setValue("scheme", scheme)
-        self._apply()
+        self.apply()
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
-        self._apply()
+        self.apply()
 
-    def _apply(self) -> None:
+    def apply(self) -> None:
+        """First call it once the window is built, which is much quicker before it has a style."""
+        apply_theme(self._look())
+        self.changed.emit()
+
+    def _look(self) -> theme.Theme:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = {"light": False, "dark": True}.get(self.scheme, system_is_dark)
         look = theme.DARK if dark else theme.LIGHT
-        apply_theme(look.for_a_room() if self.presenting else look)
-        self.changed.emit()
+        return look.for_a_room() if self.presenting else look

@@ -18,12 +18,11 @@ _DRAWN_IN = "#858d9b"  # the colour in the icon files
 def apply_theme(chosen: Theme) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if application.styleSheet() and chosen == theme.current():
-        return
     theme.make_current(chosen)
-    application.setPalette(_palette(chosen))
-    application.setFont(chosen.font(BODY))
-    application.setStyleSheet(_style_sheet(chosen))
+    if application.styleSheet() != (sheet := _style_sheet(chosen)):
+        application.setPalette(_palette(chosen))
+        application.setFont(chosen.font(BODY))
+        application.setStyleSheet(sheet)
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:

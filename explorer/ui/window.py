@@ -74,6 +74,7 @@ class Window(QMainWindow):
         self.filing.changed.connect(self._show_title)
         self.appearance.changed.connect(self._restyle)
         self.tutor.toggled.connect(self._fit_side)
+        self.appearance.apply()
         self.setAcceptDrops(True)
         self.canvas.setFocus()
         self._show_title()

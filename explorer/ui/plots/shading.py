@@ -39,15 +39,17 @@ def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
 
 
 def shade(hypothesis: Hypothesis, colours: tuple[str, ...], view: Viewport, look: Theme) -> Shading:
-    scores = grid_scores(hypothesis, *view.cell_centres(CELLS, CELLS)).astype(np.float32)
+    x1, x2 = view.cell_centres(CELLS, CELLS)
+    # In strips, so that the temporary arrays stay small.
+    strips = np.array_split(x2, min(1 + len(hypothesis.theta), 8))
+    scores = (grid_scores(hypothesis, x1, strip).astype(np.float32) for strip in strips)
     if hypothesis.mode == "binary":
-        scores *= 128 / _SURE
-        scores += 128
-        image = indexed_image(scores[0].clip(0, 255).astype(np.uint8), _ramp(colours, look))
+        levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in scores]
+        image = indexed_image(np.concatenate(levels), _ramp(colours, look))
     else:
         with np.errstate(under="ignore"):
-            chances = hypothesis.probabilities(scores.reshape(len(scores), -1))  # type: ignore[arg-type]
-        pixels = _tints(chances, colours, look)
+            chances = (hypothesis.probabilities(z.reshape(len(z), -1)) for z in scores)  # type: ignore[arg-type]
+            pixels = np.concatenate([_tints(each, colours, look) for each in chances])
         image = QImage(pixels.data, CELLS, CELLS, QImage.Format.Format_RGB32).copy()
     return Shading(image, view.bounds, boundary_lines(hypothesis, view))
 
