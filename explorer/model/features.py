@@ -11,18 +11,27 @@ Feature matrices are (n, m): a row for each of n terms, a column for each of m p
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import Refusal
-from explorer.model.reductions import largest
+from explorer.model.speed.reductions import largest
 from explorer.model.terms import Term, can_centre, terms_up_to
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.
 _EXPONENT_LIMIT = 140
 # Terms are standardised a few at a time, so that they stay in the processor's cache meanwhile.
 _CACHED = 50_000
+
+
+class Multiple(NamedTuple):
+    """At every training point, u₁ᵃu₂ᵇ of the `term` is `factor` times that of the `other`."""
+
+    term: int
+    other: int
+    factor: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +42,7 @@ class FeatureMap:
     constant                (n,), the terms that are the same at every training point, or that
                             a constant axis makes a multiple of another; they get weight 0
     magnitudes              (n,), each feature's rough size: 1 when scaling is on
+    multiples               those `constant` terms that vary, as x₁x₂ does where x₂ is always 3
     """
 
     terms: tuple[Term, ...]
@@ -42,6 +52,7 @@ class FeatureMap:
     term_spread: Floats
     constant: Mask
     magnitudes: Floats
+    multiples: tuple[Multiple, ...] = ()
 
     def matrix(self, points: Floats) -> Floats:
         """The features (n, m) of points (m, 1) or (m, 2)."""
@@ -87,6 +98,19 @@ class FeatureMap:
         weights *= abs(weights) >= 1e-14 * abs(plain).dot(abs(change))
         weights[:, 0] += weights.dot(target.term_mean)
         return weights * target.term_spread + 0.0  # adding 0 turns −0 into 0
+
+    def without_multiples(self, theta: Floats) -> Floats:
+        """The θ that gives the same scores at the training points, and has no weight on a multiple.
+
+        Training leaves those terms out, so a weight on one would be drawn and yet cost nothing.
+        """
+        theta = theta.copy()
+        for term, other, factor in self.multiples:
+            weight = theta[:, term] / self.term_spread[term]
+            theta[:, other] += weight * factor * self.term_spread[other]
+            theta[:, 0] += weight * (factor * self.term_mean[other] - self.term_mean[term])
+            theta[:, term] = 0.0
+        return theta
 
     def to_data_units(self, theta: Floats) -> Floats:
         return self.convert(theta, self.unscaled)
@@ -138,13 +162,19 @@ def learn_features(
         part = slice(start, start + batch)
         values = features[part] if scaling else features[part].copy()
         term_mean[part], term_spread[part], constant[part] = _standardise(values, scaling)
+    multiples: tuple[Multiple, ...] = ()
     if fixed:
-        constant |= [_is_redundant(term, terms, fixed) for term in terms]
+        found = _multiples(terms, {i: axes.item(i, 0) for i in fixed})
+        multiples = tuple(each for each in found if each.other and not constant[each.term])
+        constant[[each.term for each in found]] = True
         term_mean[:first] = np.where(constant[:first], features[:first, 0], 0.0)
     if np.count_nonzero(constant):
         features[constant] = 0.0  # so that their weights never move from 0
     magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms).T, axis=1)
-    return FeatureMap(terms, centre, spread, term_mean, term_spread, constant, magnitudes), features
+    learnt = FeatureMap(
+        terms, centre, spread, term_mean, term_spread, constant, magnitudes, multiples
+    )
+    return learnt, features
 
 
 def monomials(axes: Floats, terms: tuple[Term, ...], out: Floats | None = None) -> Floats:
@@ -228,10 +258,15 @@ def _standardise(values: Floats, scaling: bool) -> tuple[Floats, Floats, Mask]:
     return mean, spread, constant
 
 
-def _is_redundant(term: Term, terms: tuple[Term, ...], fixed: list[int]) -> bool:
-    """Whether the `fixed` axes, which are constant, make this term a multiple of another."""
-    rest = tuple(0 if i in fixed else power for i, power in enumerate(term))
-    return rest != term and rest in terms
+def _multiples(terms: tuple[Term, ...], fixed: dict[int, float]) -> list[Multiple]:
+    """The terms that are a multiple of another, given the u of each axis that is constant."""
+    found = []
+    for j, term in enumerate(terms):
+        rest = tuple(0 if i in fixed else power for i, power in enumerate(term))
+        if rest != term and rest in terms:
+            factor = math.prod(u ** term[i] for i, u in fixed.items())
+            found.append(Multiple(j, terms.index(rest), factor))
+    return found
 
 
 def _substitution(scale: float, shift: float, old: Integers, new: Integers) -> Floats:

@@ -1,6 +1,7 @@
 """A run's recording, in bounded memory. One thread may write it while others read."""
 
 import math
+import struct
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ class Curve(NamedTuple):
     low: Floats
     high: Floats
     held_out: Floats
+
+
+# Packing a row into the table is several times as fast as assigning it.
+_ROW = struct.Struct(f"{len(Curve._fields)}d")
 
 
 class History:
@@ -43,7 +48,8 @@ class History:
         count = len(self.steps)
         if count == len(self._table):
             self._table = np.concatenate([self._table, self._table])
-        self._table[count] = step, cost, self._low, self._high, held_out_cost
+        row = step, cost, self._low, self._high, held_out_cost
+        _ROW.pack_into(self._table.data, count * _ROW.size, *row)
         self._low, self._high = math.inf, -math.inf
         self.thetas.append(theta)
         self.steps.append(step)  # last, because readers take its length as what is ready

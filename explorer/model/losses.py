@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.reductions import MAX_EXPONENT, largest, sum_of_logs
+from explorer.model.speed.reductions import MAX_EXPONENT, ONE, largest, sum_of_logs
 
 Code = NDArray[Any]
 """Targets in the form that suits a loss, worked out once for all the steps of a run."""
@@ -55,9 +55,6 @@ class Loss(ABC):
     def curvatures_at(self, probabilities: Floats) -> Floats:
         """∂²cost/∂z²: (rows, m), or if coupled a row for each pair of classes k < l."""
 
-    def total_and_slopes(self, z: Floats, y: Mask) -> tuple[float, Floats]:
-        return self.measure(z.copy(), self.encode(y))
-
     def curvatures(self, z: Floats) -> Floats:
         return self.curvatures_at(softmax(z) if self.coupled else sigmoid(-abs(z)))
 
@@ -84,7 +81,7 @@ class LogLoss(Loss):
             excess = float(np.maximum(z - MAX_EXPONENT, 0.0).sum())
             np.minimum(z, MAX_EXPONENT, out=z)
         odds = np.exp(z, out=z)
-        whole = odds + 1.0
+        whole = odds + ONE
         total = sum_of_logs(whole) + excess
         if total < 0.01 * odds.size:  # adding 1 rounds tiny odds away, and here they matter
             total = float(np.log1p(odds).sum()) + excess
@@ -93,7 +90,7 @@ class LogLoss(Loss):
 
     def curvatures_at(self, probabilities: Floats) -> Floats:
         """h (1 − h)."""
-        return probabilities * (1.0 - probabilities)
+        return probabilities * (ONE - probabilities)
 
 
 class CrossEntropy(Loss):
@@ -129,9 +126,9 @@ class CrossEntropy(Loss):
             excess = float(best.sum())
         p = np.exp(z, out=z)
         sums = np.add.reduce(p)
-        p *= 1.0 / sums
+        p *= ONE / sums
         slopes = p.copy()
-        slopes.ravel()[code] -= 1.0
+        slopes.ravel()[code] -= ONE
         return sum_of_logs(sums) + excess, slopes
 
     def curvatures_at(self, probabilities: Floats) -> Floats:

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask
-from explorer.model.blocks import Block, split_into_blocks
 from explorer.model.features import FeatureMap
 from explorer.model.losses import Loss, class_pairs
+from explorer.model.speed.blocks import Block, split_into_blocks
 
 
 class Objective:
@@ -42,6 +42,8 @@ class Objective:
         self.shape = (len(targets), n)
         self.penalty = np.zeros(n)
         self.penalty[1:] = l2 / m
+        # NumPy is quickest with arrays of one shape, and with no Python number to convert.
+        self._penalties, self._m = self.penalty[None], np.array(float(m))
         self.weights: list[Floats] = []
         self.blocks = split_into_blocks(loss, features, targets)
         # `dot` is quicker to call, but would copy a block that is only part of X.
@@ -60,9 +62,9 @@ class Objective:
             pull = self._product(slopes, features.T)
             cost, gradient = cost + total, pull if gradient is None else gradient + pull
         assert gradient is not None
-        cost, gradient = cost / self.m, gradient / float(self.m)
+        cost, gradient = cost / self.m, gradient / self._m
         if self.l2:
-            shrink = self.penalty * theta
+            shrink = self._penalties * theta
             cost, gradient = cost + 0.5 * float(np.vdot(shrink, theta)), gradient + shrink
         return cost, gradient
 

@@ -9,8 +9,8 @@ import numpy as np
 from explorer.model.arrays import Floats
 from explorer.model.optimisers.newton import Iterate
 from explorer.model.problem import Problem
-from explorer.model.reductions import largest
 from explorer.model.separation import Separation, every_point_right, find_separation
+from explorer.model.speed.reductions import largest
 
 Outcome = Literal["converged", "separable", "step_limit", "diverged"]
 

@@ -14,7 +14,7 @@ from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 
 Start = Floats | Hypothesis | None
-"""Where a run begins: exactly this θ, carrying on from this hypothesis, or θ = 0."""
+"""Where a run begins: this θ, carrying on from this hypothesis, or θ = 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ class Problem:
     def starting_theta(self, start: Start) -> Floats:
         zero = np.zeros(self.objective.shape)
         if not isinstance(start, Hypothesis):
-            return zero if start is None else start
+            return zero if start is None else self.features.without_multiples(start)
         if not self.continues(start):
             return zero
         # Halving leaves the 0.5 boundary where it is and only softens the shading. Without it,

@@ -10,8 +10,7 @@ from explorer.model.arrays import Floats
 from explorer.model.history import History
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.optimisers.newton import Newton, newton
-from explorer.model.optimisers.protocol import Visit
+from explorer.model.optimisers.protocol import Watch
 from explorer.model.outcome import Outcome, Referee
 from explorer.model.problem import Problem, Start
 
@@ -23,7 +22,7 @@ class Run:
     continued    it carries on from the boundary of an earlier run
     outcome      None until the run has ended
     rises        how many steps raised the cost
-    evaluations  of the cost, and `seconds` of processor time, both set when it ends
+    evaluations  of the cost, and the `seconds` that it took, both set when it ends
     """
 
     def __init__(self, problem: Problem, start: Start = None) -> None:
@@ -41,8 +40,15 @@ class Run:
         self.rises = self.evaluations = 0
         self.seconds = 0.0
 
-    def train(self, pause: Callable[[], None] = lambda: None) -> "Run":
-        """Run to the end. `pause` is called between steps, and may wait or raise `Cancelled`."""
+    def train(
+        self,
+        pause: Callable[[], None] = lambda: None,
+        clock: Callable[[], float] = time.thread_time,
+    ) -> "Run":
+        """Run to the end. `pause` is called between steps, and may wait or raise `Cancelled`.
+
+        The usual `clock` counts this thread's processor time, and so leaves such waits out.
+        """
         referee, history = Referee(self.problem, pause), self.history
         step = -1
         outcome: Outcome | None = None
@@ -64,20 +70,17 @@ class Run:
             limited = step >= self.step_limit
             return limited or outcome is not None
 
-        began = time.thread_time()
+        minimise = self.optimiser.prepare(Watch(pause, referee.follow))
+        began = clock()
         with np.errstate(all="ignore"):
-            if self.optimiser.minimise is newton:
-                method = Newton(self.problem.objective, pause)
-                self.evaluations = method.minimise(self.start, visit, referee.follow)
-            else:
-                self.evaluations = self._minimise(self.start, visit)
+            self.evaluations = minimise(self.problem.objective, self.start, visit, self.alpha)
             if step < 0:
                 raise Refusal("The starting weights are too large to compute with.")
             theta, cost, gradient = newest
             if history.last < step:
                 self._keep(step, theta, cost)
             outcome = outcome or referee.judge_last(theta, gradient, stalled=not limited)
-        self.seconds = time.thread_time() - began
+        self.seconds = clock() - began
         self.outcome = outcome
         return self
 
@@ -99,11 +102,8 @@ class Run:
 
         if remaining:
             with np.errstate(all="ignore"):
-                self._minimise(found[0], visit)
+                self.optimiser.minimise(self.problem.objective, found[0], visit, self.alpha)
         return found
-
-    def _minimise(self, theta: Floats, visit: Visit) -> int:
-        return self.optimiser.minimise(self.problem.objective, theta, visit, self.alpha)
 
     def _keep(self, step: int, theta: Floats, cost: float) -> None:
         test = self.problem.test

@@ -23,7 +23,7 @@ from explorer.model.free_direction import has_free_direction
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import Iterate, Newton
 from explorer.model.problem import Problem
-from explorer.model.reductions import largest
+from explorer.model.speed.reductions import largest
 
 _SMALL_CHANGE = 0.4
 _MOST_STEPS = 300

@@ -12,6 +12,7 @@ from explorer.model.terms import INTERCEPT, Term, terms_up_to
 Mode = Literal["binary", "ovr", "softmax"]
 Cost = Literal["log", "squared"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+_COSTS: tuple[Cost, ...] = get_args(Cost)
 MAX_HELD_OUT = 0.9
 
 
@@ -45,7 +46,7 @@ class Settings:
     def __post_init__(self) -> None:
         _check_choice("mode", self.mode, MODES)
         _check_choice("optimizer", self.optimizer, tuple(OPTIMISERS))
-        _check_choice("cost", self.cost, get_args(Cost))
+        _check_choice("cost", self.cost, _COSTS)
         _check_whole("The degree", self.degree, 1, MAX_DEGREE)
         _check_whole("The seed", self.seed, 0, 2**32 - 1)
         if self.steps is not None:
@@ -77,7 +78,7 @@ def default_mode(classes: int) -> Mode:
 
 
 def _real(value: object) -> float:
-    return float(value) if isinstance(value, Real) else math.nan
+    return float(value) if isinstance(value, (float, int, Real)) else math.nan
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
@@ -86,5 +87,5 @@ def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
 
 
 def _check_whole(name: str, value: object, lowest: int, highest: int) -> None:
-    if not (isinstance(value, Integral) and lowest <= int(value) <= highest):
+    if not (isinstance(value, (int, Integral)) and lowest <= int(value) <= highest):
         raise Refusal(f"{name} must be a whole number from {lowest} to {highest:,}, not {value}.")

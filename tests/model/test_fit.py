@@ -256,7 +256,7 @@ def test_fit_imports_neither_qt_nor_scipy():
 
 
 def awkward(kind, count, classes):
-    """Overlapping classes, in a form that is hard on the arithmetic or on a sketch of the data."""
+    """Overlapping classes, in a form that is hard on the arithmetic or on coarsening."""
     rng = np.random.default_rng(4)
     labels = rng.integers(classes, size=count)
     if kind == "rare":
@@ -300,6 +300,16 @@ def test_hundreds_of_weights_agree_with_scikit_learn():
     result = fit(points, labels, degree=10, l2=2)
     assert result.outcome == "converged"
     assert result.cost == pytest.approx(reference(points, labels, "softmax", 10, 2)[0], abs=1e-10)
+
+
+@pytest.mark.parametrize("kind", ["rare", "cauchy", "outlier", "skewed", "line", "grid"])
+def test_many_classes_of_awkward_data_agree_with_scikit_learn(kind):
+    points, labels = awkward(kind, 400, 13)
+    result = fit(points, labels, degree=4, l2=0.1)
+    cost, probabilities = reference(points, labels, "softmax", 4, 0.1)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(cost, abs=1e-12)
+    assert abs(result.predict_proba(points) - probabilities).max() < 1e-6
 
 
 @pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("softmax", 3)])

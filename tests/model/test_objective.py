@@ -1,5 +1,7 @@
 """Costs, derivatives, scaling and recording, each against an independent calculation."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,12 +13,12 @@ from scipy.special import expit, log_expit, log_softmax
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from explorer.model.limits import Cancelled
-from explorer.model.optimisers.newton import EXACT_POINTS, newton_step
+from explorer.model.limits import MAX_CLASSES, Cancelled
+from explorer.model.optimisers.newton import EXACT_POINTS, Newton, takes_short_cuts
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
 from explorer.model.settings import Settings
-from explorer.model.sketch import at_zero, sketch
+from explorer.model.speed.coarse import at_zero, coarsen
 from explorer.model.terms import terms_up_to
 
 
@@ -183,8 +185,11 @@ def test_a_newton_step_solves_the_hessian_equations(count, settings):
     objective = Problem(sample(4, count), settings).objective
     theta = 0.05 * np.random.default_rng(1).normal(size=objective.shape) / objective.magnitudes
     gradient = objective(theta)[1]
-    step, rank = newton_step(objective, theta, gradient)
-    assert rank == theta.size
+    method = Newton(objective, lambda: None)
+    step, rank = method.at(theta).step()
+    step = step - method.curvature.idle(theta)
+    # Softmax's column sums are not among the unknowns.
+    assert rank == (theta[1:] if settings.mode == "softmax" else theta).size
     change = block_diag(*objective.hessian(theta)) @ step.ravel()
     assert change == pytest.approx(-gradient.ravel(), abs=1e-9)
 
@@ -201,11 +206,11 @@ def test_on_small_data_newton_takes_the_textbook_steps(mode):
 
 
 @pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
-def test_a_sketch_of_points_on_a_coarse_grid_is_exact(mode):
+def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
     data = sample(3, 30_000)
     coarse = Sample(data.points.round(), data.labels, data.numbers)
     objective = Problem(coarse, Settings(mode, degree=3, l2=50.0)).objective
-    small = sketch(objective)
+    small = coarsen(objective)
     theta = np.random.default_rng(1).normal(size=objective.shape)
     assert small.m < 300
     for got, wanted in [
@@ -254,3 +259,63 @@ def test_a_large_fit_can_be_cancelled_within_a_step():
     with pytest.raises(Cancelled):
         run.train(pause)
     assert seen == [0, 0, 0]
+
+
+def test_newton_takes_no_short_cut_with_a_hundred_unknowns_or_fewer():
+    for classes in range(2, MAX_CLASSES + 1):
+        for degree in range(1, 11):
+            objective = Problem(sample(classes), Settings("softmax", degree, l2=1.0)).objective
+            rows, n = objective.shape
+            assert (rows - 1) * n > 100 or not takes_short_cuts(objective)
+
+
+@pytest.mark.parametrize("scaling", [True, False])
+def test_many_unknowns_reach_one_optimum_from_any_start(scaling):
+    settings = Settings("softmax", 4, l2=1.0, scaling=scaling, optimizer="newton")
+    problem = Problem(sample(14, 300), settings)
+    start = np.random.default_rng(1).normal(size=(14, 15)) + 2
+    run, fresh = Run(problem, start / problem.features.magnitudes).train(), Run(problem).train()
+    assert takes_short_cuts(problem.objective)
+    assert run.outcome == fresh.outcome == "converged"
+    assert run.at(run.steps)[1] == pytest.approx(fresh.at(fresh.steps)[1], abs=1e-13)
+    assert fresh.at(fresh.steps)[0].sum(axis=0) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(degree=3, scaling=False, steps=3),
+        Settings("softmax", 3, scaling=False, l2=1.0, optimizer="newton", held_out=0.2),
+        Settings(degree=3, terms_off=((0, 1),), steps=3),
+    ],
+)
+def test_typed_weights_beside_a_constant_axis_are_drawn_as_they_are_trained(settings):
+    data = sample(3)
+    points = np.c_[data.points[:, 0], np.full(60, -2.5)]
+    problem = Problem(Sample(points, data.labels, data.numbers), settings)
+    features = problem.features
+    raw = np.array([np.prod(points**term, axis=1) for term in features.terms])
+    typed = 0.01 * np.random.default_rng(1).normal(size=problem.objective.shape)
+    run = Run(problem, features.from_data_units(typed)).train()
+    assert problem.scores(run.start) == pytest.approx(typed @ raw, abs=1e-12)
+    for theta in run.history.thetas:
+        trained, shown = pytest.approx(problem.scores(theta), abs=1e-9), problem.hypothesis(theta)
+        assert shown.scores(points) == trained
+        assert shown.weights @ raw == trained
+        assert features.grid_scores(theta, points[:, 0], points[:1, 1])[:, 0] == trained
+
+
+def test_scipy_is_imported_before_the_clock_of_a_run_starts():
+    code = """
+import sys
+import numpy as np
+from explorer.model.problem import Problem, Sample
+from explorer.model.run import Run
+from explorer.model.settings import Settings
+
+data = Sample(np.arange(4.0)[:, None], np.arange(4) % 2, np.arange(4))
+run = Run(Problem(data, Settings(optimizer="bfgs")))
+assert "scipy.optimize" not in sys.modules
+assert run.train(clock=lambda: float("scipy.optimize" in sys.modules)).seconds == 0
+"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

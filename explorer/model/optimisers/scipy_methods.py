@@ -1,24 +1,31 @@
 """Conjugate gradient, BFGS and L-BFGS, from SciPy."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
-from explorer.model.optimisers.protocol import Visit
+from explorer.model.optimisers.protocol import Minimise, Visit
 
 # SciPy's own stopping rules are switched off, so that one rule ends every optimiser's run.
 _ENDLESS = {"gtol": 0.0, "maxiter": 2**31 - 1}
 _OPTIONS = {"L-BFGS-B": {**_ENDLESS, "ftol": 0.0, "maxfun": 2**31 - 1}}
 
 
-def scipy_method(
-    method: str, objective: Objective, theta: Floats, visit: Visit, alpha: float
-) -> int:
-    """Run `scipy.optimize.minimize`, and show each iterate through its callback."""
+def scipy_method(name: str) -> Minimise:
     from scipy.optimize import minimize  # 0.25 s and 57 MB, so not until it is needed
 
+    options = _OPTIONS.get(name, _ENDLESS)
+    return partial(_minimise, partial(minimize, jac=True, method=name, options=options))
+
+
+def _minimise(
+    minimize: Callable[..., object], objective: Objective, theta: Floats, visit: Visit, alpha: float
+) -> int:
+    """Run `scipy.optimize.minimize`, and show each iterate through its callback."""
     tried = theta
     cost, gradient = objective(theta)
     evaluations = 1
@@ -43,6 +50,5 @@ def scipy_method(
     before = np.inf
     while not stopped and least < before:
         before = least
-        options = _OPTIONS.get(method, _ENDLESS)
-        minimize(evaluate, theta.ravel(), jac=True, method=method, callback=record, options=options)
+        minimize(evaluate, theta.ravel(), callback=record)
     return evaluations

@@ -13,6 +13,8 @@ from explorer.model.terms import Term, terms_up_to
 
 # With fewer multiplications than this in a Hessian, the plain product is as quick.
 _LITTLE_WORK = 50_000
+# So few products of two features are worked out once, for the whole run.
+_FEW_PRODUCTS = 50_000
 # A table of monomials up to this size is kept for the whole run.
 _TABLE_ENTRIES = 1_000_000
 # A larger one is made again each time, in pieces that the processor's cache can hold.
@@ -32,12 +34,16 @@ class Products:
         self._blocks = objective.blocks
         self.basis: Floats | None = None
         self.terms: tuple[Term, ...] | int = objective.shape[1]
+        self._table: Floats | None = None
+        x = objective.features
+        if len(x) * x.size <= _FEW_PRODUCTS and len(self._blocks) == 1:
+            self._table = (x[:, None] * x).reshape(-1, objective.m).T
 
     def sums(self, block: int, weights: Floats) -> Floats:
+        if self._table is not None:
+            sums: Floats = weights.dot(self._table)
+            return sums
         features = self._blocks[block].features
-        if len(weights) == 1 and features.size < 1500:
-            gram: Floats = (features * weights).dot(features.T)
-            return gram.reshape(1, -1)
         return weighted_grams(features, weights).reshape(len(weights), -1)
 
 
@@ -48,25 +54,25 @@ class Moments(Products):
     """
 
     def __init__(self, objective: Objective, features: FeatureMap) -> None:
-        super().__init__(objective)
+        self._blocks = objective.blocks
         self.terms = features.terms
         self.basis = np.diag(features.term_spread)
         self.basis[1:, 0] = features.term_mean[1:]
         self._dimensions = _dimensions(features.terms)
         self._doubled = terms_up_to(2 * features.degree, self._dimensions)
-        self._keep = len(self._doubled) * objective.features.shape[1] <= _TABLE_ENTRIES
+        self._keep = len(self._doubled) * objective.m <= _TABLE_ENTRIES
         self._tables: dict[int, Floats] = {}
         self._scratch = np.empty(0)
 
     def sums(self, block: int, weights: Floats) -> Floats:
         if block in self._tables:
-            return weights @ self._tables[block].T
+            kept: Floats = weights.dot(self._tables[block])
+            return kept
         axes = self._blocks[block].features[1 : 1 + self._dimensions]
         if self._keep:
-            self._tables[block] = monomials(axes, self._doubled)
+            self._tables[block] = monomials(axes, self._doubled).T
             return self.sums(block, weights)
-        degree = sum(self._doubled[-1])
-        few = len(weights) * 4 <= degree and self._dimensions == 2
+        few = len(weights) * 4 <= sum(self._doubled[-1]) and self._dimensions == 2
         method = self._by_powers if few else self._by_table
         width = max(_CACHED // len(self._doubled), _FEWEST_POINTS)
         sums = method(axes[:, :width], weights[:, :width])

@@ -14,10 +14,10 @@ from functools import cache, lru_cache
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
-from explorer.model.losses import class_pairs
-from explorer.model.moments import hessian_sums, places
+from explorer.model.losses import LogLoss, class_pairs
 from explorer.model.objective import Objective
-from explorer.model.symmetric import Equations
+from explorer.model.speed.moments import hessian_sums, places
+from explorer.model.speed.symmetric import Equations
 from explorer.model.terms import Term
 
 
@@ -25,12 +25,18 @@ class Curvature:
     """It holds one Hessian at a time, and so serves one run on one thread.
 
     unknowns  the rank of a Hessian that is regular
+
+    `within_classes` leaves out how softmax's classes pull on each other, so that H falls into a
+    small matrix for each class, as in one-vs-rest.
     """
 
-    def __init__(self, objective: Objective, pause: Callable[[], None]) -> None:
+    def __init__(
+        self, objective: Objective, pause: Callable[[], None], within_classes: bool = False
+    ) -> None:
         self._objective, self._pause = objective, pause
         rows, n = objective.shape
-        coupled = objective.loss.coupled
+        self._loss = LogLoss() if within_classes else objective.loss
+        coupled = self._loss.coupled
         self._sums = hessian_sums(objective, rows * (rows - 1) // 2 if coupled else rows)
         self._contrasts: Floats | None
         self._mixing: Floats | None
@@ -60,9 +66,10 @@ class Curvature:
         self._equations = Equations(count, copies * n)
         hessian = self._equations.matrices
         share = 1.0 if objective.weights else 1.0 / objective.m
-        self._scale = (share * scale)[:, None] * np.concatenate([scale] * copies)
+        self._scale = (share * scale)[None, :, None] * np.concatenate([scale] * copies)
+        self._downhill = -self._basis.T
         self._strips = hessian.reshape(-1, n, copies * n)
-        self._penalty = np.concatenate([penalty] * copies)
+        self._penalty = np.concatenate([penalty] * copies)[None]
         self._diagonal = hessian.reshape(count, -1)[:, :: copies * n + 1]
 
     def update(self, probabilities: list[Floats]) -> None:
@@ -81,13 +88,20 @@ class Curvature:
 
     def step(self, gradient: Floats) -> tuple[Floats, int]:
         """−H⁻¹∇J and the rank of H. Where H is singular, the shortest step that does the job."""
-        slope = gradient.dot(self._basis.T)
+        slope = gradient.dot(self._downhill)
         if self._contrasts is None:
             answer, rank = self._equations.solve(slope)
         else:
             answer, rank = self._equations.solve(self._contrasts.T.dot(slope).reshape(1, -1))
             answer = self._contrasts.dot(answer.reshape(-1, len(self._basis)))
-        return -answer.dot(self._basis), rank
+        return answer.dot(self._basis), rank
+
+    def inverses(self) -> Floats | None:
+        """H⁻¹ for each independent row of θ, (rows, n, n), or None if H is singular."""
+        try:
+            return self._basis.T @ np.linalg.inv(self._equations.matrices) @ self._basis
+        except np.linalg.LinAlgError:
+            return None
 
     def idle(self, theta: Floats) -> Floats:
         """The part of θ that is left out of H, because only the penalty feels it."""
@@ -95,7 +109,7 @@ class Curvature:
         return np.where(self._constant, theta, shared) * (self._objective.penalty > 0)
 
     def _block_sums(self, block: int, probabilities: Floats) -> Floats:
-        curvatures = self._objective.loss.curvatures_at(probabilities)
+        curvatures = self._loss.curvatures_at(probabilities)
         if self._objective.weights:
             curvatures *= self._objective.weights[block]
         return self._sums.sums(block, curvatures)

@@ -10,10 +10,10 @@ import math
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
-from explorer.model.moments import plain_axes
 from explorer.model.objective import Objective
+from explorer.model.speed.moments import plain_axes
 
-# With fewer multiplications than this in ∇J, making a sketch takes as long as it saves.
+# With fewer multiplications than this in ∇J, making it coarse takes as long as it saves.
 _LITTLE_WORK = 200_000
 _PER_CELL = 12
 _WIDEST = 96
@@ -22,7 +22,7 @@ _GLANCE = 1_000
 _BLOCK = 16_000
 
 
-class Sketch(Objective):
+class CoarseObjective(Objective):
     """J for points that each stand for `weights` (m,) others, `wanted` (rows, m) with y = 1.
 
     Log loss and cross-entropy are linear in y. So every point is given the first row's class, and
@@ -53,8 +53,8 @@ class Sketch(Objective):
         return cost, gradient
 
 
-def sketch(objective: Objective) -> Sketch | None:
-    """None if the objective cannot be sketched, or is cheap enough as it is."""
+def coarsen(objective: Objective) -> CoarseObjective | None:
+    """None if the objective cannot be made coarse, or is cheap enough as it is."""
     (rows, n), m = objective.shape, objective.m
     features, axes = objective.feature_map, plain_axes(objective)
     if (
@@ -66,18 +66,20 @@ def sketch(objective: Objective) -> Sketch | None:
         return None
     coordinates = objective.features[1 : 1 + axes]
     cells, count = _cells(coordinates, side=int(min(_WIDEST, (m / _PER_CELL) ** 0.5) ** (2 / axes)))
-    weights = np.bincount(cells, minlength=count)
-    used = np.flatnonzero(weights)
-    if len(used) > m // 2:
-        return None
-    centres = np.array([np.bincount(cells, u, count)[used] for u in coordinates]) / weights[used]
+    sums = np.array([np.bincount(cells, u, count) for u in coordinates])
 
     labels = objective.targets[0].view(np.uint8)
     for k in range(1, rows):
         labels = labels + objective.targets[k].view(np.uint8) * np.uint8(k + 1)
-    cells += labels * np.intp(count)
-    wanted = np.bincount(cells, minlength=count * (rows + 1)).reshape(-1, count)[1:, used]
-    return Sketch(objective, features.matrix_of_axes(centres), weights[used], wanted)
+    cells *= rows + 1
+    cells += labels
+    tally = np.bincount(cells, minlength=count * (rows + 1)).reshape(count, -1).T.copy()
+    weights = tally.sum(axis=0)
+    used = np.flatnonzero(weights)
+    if len(used) > m // 2:
+        return None
+    centres = features.matrix_of_axes(sums.take(used, axis=1) / weights[used])
+    return CoarseObjective(objective, centres, weights[used], tally[1:].take(used, axis=1))
 
 
 def at_zero(objective: Objective) -> tuple[float, Floats]:

@@ -1,0 +1,1 @@
+"""What makes fitting quick. None of it changes an optimum, so a first reading can skip it."""
