@@ -1,6 +1,5 @@
 """`explorer.fit`: from arrays to a result, through the same run that the window plays."""
 
-import time
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -131,8 +130,7 @@ def fit(
         threshold=threshold,
     )
     sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1, dtype=np.int32))
-    # Nothing pauses this run, and asking the system for processor time can outlast a step.
-    return Result(Run(Problem(sample, settings)).train(clock=time.perf_counter), names)
+    return Result(Run(Problem(sample, settings)).train(), names)
 
 
 def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:

@@ -31,6 +31,7 @@ class History:
     def __init__(self, thinned: bool) -> None:
         self._thinned = thinned
         self._table = np.empty((64, len(Curve._fields)))
+        self._memory = self._table.data
         self._low, self._high = math.inf, -math.inf
         self.thetas: list[Floats] = []
         self.steps: list[int] = []
@@ -48,8 +49,9 @@ class History:
         count = len(self.steps)
         if count == len(self._table):
             self._table = np.concatenate([self._table, self._table])
+            self._memory = self._table.data
         row = step, cost, self._low, self._high, held_out_cost
-        _ROW.pack_into(self._table.data, count * _ROW.size, *row)
+        _ROW.pack_into(self._memory, count * _ROW.size, *row)
         self._low, self._high = math.inf, -math.inf
         self.thetas.append(theta)
         self.steps.append(step)  # last, because readers take its length as what is ready

@@ -22,7 +22,7 @@ class Run:
     continued    it carries on from the boundary of an earlier run
     outcome      None until the run has ended
     rises        how many steps raised the cost
-    evaluations  of the cost, and the `seconds` that it took, both set when it ends
+    evaluations  of the cost, and `seconds` of processor time, both set when it ends
     """
 
     def __init__(self, problem: Problem, start: Start = None) -> None:
@@ -40,15 +40,8 @@ class Run:
         self.rises = self.evaluations = 0
         self.seconds = 0.0
 
-    def train(
-        self,
-        pause: Callable[[], None] = lambda: None,
-        clock: Callable[[], float] = time.thread_time,
-    ) -> "Run":
-        """Run to the end. `pause` is called between steps, and may wait or raise `Cancelled`.
-
-        The usual `clock` counts this thread's processor time, and so leaves such waits out.
-        """
+    def train(self, pause: Callable[[], None] = lambda: None) -> "Run":
+        """Run to the end. `pause` is called between steps, and may wait or raise `Cancelled`."""
         referee, history = Referee(self.problem, pause), self.history
         step = -1
         outcome: Outcome | None = None
@@ -71,7 +64,7 @@ class Run:
             return limited or outcome is not None
 
         minimise = self.optimiser.prepare(Watch(pause, referee.follow))
-        began = clock()
+        began = time.thread_time()
         with np.errstate(all="ignore"):
             self.evaluations = minimise(self.problem.objective, self.start, visit, self.alpha)
             if step < 0:
@@ -80,7 +73,7 @@ class Run:
             if history.last < step:
                 self._keep(step, theta, cost)
             outcome = outcome or referee.judge_last(theta, gradient, stalled=not limited)
-        self.seconds = clock() - began
+        self.seconds = time.thread_time() - began
         self.outcome = outcome
         return self
 

@@ -307,7 +307,7 @@ def test_typed_weights_beside_a_constant_axis_are_drawn_as_they_are_trained(sett
 
 def test_scipy_is_imported_before_the_clock_of_a_run_starts():
     code = """
-import sys
+import sys, time
 import numpy as np
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
@@ -316,6 +316,7 @@ from explorer.model.settings import Settings
 data = Sample(np.arange(4.0)[:, None], np.arange(4) % 2, np.arange(4))
 run = Run(Problem(data, Settings(optimizer="bfgs")))
 assert "scipy.optimize" not in sys.modules
-assert run.train(clock=lambda: float("scipy.optimize" in sys.modules)).seconds == 0
+time.thread_time = lambda: float("scipy.optimize" in sys.modules)
+assert run.train().seconds == 0
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

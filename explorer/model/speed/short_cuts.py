@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from explorer.model.optimisers.newton import Iterate, Newton
 
 EXACT_POINTS = 4_000
-# Conjugate gradients pay once classes × unknowns passes this, so never with 100 unknowns or fewer.
+# Conjugate gradients pay once classes × unknowns passes this and a third of the points, which it
+# never does with 100 unknowns or fewer.
 _MOST_COUPLING = 2_000
 
 
@@ -78,7 +79,7 @@ def _has_many_unknowns(objective: Objective) -> bool:
     return (
         objective.loss.coupled
         and objective.l2 > 0
-        and rows * (rows - 1) * n > _MOST_COUPLING
+        and rows * (rows - 1) * n > _MOST_COUPLING + objective.m / 3
         and not objective.weights
     )
 

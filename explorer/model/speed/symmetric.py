@@ -33,6 +33,8 @@ class Equations:
 
     def solve(self, sides: Floats) -> tuple[Floats, int]:
         """The shortest x for each b in `sides` (count, n), and the total rank of the matrices."""
+        if sides.shape == (1, 3) and (three := _by_hand(self.matrices.tolist()[0], sides)):
+            return np.array([three]), 3
         if self._spectrum is None:
             self._sides[...] = sides
             answers: Floats
@@ -78,6 +80,25 @@ class Equations:
         along[flat & (abs(along) < 1e-13)] = 0.0
         answers = (vectors @ (along / np.maximum(values, floor))[..., None])[..., 0]
         return answers, int(np.count_nonzero(~flat))
+
+
+def _by_hand(matrix: list[list[float]], sides: Floats) -> list[float] | None:
+    """Elimination for a straight line's three unknowns, which takes less time than calling LAPACK.
+
+    None unless A is far from singular: its least eigenvalue is at least 4 det A / (trace A)².
+    """
+    (a, b, c), (_, d, e), (_, _, f) = matrix
+    ((x, y, z),) = sides.tolist()
+    trace = a + d + f
+    if not (a > 0 and (d := d - b / a * b) > 0):
+        return None
+    e, y = e - b / a * c, y - b / a * x
+    f, z = f - c / a * c - e / d * e, z - c / a * x - e / d * y
+    if not a * d * f > 1e-9 * trace * trace * max(trace, 1.0):
+        return None
+    z /= f
+    y = (y - e * z) / d
+    return [(x - b * y - c * z) / a, y, z]
 
 
 @lru_cache(maxsize=16)
