@@ -114,6 +114,22 @@ def stalls(window: Window, folder: Path) -> dict[str, float]:
     return {name: longest_stall(action) for name, action in actions.items()}
 
 
+def table_stalls(window: Window) -> dict[str, float]:
+    state = window.state
+    load(window, clouds(1_000_000, steps=30))
+    found = {"open the table": longest_stall(lambda: state.set_option(OPEN_VIEW, "table"))}
+    table = window.details.view.focusProxy()
+    model = table.model()
+    actions: dict[str, Callable[[], object]] = {
+        "scroll to its end": table.scrollToBottom,
+        "sort": lambda: table.sortByColumn(1, Qt.SortOrder.AscendingOrder),
+        "select a row": lambda: table.setCurrentIndex(model.index(500_000, 1)),
+        "edit a cell": lambda: model.setData(model.index(500_000, 1), "0.5"),
+        "undo": state.undo,
+    }
+    return found | {name: longest_stall(action, 1.0) for name, action in actions.items()}
+
+
 def main() -> None:
     with open_window() as (window, home):
         print("points   click to point   click to boundary   Orange's recorded time ÷ ours")
@@ -122,6 +138,9 @@ def main() -> None:
             print(f"{points:7,} {point:12.1f} ms {boundary:16.1f} ms {orange / boundary:18.0f}×")
         print("\nLongest stall of the GUI thread at 100,000 points")
         for name, stall in stalls(window, Path(home)).items():
+            print(f"{name:24}{stall:6.0f} ms")
+        print("\nThe same for the table of points at 1,000,000")
+        for name, stall in table_stalls(window).items():
             print(f"{name:24}{stall:6.0f} ms")
 
 

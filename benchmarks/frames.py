@@ -51,7 +51,7 @@ def bare_gap() -> float:
 
 
 def measure(window: Window) -> tuple[float, float, float]:
-    """The 95th percentile gap and the median work of a beat, in ms, and new steps a second."""
+    """The 95th percentile gap and the median work of a beat, in ms, and new shadings a second."""
     state, beats, steps = window.state, [], set()
     clock, tick = state.clock, state.clock.player.tick
     plots = [plot for plot in window.findChildren(Plot) if plot.isVisible()]
@@ -60,7 +60,7 @@ def measure(window: Window) -> tuple[float, float, float]:
     def timed_tick(seconds: float) -> None:
         beats.append(time.perf_counter())
         tick(seconds)
-        steps.add(state.player.frame)
+        steps.add(window.canvas.shading.value)
         for plot in plots:
             plot.redraw()
         QTimer.singleShot(0, lambda began=beats[-1]: work.append(time.perf_counter() - began))
@@ -96,7 +96,7 @@ def main() -> None:
     with open_window() as (window, _):
         bare = bare_gap()
         print(f"A bare pyqtgraph window: 95th percentile gap {bare:.1f} ms")
-        print("Each cell: gap ÷ bare gap (ms of work in a frame, new steps shown a second)")
+        print("Each cell: gap ÷ bare gap (ms of work in a frame, new shadings drawn a second)")
         print(" " * 13 + "".join(f"{f'{m:,} × {k} classes, d{d}':>28}" for m, k, d in CASES))
         for view in sys.argv[1:] or ("none", *VIEWS):
             cells = [play(window, case, view) for case in CASES]

@@ -1,5 +1,6 @@
 """A real window to measure, on a private display and with private settings."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -43,6 +44,7 @@ def open_window() -> Iterator[tuple[Window, str]]:
         make_application()
         window = Window()
         window.show()
+        gc.freeze()  # as the command does
         wait(0.3)
         try:
             yield window, home

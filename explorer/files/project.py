@@ -1,5 +1,6 @@
 """The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ VERSION = 1
 
 # Points are converted a block at a time, because one long call would hold up the window.
 _BLOCK = 10_000
+_BETWEEN_ROWS = re.compile(rb"\]\s*,")
 
 
 class _Header(msgspec.Struct):
@@ -48,7 +50,7 @@ class _File(_Header, forbid_unknown_fields=True):
     rivals: Annotated[list[Settings], msgspec.Meta(max_length=MAX_RIVALS)]
     run: _Run
     view: View
-    points: list[list[float]]
+    points: msgspec.Raw
 
 
 def is_project(path: Path) -> bool:
@@ -86,7 +88,7 @@ def encode_project(project: Project) -> bytes:
         list(document.rivals),
         _Run(_listed(start), moment.step, _listed(moment.theta)),
         project.view,
-        [],
+        msgspec.Raw(b"[]"),
     )
     text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
     blocks = []
@@ -112,10 +114,11 @@ def decode_project(content: bytes) -> Project:
         if content.count(b",") > 4.5 * MAX_POINTS:
             raise Refusal(f"it holds more than the limit of {MAX_POINTS:,} points.")
         file = msgspec.json.decode(content, type=_File)
+        table = _table(bytes(file.points), len(file.axes) + 2)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"it is damaged, or not a project ({error}).") from error
 
-    document = Document(_dataset(file), file.settings, tuple(file.rivals))
+    document = Document(_dataset(file, table), file.settings, tuple(file.rivals))
     if file.view.bounds:
         left, right, bottom, top = file.view.bounds
         within = max(map(abs, file.view.bounds)) < 1e3 * MAX_MAGNITUDE
@@ -124,13 +127,24 @@ def decode_project(content: bytes) -> Project:
     return Project(document, Moment(start, file.run.step, theta), file.view)
 
 
-def _dataset(file: _File) -> Dataset:
-    width = len(file.axes) + 2
-    table = np.empty((len(file.points), width))
-    for first in range(0, len(table), _BLOCK):
-        rows = file.points[first : first + _BLOCK]
-        _require(set(map(len, rows)) == {width}, f"a point does not have {width} values")
-        table[first : first + _BLOCK] = rows
+def _table(points: bytes, width: int) -> Floats:
+    """The rows of a JSON list of lists of numbers."""
+    blocks, start = [], 0
+    while start < len(points):
+        gap = _BETWEEN_ROWS.search(points, start + 50 * _BLOCK)
+        end = gap.end() if gap else len(points)
+        piece = b"[" * bool(start) + points[start : end - bool(gap)] + b"]" * bool(gap)
+        try:
+            rows = msgspec.json.decode(piece, type=list[list[float]])
+        except msgspec.ValidationError as error:
+            raise Refusal("it is damaged: its points are not rows of numbers.") from error
+        _require(set(map(len, rows)) <= {width}, f"a point does not have {width} values")
+        blocks.append(np.reshape(rows, (-1, width)))
+        start = end
+    return np.concatenate(blocks)
+
+
+def _dataset(file: _File, table: Floats) -> Dataset:
     numbers, labels = table[:, 0], table[:, -1]
     _require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
     counted = (numbers % 1 == 0) & (abs(numbers) < 2**52)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from explorer.model.limits import Cancelled
+from explorer.training.priority import yield_to_the_window
 
 T = TypeVar("T")
 
@@ -63,6 +64,7 @@ class Lane(Generic[T]):
         self._thread.start()
 
     def _work(self) -> None:
+        yield_to_the_window()
         try:
             while job := self._waiting:
                 with self._lock:

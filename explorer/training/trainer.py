@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.run import Run
+from explorer.training.priority import yield_to_the_window
 
 _LOOK_AHEAD_SECONDS = 2.0
 _CHECK_SECONDS = 0.0005
@@ -69,6 +70,7 @@ class Trainer:
         self._thread.join()
 
     def _work(self, make_run: Callable[[], Run]) -> None:
+        yield_to_the_window()
         try:
             self.run = make_run()
             self._began = time.thread_time()

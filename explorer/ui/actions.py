@@ -60,9 +60,14 @@ def _view(name: str) -> Command:
     def is_open(window: "Window") -> bool:
         return bool(window.state.option(OPEN_VIEW, "") == name)
 
+    def toggle(window: "Window") -> None:
+        window.state.set_option(OPEN_VIEW, "" if is_open(window) else name)
+        if (view := window.details.view) and view.focusProxy():
+            view.setFocus()
+
     return Command(
         VIEWS[name].title,
-        lambda w: w.state.set_option(OPEN_VIEW, "" if is_open(w) else name),
+        toggle,
         ("T",) if name == "table" else (),
         checked=is_open,
     )
@@ -80,6 +85,12 @@ def _has_points(window: "Window") -> int:
 
 def _has_selection(window: "Window") -> int:
     return len(window.state.pointer.selection)
+
+
+def _select_nothing(window: "Window") -> None:
+    """It also hands the keys back to the canvas."""
+    window.state.pointer.pin(None)
+    window.canvas.setFocus()
 
 
 def _delete(window: "Window") -> None:
@@ -117,7 +128,6 @@ COMMANDS: dict[str, Command] = {
     "columns": Command(
         "Choose &columns…",
         lambda w: w.importer.choose_columns(),
-        enabled=lambda w: w.filing.origin.reading,
     ),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
@@ -158,7 +168,7 @@ COMMANDS: dict[str, Command] = {
         (Key.SelectAll,),
         enabled=_has_points,
     ),
-    "select_none": Command("Select nothing", lambda w: w.state.pointer.pin(None), ("Esc",)),
+    "select_none": Command("Select nothing", _select_nothing, ("Esc",)),
     "relabel": Command(
         "Relabel the selection",
         _relabel,

@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
@@ -57,21 +58,31 @@ class Clock(QObject):
         now = time.perf_counter()
         elapsed, self._last = min(now - self._last, _LONGEST_BEAT_SECONDS), now
         self._ticking = True
-        self.player.floor.clear()
         try:
-            self.player.tick(elapsed)
-            for lane in list(self._lanes):
-                lane.collect()
-            self.beat.emit()
-            # Paint now, while the model thread is giving way.
-            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-                QCoreApplication.sendPostedEvents(None, kind)
+            with self.holding_the_floor():
+                self.player.tick(elapsed)
+                for lane in list(self._lanes):
+                    lane.collect()
+                self.beat.emit()
+                for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                    QCoreApplication.sendPostedEvents(None, kind)
         finally:
-            self.player.floor.set()
             self._ticking = False
         _collect_garbage()
         if not self.busy:
             self._timer.stop()
+
+    @contextmanager
+    def holding_the_floor(self) -> Iterator[None]:
+        """Background threads give way meanwhile, and do not contend for the interpreter's lock."""
+        floor = self.player.floor
+        was_free = floor.is_set()
+        floor.clear()
+        try:
+            yield
+        finally:
+            if was_free:
+                floor.set()
 
     def close(self) -> None:
         """Stop for good, and wait for every thread."""

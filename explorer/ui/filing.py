@@ -86,6 +86,10 @@ class Filing(QObject):
             return True
         answers = Answer.Save | Answer.Discard | Answer.Cancel
         question = f"Save the changes to “{self.origin.name}”?"
+        if self.origin.source and not self.origin.path:
+            question = (
+                f"Save your work on “{self.origin.name}” as a project? The table stays as it is."
+            )
         answer = ask(self._window, question, answers, Answer.Save)
         return answer == Answer.Discard or (answer == Answer.Save and self.save())
 

@@ -19,6 +19,10 @@ from explorer.ui.panels.notices import Banner
 from explorer.ui.recent import remember
 from explorer.ui.state import State
 
+_NO_TABLE = (
+    "There is no table behind these points. A project keeps only the columns that were chosen, "
+    "so open the table itself to choose others."
+)
 _LINES_IN_SUMMARY, _LINES_LISTED = 8, 20_000
 
 
@@ -30,7 +34,11 @@ class Importer:
 
     def open(self, path: Path) -> None:
         with refusals_shown(self._window):
-            self._import(partial(tables.read_table, path), path.name, path)
+            try:
+                self._import(partial(tables.read_table, path), path.name, path)
+            except Refusal as refusal:
+                named = path.name in str(refusal)
+                raise refusal if named else Refusal(f"Cannot open {path.name}. {refusal}") from None
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
@@ -42,6 +50,7 @@ class Importer:
     def choose_columns(self) -> None:
         origin = self._filing.origin
         if origin.reading is None:
+            tell(self._window, _NO_TABLE)
             return
         dialog = ColumnsDialog(self._window, origin.name, origin.reading, "Use these")
         if dialog.confirmed() and (imported := dialog.reading.imported):

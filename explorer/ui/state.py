@@ -1,7 +1,7 @@
 """The window's one truth: the document, its undo history, and its training."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -193,7 +193,8 @@ class State(QObject):
     def set_option(self, name: str, value: Option) -> None:
         if self.options.get(name) != value:
             self.options[name] = value
-            self.options_changed.emit()
+            with self.clock.holding_the_floor():
+                self.options_changed.emit()
 
     def _begin(self, text: str, dragging: bool) -> _Gesture:
         if self._gesture and (self._gesture.text != text or not dragging):
@@ -207,7 +208,9 @@ class State(QObject):
         if after.trains_like(before):
             self.player.restyle(after)
             return
-        if after.carries_on_from(before) or (carry_on and not after.rivals):
+        if replace(after, rivals=before.rivals).trains_like(before):
+            self.player.load(after, self.player.moment())  # only the rivals changed
+        elif after.carries_on_from(before) or (carry_on and not after.rivals):
             self.player.carry_on(after, live=dragging, segment=not gesture.retrained)
         else:
             self.player.load(after, Moment())

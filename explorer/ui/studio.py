@@ -1,13 +1,15 @@
 """Draws a project off the screen, as PNG, SVG or GIF, for the window and for `render` alike."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from functools import partial
+from importlib import import_module
 from types import TracebackType
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
@@ -31,7 +33,7 @@ SUBJECTS = {"canvas": "The canvas", "cost": "The cost curve"} | {
 # Type keeps its proportion to the picture: each subject is laid out at this height, then scaled.
 _LAYOUT_HEIGHTS = {"canvas": 520, "cost": 340}
 _VIEW_LAYOUT_HEIGHT = 440
-_GIF_FRAMES, _GIF_FRAME_MS, _GIF_LONGEST_FRAME_MS, _GIF_HOLD_MS = 70, 80, 600, 2000
+_GIF_FRAMES = 70
 
 
 @dataclass(frozen=True)
@@ -88,39 +90,49 @@ class Studio:
         """The file that was ordered."""
         if self._order.suffix == ".gif":
             return self._gif()
-        image, buffer = self.image(), QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        buffer = QBuffer()
         if self._order.suffix == ".png":
-            self._task.run(lambda _: image.save(buffer, "PNG"))  # type: ignore[call-overload]
+            image = self.image()
+            self._task.run(lambda _: QImageWriter(buffer, b"png").write(image))
         else:
-            generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # which can clip
-            generator.setOutputDevice(buffer)
-            generator.setSize(QSize(self._order.width, self._order.height))
-            generator.setViewBox(QRect(QPoint(), self._size))
-            generator.setResolution(96)
-            generator.setTitle(SUBJECTS[self._order.subject])
-            generator.setDescription("Drawn by Logit Explorer")
-            with QPainter(generator) as painter:
-                self._stage.render(painter, QPoint())
+            self._draw(partial(self._svg_into, buffer))
         return bytes(buffer.data().data())
 
     def image(self) -> QImage:
-        """The picture, once every background job that it starts has finished."""
         image = QImage(self._order.width, self._order.height, QImage.Format.Format_RGB32)
-        while True:
-            self._settle()
-            if frame := self.state.frame:
-                self._caption.setText(frame_summary(frame, playing=True))
-            with QPainter(image) as painter:
-                painter.scale(self._ratio, self._ratio)
-                self._stage.render(painter, QPoint())
-            if not self.state.clock.busy:
-                return image
+        self._draw(lambda: image)
+        return image
 
     def finish_the_run(self) -> None:
         self._settle()
         self.state.playback(self.state.player.skip_to_end)
         self._settle()
+
+    def _draw(self, device: Callable[[], QPaintDevice]) -> None:
+        """Paint, and paint again until the background jobs that painting starts have finished."""
+        while True:
+            self._settle()
+            if frame := self.state.frame:
+                self._caption.setText(frame_summary(frame, playing=True))
+            self._task.breathe()
+            target = device()
+            with QPainter(target) as painter:
+                painter.scale(self._ratio, self._ratio)
+                self._stage.render(painter, QPoint())
+            if not self.state.clock.busy:
+                return
+
+    def _svg_into(self, buffer: QBuffer) -> QSvgGenerator:
+        buffer.close()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
+        generator = QSvgGenerator()
+        generator.setOutputDevice(buffer)
+        generator.setSize(QSize(self._order.width, self._order.height))
+        generator.setViewBox(QRect(QPoint(), generator.size()))
+        generator.setResolution(96)
+        generator.setTitle(SUBJECTS[self._order.subject])
+        generator.setDescription("Drawn by Logit Explorer")
+        return generator
 
     def _settle(self) -> None:
         self.state.clock.tick()
@@ -131,36 +143,26 @@ class Studio:
             raise Refusal(failure)
 
     def _gif(self) -> bytes:
-        from PIL import Image
+        self._task.run(lambda _: import_module("explorer.files.gif"))  # Pillow is slow to load
+        from explorer.files.gif import Gif, Pixels
 
         self.finish_the_run()
         race = self.state.player.race
         shares = (k / (_GIF_FRAMES - 1) for k in range(_GIF_FRAMES))
         steps = sorted({race.kept_step(timeline_step(share, race.available)) for share in shares})
 
-        def picture(step: int) -> Image.Image:
+        def picture(step: int) -> Pixels:
             self.state.playback(self.state.player.seek, step)
             image = self.image()
-            return Image.frombytes("RGB", image.size().toTuple(), image.constBits(), "raw", "BGRX")
+            pixels = np.frombuffer(image.constBits(), np.uint32)
+            return pixels.reshape(image.height(), image.width()).copy()
 
-        # One palette for all the frames, or colours would shimmer from one to the next.
-        width, height = self._order.width, self._order.height
-        samples = Image.new("RGB", (width, 3 * height))
-        for k, step in enumerate((steps[len(steps) // 8], steps[len(steps) // 2], steps[-1])):
-            samples.paste(picture(step), (0, k * height))
-        palette = self._task.run(
-            lambda _: samples.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
-        )
-        frames: list[Image.Image] = []
-        for step in steps:
-            self._task.progress(len(frames) / len(steps))
-            frames.append(picture(step).quantize(palette=palette, dither=Image.Dither.NONE))
-        each = min(_GIF_FRAME_MS * _GIF_FRAMES // len(frames), _GIF_LONGEST_FRAME_MS) // 10 * 10
-        times = [each] * (len(frames) - 1) + [_GIF_HOLD_MS]
-        output = BytesIO()
-        options = {"append_images": frames[1:], "duration": times, "loop": 0, "optimize": False}
-        self._task.run(lambda _: frames[0].save(output, "GIF", save_all=True, **options))
-        return output.getvalue()
+        samples = [picture(steps[k]) for k in (len(steps) // 8, len(steps) // 2, -1)]
+        gif = self._task.run(lambda _: Gif(samples))
+        for done, step in enumerate(steps):
+            self._task.progress(done / len(steps))
+            self._task.run(partial(lambda pixels, _: gif.add(pixels), picture(step)))
+        return self._task.run(lambda _: gif.content())
 
     def _set_stage(self) -> QWidget:
         subject, state = self._order.subject, self.state

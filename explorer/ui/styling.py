@@ -166,6 +166,7 @@ QTableView {{
     border: 1px solid {t.border}; gridline-color: {t.control};
     selection-background-color: {t.accent_soft}; selection-color: {t.ink};
 }}
+QTableView::item:focus {{ border: 2px solid {t.accent}; background: {t.accent_soft}; }}
 QHeaderView::section, QTableCornerButton::section {{
     background: {t.panel}; color: {t.muted}; border: none; padding: 3px 5px;
     border-bottom: 1px solid {t.border};

@@ -38,6 +38,7 @@ from explorer.ui.state import State
 if TYPE_CHECKING:
     from explorer.ui.importing import Importer
 
+_SIZE = QSize(1280, 720)
 _SIDE_WIDTH, _COST_HEIGHT = 250, 205
 
 
@@ -49,6 +50,7 @@ class Window(QMainWindow):
     menus: Menus
     classes: ClassesPanel
     canvas: Canvas
+    details: Details
 
     def __init__(self) -> None:
         super().__init__()
@@ -102,6 +104,9 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, partial(self.open, Path(url.toLocalFile())))
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            with self.state.clock.holding_the_floor():
+                return super().event(event)
         overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and keeps_key(self.focusWidget(), event):
             event.accept()
@@ -144,7 +149,10 @@ class Window(QMainWindow):
 
         self._across = across
         self._fit_side()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 720)))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_SIZE))
+        if room.height() < _SIZE.height() + 40:  # no room for a title bar as well
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         settings = QSettings()
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Moment, Project, View
+from explorer.document.examples import Recipe, generate
 from explorer.files.atomic import write_atomically
 from explorer.files.project import decode_project, encode_project, load_project
 from explorer.model.limits import Refusal
@@ -40,6 +41,14 @@ def test_a_project_comes_back_bit_for_bit(rows, names, start):
     assert (*data.axis_names, data.label_name) == tuple(names[3:])
     assert (again.document.settings, again.document.rivals) == (document.settings, document.rivals)
     assert (again.moment.start.tolist(), again.moment.step, again.view) == ([start], 7, view)
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_large_project_comes_back_however_its_json_is_laid_out(indent):
+    document = generate("four", Recipe(30_000))
+    content = json.dumps(json.loads(encode_project(Project(document))), indent=indent)
+    again = decode_project(content.encode()).document.dataset
+    assert again.points.tobytes() == document.dataset.points.tobytes()
 
 
 def test_a_project_of_format_1_opens_whole():

@@ -60,7 +60,7 @@ def test_every_svg_is_shapes_and_text(fitted, tmp_path, subject):
 def test_a_gif_loops_through_the_run(fitted, tmp_path):
     fitted.state.configure("Newton", optimizer="newton")
     steps = fitted.finish().step
-    with Image.open(export(fitted, tmp_path / "a.gif", "GIF of the whole run")) as image:
+    with Image.open(export(fitted, tmp_path / "a.gif", "GIF of the run, with its cost")) as image:
         assert (image.size, image.n_frames, image.info["loop"]) == ((640, 400), steps + 1, 0)
 
 
@@ -96,6 +96,7 @@ def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new
     user.keys("F5")
     assert user.window.status.line.fontMetrics().height() > height
     user.keys("F5")
+    user.window.showNormal()
     user.window.resize(1100, 600)
     user.command("quit")
     again = new_user()

@@ -254,6 +254,7 @@ def test_a_living_windows_copy_is_left_alone_and_goes_when_it_closes(new_user):
     assert not new_user().window.recovery_banner.isVisible()
     first.will_answer("Discard")
     first.command("quit")
+    assert not first.window.isVisible()
     assert not first.window.recovery.copy.exists()
 
 

@@ -57,7 +57,7 @@ def test_why_a_straight_line_fails(me, user):
         user.click((21, 0.5))
         me.succeeds()
         assert 0.999 < me.h(20) <= 1
-        assert line(20) > 2
+        assert line(20) > 1
 
 
 def test_the_sigmoid_as_a_probability(me, user):

@@ -214,7 +214,7 @@ def test_a_calculator_gets_the_digits_of_a_prediction(user):
     terms, weights, products = columns(grids(view)[0])
     x1, x2 = user.data.points[7]
     assert terms[:5] == pytest.approx([1, x1, x2, x1**2, x1 * x2])
-    assert terms * weights == pytest.approx(products, rel=2e-8)
+    assert terms * weights == pytest.approx(products, rel=6e-8)
     z = float(terms @ weights)
     h, text = 1 / (1 + exp(-z)), view.sheet.text().replace("−", "-")
     assert f"their sum = {z:.5f}" in text

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from explorer.files.script.source import fill
-from explorer.model.optimisers.newton import EXACT_POINTS
+from explorer.model.optimisers.newton import takes_short_cuts
 from explorer.model.problem import Problem
 
 _DESCENT = '''
@@ -100,14 +100,14 @@ def drift(problem: Problem) -> str:
     """Why the script's θ may not be the run's."""
     if _takes_short_cuts(problem):
         return (
-            f"On more than {EXACT_POINTS:,} points Logit Explorer takes short cuts in Newton's "
+            "With this many points or weights Logit Explorer takes short cuts in Newton's "
             "method, so its steps are not the textbook's."
         )
     return "This run magnifies rounding errors, so the repeat has drifted from it."
 
 
 def _takes_short_cuts(problem: Problem) -> bool:
-    return problem.settings.optimizer == "newton" and problem.objective.m > EXACT_POINTS
+    return problem.settings.optimizer == "newton" and takes_short_cuts(problem.objective)
 
 
 def _descent(problem: Problem, converged: bool) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -104,10 +104,21 @@ def to_dataset(
         [names[column] for column in features] if table.has_header else AXIS_NAMES[: len(features)],
         names[columns.label] if table.has_header else "class",
     )
+    skipped: tuple[int, ...] = ()
+    if not usable.all():
+        skipped = tuple(table.lines[~usable].tolist())
+        dataset = replace(dataset, numbers=np.flatnonzero(usable) + 1)  # still the table's rows
     progress(1.0)
-    skipped = () if usable.all() else tuple(table.lines[~usable].tolist())
-    notes = (*table.notes, *table.assumptions(features), *classes.notes)
+    notes = (*table.notes, *table.assumptions(features), *classes.notes, *_stray_classes(dataset))
     return Imported(dataset, columns, skipped, notes)
+
+
+def _stray_classes(dataset: Dataset) -> list[str]:
+    """Among well-filled classes, one with a single point is often a remark or a slip."""
+    lone = [name for name, n in zip(dataset.class_names, dataset.counts, strict=True) if n == 1]
+    if not lone or len(dataset) < 15:
+        return []
+    return [f"Only one point is in the class {' or '.join(map(quoted, lone))}."]
 
 
 def _find(table: Table, choice: str) -> int:

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from explorer.document.dataset import Dataset
 
 ROWS_AT_ONCE = 10_000
-# A spreadsheet takes these for the start of a formula. The apostrophe guards against that.
-RISKY = re.compile(r"\s*[=+\-@]|['\t\r\n]|\Z")
+# A spreadsheet takes these for the start of a formula. The apostrophe guards against that,
+# and keeps a header of nothing but spaces, quotes and commas from reading as an empty row.
+RISKY = re.compile(r"\s*[=+\-@]|['\t\r\n]|[\s\",]*\Z")
 NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)
 
 _TEXT = r'"(?:[^"]|"")*+"'

@@ -100,7 +100,9 @@ def slow(evidence: Evidence) -> Diagnosis | None:
         message,
         "The cost is steep in some directions and nearly flat in others. Steps must be short "
         "enough for the steep ones, so they make little headway along the flat ones. "
-        f"{title} allows for the curvature, and needs far fewer steps.",
+        f"{title} allows for the curvature, and needs far fewer steps."
+        + " Or raise the step limit that you set."
+        * bool(lifted),
         Fix(f"Finish with {title}", {"optimizer": optimizer, **lifted}, carry_on=True),
     )
 

@@ -49,9 +49,9 @@ def underfit(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(
         "underfit",
         f"{subject} does better on unseen points: cost {then:.2f} against {now:.2f}.",
-        "The boundary cannot bend enough to follow the classes, however long it trains. More "
-        "terms let it bend. They also did better on points that were left out of training, so "
-        "the shape is real and not noise.",
+        "This is underfitting: the boundary cannot bend enough to follow the classes. More "
+        "terms let it bend. In trial fits that each left some points out, they also did better "
+        "on those unseen points, so the shape is real and not noise.",
         Fix(title, changes),
     )
 
@@ -70,9 +70,9 @@ def overfit(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(
         "overfit",
         f"The model fits noise: cost {trained:.2f} in training, {held_out:.2f} on unseen points.",
-        "With many weights and few points, the boundary bends round single points. It then does "
-        "worse on points that were left out of training. A penalty λ on large weights, or a "
-        "lower degree, keeps it smooth.",
+        "This is overfitting: with many weights and few points, the boundary bends round single "
+        "points. The figures come from fits that were finished, with some points left out as "
+        "unseen. A penalty λ on large weights, or a lower degree, keeps it smooth.",
         fix,
     )
 

@@ -25,7 +25,8 @@ def separable(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(
         "separable",
         f"{subject} perfectly, so the weights grow for ever.",
-        "Where a boundary makes no mistakes, larger weights make it surer and lower the cost "
+        "Wherever a boundary can cut off points of one class with no mistake, be it a whole class "
+        "or a few at the edge, larger weights make it surer there and lower the cost "
         "again, so no θ is best. The boundary is fine to use, but θ depends on when training "
         "stops. A little λ gives the cost a lowest point.",
         set_l2(suitable_l2(study, study.settings)),

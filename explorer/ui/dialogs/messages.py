@@ -16,19 +16,25 @@ def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessag
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Logit Explorer", text, Answer.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
-    box.finished.connect(box.deleteLater)
     return box
 
 
 def tell(parent: QWidget | None, text: str, details: str = "") -> None:
-    message_box(parent, text, details).open()
+    box = message_box(parent, text, details)
+    box.finished.connect(box.deleteLater)
+    box.open()
 
 
 def ask(parent: QWidget, text: str, answers: Answer, default: Answer) -> Answer:
     box = message_box(parent, text)
     box.setStandardButtons(answers)
     box.setDefaultButton(default)
-    return Answer(box.exec())
+    for answer in (Answer.Save, Answer.Discard, Answer.Cancel):
+        if answer in answers:
+            box.button(answer).setText(f"&{answer.name}")
+    answer = Answer(box.exec())
+    box.deleteLater()  # not sooner: a box that is deleted inside `exec` gives no answer
+    return answer
 
 
 @contextmanager

@@ -11,7 +11,7 @@ CLIPBOARD = "clipboard"
 KINDS = {
     ".png": "PNG image",
     ".svg": "SVG drawing",
-    ".gif": "GIF of the whole run",
+    ".gif": "GIF of the run, with its cost",
     CLIPBOARD: "Image on the clipboard",
 }
 _GIF_SIZE = QSize(1280, 720)

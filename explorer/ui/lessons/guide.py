@@ -61,6 +61,7 @@ class Guide(QObject):
     def end(self) -> None:
         self._watching, self._judged = False, ()
         hide_controls(self._window, ())
+        self._state.player.playhead.speed = self._window.transport.speed.value()
 
     def _go_on(self) -> None:
         if self.index + 1 < len(self.lesson.steps):
@@ -91,6 +92,8 @@ class Guide(QObject):
             state.pointer.choose_tool(stage.tool)  # type: ignore[arg-type]
         state.pointer.pin(stage.probe)
         playhead = state.player.playhead
+        # With no play bar to watch, a leisurely run would look like a step that ignores you.
+        playhead.speed = window.transport.speed.value() if window.transport.isVisible() else 4.0
         if stage.run == "finished":
             state.playback(state.player.skip_to_end)
         elif stage.run:

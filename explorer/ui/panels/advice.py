@@ -21,6 +21,7 @@ from explorer.ui.controls import (
 )
 from explorer.ui.deferred import Deferred
 from explorer.ui.state import State
+from explorer.ui.views import OPEN_VIEW
 
 if TYPE_CHECKING:
     from explorer.model.diagnoses import Diagnosis
@@ -63,12 +64,15 @@ class Advice(QWidget):
         state, fix = self._state, diagnosis.fix
         self._show([])
         state.edit(fix.title, lambda d: edits.configure(d, **fix.changes), carry_on=fix.carry_on)
+        if "threshold" in fix.changes:  # accuracy falls, so show the recall that it buys
+            state.set_option(OPEN_VIEW, "quality")
 
     def _evidence(self) -> tuple[object, ...] | None:
         """It changes when there is something new to judge: the run, its end, or twice the steps."""
         frame = self._state.frame
-        if frame is None:
-            return None
+        waiting = not self._state.player.playhead.playing
+        if frame is None or (waiting and not frame.step and not frame.outcome):
+            return None  # what is wrong with a run is no news until it has begun
         run = frame.run
         return run, frame.hypothesis.threshold, run.outcome or run.steps.bit_length()
 

@@ -13,7 +13,7 @@ class CostPanel(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.curve = CostCurve(state)
+        self.curve = CostCurve(state, beside_view=True)
         self.switches = {
             option: check_box(text, tip, partial(state.set_option, option))
             for option, text, tip in (

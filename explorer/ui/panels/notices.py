@@ -46,10 +46,16 @@ class Notices(QObject):
         state.document_changed.connect(self._refresh)
         state.pointer.tool_changed.connect(self._refresh)
         canvas.field.geometryChanged.connect(self._refresh)
+        canvas.field.geometryChanged.connect(self._place_toast)
 
     def _announce(self, text: str) -> None:
-        field = self._canvas.field.geometry().toRect()
         self.toast.setText(text)
+        self._place_toast()
+        self.toast.show()
+        self._timer.start()
+
+    def _place_toast(self) -> None:
+        field, text = self._canvas.field.geometry().toRect(), self.toast.text()
         width = min(self.toast.fontMetrics().horizontalAdvance(text) + 40, field.width() - 24)
         self.toast.setGeometry(
             field.center().x() - width // 2,
@@ -57,8 +63,6 @@ class Notices(QObject):
             width,
             self.toast.heightForWidth(width),
         )
-        self.toast.show()
-        self._timer.start()
 
     def _refresh(self) -> None:
         document, field = self._state.document, self._canvas.field.geometry().toRect()

@@ -5,7 +5,7 @@ import math
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from explorer.model.limits import MAX_DEGREE
-from explorer.model.notation import MODE_TITLES, number
+from explorer.model.notation import MODE_TITLES
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
 from explorer.ui import theme
@@ -68,7 +68,11 @@ class ModelPanel(QWidget):
         features.setObjectName("features")
         holding(self, column(label("Model", "heading"), mode, features, spacing=8))
         state.document_changed.connect(self._refresh)
+        state.opened.connect(self._forget_degree)
         self._refresh()
+
+    def _forget_degree(self) -> None:
+        self._last_degree = max(2, self._state.document.settings.degree)
 
     def _set_degree(self, degree: int) -> None:
         settings = self._state.document.settings
@@ -81,9 +85,15 @@ class ModelPanel(QWidget):
         switches = QWidget()
         grid = QGridLayout(switches)
         grid.setSpacing(4)
+        grid.setContentsMargins(0, 0, 0, 0)
         for term in terms_up_to(document.settings.degree, document.dataset.dimensions):
             grid.addWidget(self._switch(term), sum(term), term[1])
-        Popup(self.terms).show_page(switches, self.terms.rect().bottomLeft())
+        Popup(self.terms).show_page(
+            column(
+                label("Click a term to switch it on or off.", "note"), switches, margins=(10,) * 4
+            ),
+            self.terms.rect().bottomLeft(),
+        )
 
     def _switch(self, term: Term) -> QPushButton:
         def toggle() -> None:
@@ -186,15 +196,20 @@ class TrainingPanel(QWidget):
         self.scaling.setChecked(settings.scaling)
         for symbol, field in zip(self._symbols, (self.alpha, self.l2), strict=True):
             symbol.setFixedWidth(look.px(12))
-            field.setFixedWidth(look.px(88))
+            field.setFixedWidth(look.px(102))
         self._show_automatic_alpha()
 
     def _show_automatic_alpha(self) -> None:
         frame = self._state.frame
         known = frame and frame.problem.settings.alpha is None and frame.run.optimiser.uses_alpha
-        text = f"auto {number(frame.run.alpha, 3)}" if frame and known else "auto"
+        text = f"auto {_brief(frame.run.alpha)}" if frame and known else "auto"
         if text != self.alpha.placeholderText():
             self.alpha.setPlaceholderText(text)
+
+
+def _brief(value: float) -> str:
+    """Short enough that the field never cuts off its power of ten."""
+    return f"{value:.3g}" if 0.01 <= value < 1000 else f"{value:.1e}".replace("e-0", "e-")
 
 
 def _from_share(share: float, powers: tuple[float, float]) -> float | None:

@@ -1,5 +1,7 @@
 """Decision boundaries as lines, from scores on a grid."""
 
+from collections.abc import Callable, Iterable, Iterator
+
 import contourpy
 import numpy as np
 
@@ -33,12 +35,21 @@ def contours(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
 
 def regions_above(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
     """The closed outlines of the region where z exceeds the level."""
+    return next(nested_regions(x, y, z, [level]))
+
+
+def nested_regions(
+    x: Floats, y: Floats, z: Floats, levels: Iterable[float]
+) -> Iterator[list[Floats]]:
     generator = contourpy.contour_generator(x, y, z, fill_type="ChunkCombinedOffset")
-    points, offsets = (np.asarray(part[0]) for part in generator.filled(level, np.inf))
-    return np.split(points, offsets[1:-1]) if points.ndim else []
+    for level in levels:
+        points, offsets = (np.asarray(part[0]) for part in generator.filled(level, np.inf))
+        yield np.split(points, offsets[1:-1]) if points.ndim else []
 
 
-def boundary_lines(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+def boundary_lines(
+    hypothesis: Hypothesis, view: Viewport, pause: Callable[[], None] = lambda: None
+) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
     x1, x2 = lattice(view)
     scores = grid_scores(hypothesis, x1, x2)
@@ -56,6 +67,7 @@ def boundary_lines(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
     pairs = np.minimum(here, there) * len(scores) + np.maximum(here, there)
     lines = []
     for pair in set(pairs.tolist()):
+        pause()
         first, second = divmod(pair, len(scores))
         down, along = (
             slice(max(0, cells[pairs == pair].min() - 4), cells[pairs == pair].max() + 6)

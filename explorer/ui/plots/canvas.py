@@ -88,7 +88,9 @@ class Canvas(Scene):
             sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
             sketch.painter.drawEllipse(QPointF(*self._pixel), radius, radius)
         elif frame and pointer.place is not None and self._gesture is None:
-            draw_card(sketch, frame, pointer.place, self._pixel)
+            pinned = pointer.probe is not None and np.array_equal(pointer.place, pointer.probe)
+            if not pinned:
+                draw_card(sketch, frame, pointer.place, self._pixel)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)

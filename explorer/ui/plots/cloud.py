@@ -13,13 +13,14 @@ from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import Document
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
+from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.shading import indexed_image
-from explorer.ui.plots.sketch import Backdrop, Same, Sketch
+from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import Viewport
 from explorer.ui.theme import Theme, mixed
 
-MOST_SHAPES = 2500
+MOST_SHAPES, _FEW_RINGS = 2500, 150
 _MOST_VECTOR_SHAPES = 20_000
 _HELD_OUT, _WRONG, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 255
 
@@ -89,13 +90,18 @@ class Cloud:
             return
         size = 4 if small or self.dense else self.size
         key = (Same(held_out), size)
+        look, ringed = (
+            sketch.theme,
+            self.pixels(wrong[self.rows]) if wrong is not None else np.empty((0, 2)),
+        )
+        # Under the points, and fainter in a crowd, where they would merge into a blot.
+        if len(ringed) > _FEW_RINGS:
+            sketch.stamp(ringed, ring(size + 4, mixed(look.muted, look.paper, 0.2), 0.8))
+        else:
+            sketch.stamp(ringed, ring(size + 6, look.ink, 1.2 if size > 7 else 0.8))
         self._shapes.draw(sketch, key, lambda layer: self._draw_shapes(layer, held_out, size))
-        for mask, mark in (
-            (wrong, ring(size + 6, sketch.theme.ink, 1.2 if size > 7 else 0.8)),
-            (selected, ring(self.size + 9, sketch.theme.accent, 2)),
-        ):
-            if mask is not None:
-                sketch.stamp(self.pixels(mask[self.rows]), mark)
+        if selected is not None:
+            sketch.stamp(self.pixels(selected[self.rows]), ring(self.size + 9, look.accent, 2))
 
     def _draw_shapes(self, sketch: Sketch, held_out: Mask | None, size: int) -> None:
         labels = self.dataset.labels[self.rows]
@@ -111,7 +117,7 @@ class Cloud:
         look = sketch.theme
         key = (look, sketch.ratio, Same(held_out), Same(wrong), Same(selected))
         if key != self._dots_key:
-            self._dots_key, (width, height) = key, sketch.device_size
+            self._dots_key, (width, height) = key, self.view.device_size(sketch.ratio)
             cells, rows = self._topmost(sketch.ratio, width, height)
             codes = self.dataset.labels.take(rows) + np.uint8(1)
             for mask, shift in ((held_out, _HELD_OUT), (wrong, _WRONG)):

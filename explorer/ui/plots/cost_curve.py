@@ -17,6 +17,7 @@ from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up
 from explorer.ui.plots.viewport import Viewport
 from explorer.ui.state import State
 from explorer.ui.theme import mixed
+from explorer.ui.views import OPEN_VIEW
 
 LOG_STEPS, LOG_COST = "cost.log_steps", "cost.log_cost"
 # Each earlier segment gets this share of the width, to the left of step 0.
@@ -25,8 +26,9 @@ _SMALLEST_COST = 1e-16
 
 
 class CostCurve(Plot):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, beside_view: bool = False) -> None:
         super().__init__(state, "Cost curve")
+        self.beside_view = beside_view
         self._curves: list[Curve] = []
         self._reach = 1.0
         self._earlier: tuple[object, list[Floats]] = (None, [])
@@ -60,11 +62,17 @@ class CostCurve(Plot):
                 log_ticks if self.state.option(LOG_COST, False) else linear_ticks,
             ),
         )
-        titles = run_titles([p.problem.settings for p in positions]) if len(positions) > 1 else []
+        # The race view's table already names the colours, and the curves need the room.
+        named = len(positions) > 1 and not (
+            self.beside_view and self.state.option(OPEN_VIEW, "") == "race"
+        )
+        titles = run_titles([position.problem.settings for position in positions]) if named else []
         entries = [Entry(title, look.series_colour(k)) for k, title in enumerate(titles)]
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]
             entries.append(Entry("held out", look.alert, dashed=True))
+        if len({position.problem.settings.squared_error for position in positions}) > 1:
+            entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
             entries.append(Entry("before each edit", _grey()))
         self.set_legend(entries, 1 + (len(entries) > 2))

@@ -21,7 +21,8 @@ def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
         chances = hypothesis.probabilities(scores)[:, 0].tolist()
     figures = [f"{chance:.3f}" for chance in chances]
     if hypothesis.mode == "ovr":
-        figures = [f"{p}  (h {h:.3f})" for p, h in zip(figures, sigmoid(scores)[:, 0], strict=True)]
+        raw = sigmoid(scores)[:, 0]
+        figures = [f"h {h:.3f}   h/Σh {p}" for p, h in zip(figures, raw, strict=True)]
     names = output_names(hypothesis.outputs, frame.dataset.class_names)
     return list(zip(names, chances, figures, strict=True))
 

@@ -36,10 +36,13 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         metrics, line = QFontMetrics(look.font(SMALL)), look.px(18)
         rows = max(1, int(self.height() // line))
         x, y = 0.0, line / 2
+        # The longest entries give way first, down to a length that still says something.
+        widths = sorted(metrics.horizontalAdvance(entry.text) + 2 for entry in self.entries)
+        room = rows * self.width() - look.px(36) * len(widths)
+        shares = ((room - sum(widths[:k])) / (len(widths) - k) for k in range(len(widths)))
+        longest = int(max(look.px(150), *shares)) if widths else 0
         for text, mark, dashed in self.entries:
-            words = metrics.elidedText(
-                text, Qt.TextElideMode.ElideRight, look.px(230 - 90 * bool(mark))
-            )
+            words = metrics.elidedText(text, Qt.TextElideMode.ElideRight, longest)
             indent = 0 if mark is None else look.px(20 if isinstance(mark, str) else 16)
             if x + indent + metrics.horizontalAdvance(words + "…") > self.width():
                 if y + line > rows * line:

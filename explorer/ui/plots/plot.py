@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
 
@@ -74,7 +74,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.redraw()
 
     def redraw(self) -> None:
-        self.viewport().update(self.field.geometry().toAlignedRect())
+        self._update(self.field.geometry().toAlignedRect())
 
     @property
     def view(self) -> Viewport:
@@ -91,7 +91,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if (view, titles, rules) == self._axes_shown:
             return
         self._axes_shown = (view, titles, rules)
-        self.viewport().update()
+        self._update(self.rect())
         room = view.width / look.px(52), view.height / look.px(26 + view.height / 20)
         for i, axis in enumerate(self.axes):
             low, high = bounds[2 * i : 2 * i + 2]
@@ -111,7 +111,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.legend.setFixedHeight(height)
         if entries != self.legend.entries:
             self.legend.show_entries(entries)
-            self.viewport().update()
+            self._update(self.rect())
 
     def draw_grid(self, sketch: Sketch) -> None:
         view, painter = sketch.view, sketch.painter
@@ -155,6 +155,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _update(self, area: QRect) -> None:
+        if self._export is None:  # an export is painted when it is asked for
+            self.viewport().update(area)
 
     def _dress(self) -> None:
         look = self._theme = theme.current()

@@ -1,22 +1,23 @@
 """The picture on the canvas: shading, boundary and points. `Canvas` adds the mouse to it."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.arrays import Integers, Mask
 from explorer.model.notation import output_names
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
 from explorer.ui.plots.boundaries import boundary_lines, grid_scores
 from explorer.ui.plots.cloud import Cloud, canvas_places
+from explorer.ui.plots.layers import Pause, SlowLayer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
 from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Bounds, Viewport, bounds_around, with_equal_units
+from explorer.ui.plots.viewport import Bounds, bounds_around, with_equal_units
 from explorer.ui.state import State
 from explorer.ui.views.view import DetailView
 
@@ -33,7 +34,7 @@ class Scene(Plot):
         super().__init__(state, "Canvas")
         self._overlay: DetailView | None = None
         self.shading: Deferred[Shading] = Deferred(self, state, self.redraw)
-        self._rivals: Deferred[list[list[Floats]]] = Deferred(self, state, self.redraw)
+        self._rivals = SlowLayer(self, state, self.redraw)
         self._cloud: Cloud | None = None
         self._cloud_key: tuple[object, ...] = ()
         self._selected: tuple[Integers, Integers, Mask] | None = None
@@ -77,7 +78,12 @@ class Scene(Plot):
             bounds = (*bounds[:2], *_PROBABILITIES)
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
-        first, second, *_ = (*data.axis_names, "probability")
+        first, second, *_ = (
+            *data.axis_names,
+            "probability"
+            if len(data.present) < 3 or state.document.positive is not None
+            else "probability; a row of points for each class",
+        )
         self.set_axes(
             bounds, (_axis_title(first, "x₁"), _axis_title(second, "x₂", data.dimensions))
         )
@@ -106,10 +112,12 @@ class Scene(Plot):
     def _draw_model(self, sketch: Sketch, frame: Frame) -> None:
         hypothesis, view, look = frame.hypothesis, sketch.view, sketch.theme
         colours = output_colours(hypothesis, frame.dataset)
+        cheap = len(hypothesis.theta) <= _ROWS_SHADED_AT_ONCE
+        pause = (lambda: None) if cheap else self.shading.pause
         shading = self.shading.get(
             (hypothesis, colours, view, look),
-            lambda: [shade(hypothesis, colours, view, look)],
-            cheap=len(hypothesis.theta) <= _ROWS_SHADED_AT_ONCE,
+            lambda: [shade(hypothesis, colours, view, look, pause)],
+            cheap,
             family=frame.dataset.axis_names,
         )
         if sketch.vector:
@@ -118,13 +126,7 @@ class Scene(Plot):
             sketch.image(shading.image, shading.bounds)
         self.draw_grid(sketch)
         if frame.rivals:
-            lines = self._rivals.get(
-                (frame, view),
-                lambda: _rival_lines(frame, view),
-                family=len(frame.rivals),
-            )
-            for index, boundary in enumerate(lines or [], 1):
-                sketch.lines(boundary, look.series_colour(index), 1.8)
+            self._rivals.draw(sketch, frame, partial(_draw_rivals, frame), len(frame.rivals))
         if frame.dataset.dimensions == 1:
             self._draw_curves(sketch, frame, colours)
         if shading and not self.cloud().dense:
@@ -187,12 +189,11 @@ class Scene(Plot):
         return known[2]
 
 
-def _rival_lines(frame: Frame, view: Viewport) -> Iterator[list[list[Floats]] | None]:
-    lines = []
-    for rival in frame.rivals:
-        lines.append(boundary_lines(rival.hypothesis, view))
-        yield None
-    yield lines
+def _draw_rivals(frame: Frame, sketch: Sketch, pause: Pause) -> None:
+    for index, rival in enumerate(frame.rivals, 1):
+        lines = boundary_lines(rival.hypothesis, sketch.view, pause)
+        sketch.lines(lines, sketch.theme.series_colour(index), 1.8)
+        pause()
 
 
 def _axis_title(name: str, symbol: str, dimensions: int = 2) -> str:

@@ -1,6 +1,6 @@
 """Probability as colour: the surer the model, the stronger the tint of the class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ from explorer.model.arrays import Floats
 from explorer.model.hypothesis import REST, Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.ui import theme
-from explorer.ui.plots.boundaries import boundary_lines, grid_scores, lattice, regions_above
+from explorer.ui.plots.boundaries import boundary_lines, grid_scores, lattice, nested_regions
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import Bounds, Viewport
 from explorer.ui.theme import Theme, faded
@@ -38,20 +38,30 @@ def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
     )
 
 
-def shade(hypothesis: Hypothesis, colours: tuple[str, ...], view: Viewport, look: Theme) -> Shading:
+def shade(
+    hypothesis: Hypothesis,
+    colours: tuple[str, ...],
+    view: Viewport,
+    look: Theme,
+    pause: Callable[[], None] = lambda: None,
+) -> Shading:
     x1, x2 = view.cell_centres(CELLS, CELLS)
-    # In strips, so that the temporary arrays stay small.
-    strips = np.array_split(x2, min(1 + len(hypothesis.theta), 8))
-    scores = (grid_scores(hypothesis, x1, strip).astype(np.float32) for strip in strips)
+
+    def strips() -> Iterator[Floats]:
+        """The scores a strip at a time, so that the temporary arrays stay small."""
+        for x2_strip in np.array_split(x2, 1 + len(hypothesis.theta)):
+            pause()
+            yield grid_scores(hypothesis, x1, x2_strip).astype(np.float32)
+
     if hypothesis.mode == "binary":
-        levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in scores]
+        levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in strips()]
         image = indexed_image(np.concatenate(levels), _ramp(colours, look))
     else:
         with np.errstate(under="ignore"):
-            chances = (hypothesis.probabilities(z.reshape(len(z), -1)) for z in scores)  # type: ignore[arg-type]
+            chances = (hypothesis.probabilities(z.reshape(len(z), -1)) for z in strips())
             pixels = np.concatenate([_tints(each, colours, look) for each in chances])
         image = QImage(pixels.data, CELLS, CELLS, QImage.Format.Format_RGB32).copy()
-    return Shading(image, view.bounds, boundary_lines(hypothesis, view))
+    return Shading(image, view.bounds, boundary_lines(hypothesis, view, pause))
 
 
 def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -> None:
@@ -60,8 +70,7 @@ def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -
     excess = _excess(hypothesis.probabilities(grid_scores(hypothesis, x1, x2)))
     opacity = 1 - (1 - sketch.theme.shading) ** (1 / _BANDS)
     for colour, sureness in zip(colours, excess / (1 - 1 / len(colours)), strict=True):
-        for band in range(_BANDS):
-            outlines = regions_above(x1, x2, sureness, (band + 0.5) / _BANDS)
+        for outlines in nested_regions(x1, x2, sureness, (np.arange(_BANDS) + 0.5) / _BANDS):
             sketch.fill(outlines, faded(colour, opacity))
 
 

@@ -1,7 +1,6 @@
 """Drawing in the data's units, quickly on a screen and as true shapes in an SVG."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 from explorer.model.arrays import Floats, Mask
 from explorer.ui import theme
 from explorer.ui.plots.markers import Marker, paint_marker, sprite
+from explorer.ui.plots.polylines import cut_to, dashes, thinned
 from explorer.ui.plots.viewport import Bounds, Viewport
 from explorer.ui.theme import SMALL, faded
 
@@ -42,6 +42,8 @@ class Sketch:
         if not lines:
             return
         pixels, joined = self._outline(lines)
+        if self.vector:
+            pixels, joined = cut_to(self.view, pixels, joined)
         if self.vector or (not dashed and len(pixels) <= _SHORT_PATH):
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             if dashed:
@@ -51,7 +53,7 @@ class Sketch:
         # Separate segments are painted many times as fast as one long, antialiased path.
         pieces = np.hstack([pixels[:-1], pixels[1:]])[joined[:-1]]
         if dashed:
-            pieces = _dashes(pieces, max(3 * pen.widthF(), 3))
+            pieces = dashes(pieces, max(3 * pen.widthF(), 3))
         segments = PrimitiveArray(QLineF, 4)
         segments.resize(len(pieces))
         if len(pieces):
@@ -76,7 +78,8 @@ class Sketch:
         if self.vector:
             sizes = np.ones(len(pixels)) if scales is None else scales
             for (x, y), scale in zip(pixels.tolist(), sizes.tolist(), strict=True):
-                paint_marker(self.painter, marker, x, y, scale)
+                if -1 <= x <= self.view.width + 1 and -1 <= y <= self.view.height + 1:
+                    paint_marker(self.painter, marker, x, y, scale)
             return
         pixmap = sprite(marker, self.ratio)
         if len(pixels) == 1 and scales is None:
@@ -103,12 +106,8 @@ class Sketch:
         self.painter.drawImage(QRectF(x0, y0, x1 - x0, y1 - y0), image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    @property
-    def device_size(self) -> tuple[int, int]:
-        return math.ceil(self.view.width * self.ratio), math.ceil(self.view.height * self.ratio)
-
     def cover(self, image: QImage) -> None:
-        """An image of `device_size`, pixel for pixel."""
+        """An image of the view's `device_size`, pixel for pixel."""
         size = image.size().toSizeF() / self.ratio
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         self.painter.drawImage(QRectF(QPointF(), size), image)
@@ -148,39 +147,7 @@ class Sketch:
         pixels = self.view.to_pixels(np.concatenate(lines))
         joined = np.ones(len(pixels), dtype=bool)
         joined[np.cumsum([len(line) for line in lines]) - 1] = False
-        return _thinned(pixels, joined) if len(pixels) > 12 else (pixels, joined)
-
-
-class Backdrop:
-    """A layer that is painted once into an image, until its key, the view or the theme changes."""
-
-    def __init__(self) -> None:
-        self._key: object = None
-        self._image = QImage()
-
-    def draw(self, sketch: Sketch, key: object, paint: Callable[[Sketch], None]) -> None:
-        if sketch.vector:
-            paint(sketch)
-            return
-        view, ratio = sketch.view, sketch.ratio
-        if self._key != (key, view, ratio, sketch.theme):
-            self._key = key, view, ratio, sketch.theme
-            self._image = QImage(*sketch.device_size, QImage.Format.Format_ARGB32_Premultiplied)
-            self._image.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._image) as painter:
-                painter.scale(ratio, ratio)
-                paint(Sketch(painter, view, ratio, vector=False))
-        sketch.cover(self._image)
-
-
-class Same:
-    """Makes a key of an array: equal only to another `Same` of that very array."""
-
-    def __init__(self, value: object) -> None:
-        self._value = value
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and other._value is self._value
+        return thinned(pixels, joined) if len(pixels) > 12 else (pixels, joined)
 
 
 def _path(pixels: Floats, joined: Mask) -> QPainterPath:
@@ -192,33 +159,3 @@ def _path(pixels: Floats, joined: Mask) -> QPainterPath:
         path.addPolygon(polygon)
         start = end
     return path
-
-
-def _thinned(pixels: Floats, joined: Mask) -> tuple[Floats, Mask]:
-    """Drop the vertices whose loss moves a line by no more than a small part of a pixel."""
-    places = pixels.view(np.complex128)[:, 0]
-    distinct = ~joined
-    distinct[:-1] |= abs(places[1:] - places[:-1]) > 1e-3
-    places, joined = places[distinct], joined[distinct]
-    moves = places[1:] - places[:-1]
-    lengths, turns = abs(moves), abs(np.angle(moves[1:] * moves[:-1].conj()))
-    # A chord strays from a curve by about its length times the angle turned, over 8.
-    strayed = np.zeros(len(places))
-    strayed[1:-1] = np.cumsum(np.sqrt(turns * (lengths[:-1] + lengths[1:]) / 2)) // 0.8
-    kept = ~joined
-    kept[1:] |= (strayed[1:] > strayed[:-1]) | ~joined[:-1]
-    kept[0] = True
-    return places[kept].view(np.float64).reshape(-1, 2), joined[kept]
-
-
-def _dashes(segments: Floats, length: float) -> Floats:
-    """Short segments (n, 4) along others, with gaps between them."""
-    moves = segments[:, 2:] - segments[:, :2]
-    lengths = np.hypot(*moves.T) + 1e-9
-    ends = np.cumsum(lengths)
-    total = lengths.sum()
-    starts = np.arange(0, total, max(2 * length, total / 4000))
-    on = ends.searchsorted(starts).clip(max=len(ends) - 1)
-    directions = moves[on] / lengths[on, None]
-    begins = segments[on, 2:] - directions * (ends[on] - starts)[:, None]
-    return np.hstack([begins, begins + 0.9 * length * directions])

@@ -4,6 +4,7 @@ Plots are painted in pixels, never through a Qt transform, so timestamps near 10
 near 10⁻⁶ draw as well as anything else.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +49,9 @@ class Viewport(NamedTuple):
         size = np.array([self.right - self.left, self.bottom - self.top])
         places: Floats = [self.left, self.top] + pixels / [self.width, self.height] * size
         return places
+
+    def device_size(self, ratio: float) -> tuple[int, int]:
+        return math.ceil(self.width * ratio), math.ceil(self.height * ratio)
 
     def contains(self, pixel: Floats) -> bool:
         return bool(0 <= pixel[0] <= self.width and 0 <= pixel[1] <= self.height)

@@ -32,6 +32,11 @@ def _result(value: float) -> str:
     return number(value, _RESULT_DIGITS)
 
 
+def _chance(value: float) -> str:
+    """Near 1, a probability needs more digits for its logarithm to have any."""
+    return number(value, 6 + min(int(-np.log10(max(1 - value, 1e-9))) + 1, 9))
+
+
 def _score(value: float, decimals: int = 5) -> str:
     return f"{value + 0.0:.{decimals}f}".replace("-", "−") if abs(value) < 1e6 else _n(value)
 
@@ -67,7 +72,7 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
             work.terms,
             weights,
             work.terms * weights,
-            digits=[work.digits] * 3,
+            digits=[work.digits, work.digits, work.digits - 1],
         )
     )
     names = [short(name) for name in output_names(hypothesis.outputs, data.class_names)]
@@ -82,7 +87,7 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
 
 def _sigmoid_line(z: float) -> Maths:
     h = float(sigmoid(np.array([z]))[0])
-    general, ours = Over(["1"], ["1 + e", Up("−z")]), Over(["1"], ["1 + e", Up(_score(-z, 7))])
+    general, ours = Over(["1"], ["1 + e", Up("−z")]), Over(["1"], ["1 + e", Up(_score(-z, 8))])
     return Maths(["h = ", general, " = ", ours, f" = {_result(h)}"])
 
 
@@ -93,13 +98,18 @@ def _binary(work: PointWorking, names: list[str], truth: int | None, squared: bo
         verb = "If its class were" if truth is None else "Its class is"
         blocks.append(Words(f"{verb} “{names[y]}”, so y = {y}:"))
         formula = f"½ (h − {y})²" if squared else "−ln h" if y else "−ln(1 − h)"
-        numbers = f"½ × {_n(rest if y else h)}²" if squared else f"−ln {_n(h if y else rest)}"
+        numbers = (
+            f"½ × {_chance(rest if y else h)}²" if squared else f"−ln {_chance(h if y else rest)}"
+        )
         blocks.append(Maths([f"cost = {formula} = {numbers} = {_result(work.costs[y])}"]))
     if truth is not None and not squared:
         blocks += [
             Words("Cross-entropy, with p = (1 − h, h), is the same number:"),
             Maths(
-                [f"−{1 - truth} ln {_n(rest)} − {truth} ln {_n(h)} = {_result(work.costs[truth])}"]
+                [
+                    f"−{1 - truth} ln {_chance(rest)} − {truth} ln {_chance(h)}"
+                    f" = {_result(work.costs[truth])}"
+                ]
             ),
         ]
     return blocks
@@ -127,7 +137,7 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
         ),
     ]
     if truth is not None:
-        chance, cost = _n(work.probabilities[truth]), _result(work.costs[truth])
+        chance, cost = _chance(work.probabilities[truth]), _result(work.costs[truth])
         blocks.append(Maths(["cost = −ln p", Down(names[truth]), f" = −ln {chance} = {cost}"]))
         if len(names) == 2:
             lead = work.scores[truth] - work.scores[1 - truth]
@@ -178,6 +188,10 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
         Words(f"From step {work.step:,}{several}", heading=True),
         Maths(gradient),
     ]
+    scaled = " Here x stands for a point's scaled terms, given below." * settings.scaling
+    blocks.append(
+        Words(f"The sum is over the m = {frame.problem.objective.m:,} training points.{scaled}")
+    )
     if run.optimiser.uses_alpha:
         blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_n(run.alpha)}"]))
     else:

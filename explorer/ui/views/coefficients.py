@@ -1,7 +1,9 @@
 """Standard errors, z, p and odds ratios at the optimum, or the reason why there are none."""
 
+import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
 from explorer.model.arrays import Floats
 from explorer.model.inference import Coefficients, coefficient_table
@@ -12,21 +14,31 @@ from explorer.ui.controls import STRETCH, button, row
 from explorer.ui.deferred import Deferred
 from explorer.ui.state import State
 from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
-from explorer.ui.views.view import DetailView, Obstacle
+from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle
 
 
-def coefficient_blocks(table: Coefficients, positive: str) -> list[Block]:
+def coefficient_blocks(
+    table: Coefficients, positive: str, axis_names: tuple[str, ...]
+) -> list[Block]:
     def rows(*columns: list[str]) -> list[tuple[str, ...]]:
         return list(zip(map(term_symbol, table.terms), *columns, strict=True))
 
     def figures(values: Floats, digits: int) -> list[str]:
-        return [number(value, digits).replace("inf", "∞") for value in values.tolist()]
+        return [number(value, digits) for value in values.tolist()]
 
     p = ["<0.0001" if value < 1e-4 else f"{value:.4f}" for value in table.p]
     tests = rows(
         figures(table.estimate, 6), figures(table.standard_error, 5), figures(table.z, 4), p
     )
-    odds = rows(*(figures(values, 5) for values in (table.odds_ratio, *table.odds_interval)))
+    # An odds ratio near 1 needs more digits, or a small unit would read as no effect at all.
+    extra = np.clip(-np.log10(abs(table.estimate) + 1e-300), 1, 7).astype(int) - 1
+    odds = rows(
+        *(
+            [number(x, 5 + more).replace("inf", "∞") for x, more in zip(values, extra, strict=True)]
+            for values in (table.odds_ratio, *table.odds_interval)
+        )
+    )
+    named = [f"{x} is {name}" for x, name in zip(AXIS_NAMES, axis_names, strict=False) if x != name]
     return [
         Words(
             f"At the optimum, wherever the playhead is: J = {cost_text(table.cost)} "
@@ -35,6 +47,7 @@ def coefficient_blocks(table: Coefficients, positive: str) -> list[Block]:
         Grid([("term", "θ", "std. error", "z", "p"), *tests]),
         Words(f"One more unit of a term multiplies the odds of {short(positive)} by exp(θ):"),
         Grid([("term", "odds ratio", "95% from", "to"), *odds]),
+        Words(", and ".join(named) + "." * bool(named)),
     ]
 
 
@@ -47,6 +60,9 @@ class CoefficientsView(DetailView):
         self.lay_out(self.sheet, self.control(row(copy, STRETCH)))
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
+        if frame.hypothesis.mode != "binary":
+            reason = "The table is for one class against another, or against all the others."
+            return NEEDS_BINARY._replace(reason=reason)
         run, pause = frame.run, self._table.pause
         table = self._table.get(
             frame.problem, lambda: [coefficient_table(run, pause)], family=frame.problem.settings
@@ -57,7 +73,7 @@ class CoefficientsView(DetailView):
         table, names = self._table.value, frame.dataset.class_names
         blocks: list[Block] = [Words("Working it out…")]
         if isinstance(table, Coefficients) and table.positive < len(names):
-            blocks = coefficient_blocks(table, names[table.positive])
+            blocks = coefficient_blocks(table, names[table.positive], frame.dataset.axis_names)
         if blocks != self.sheet.blocks:
             self.sheet.show_blocks(blocks)
 

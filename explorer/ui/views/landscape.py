@@ -64,7 +64,7 @@ class LandscapeView(DetailView):
         self.note = label(role="note", wrap=True)
         self._survey: Deferred[Survey] = Deferred(self, state, self.refresh)
         self._key: tuple[object, ...] = ()
-        self._clicked: Floats | None = None
+        self._clicked: Floats = np.empty(0)
         self._names: tuple[object, dict[int, str]] = (None, {})
         self.lay_out(self.control(row(self.across, self.up)), self.plot, self.note)
 
@@ -88,7 +88,7 @@ class LandscapeView(DetailView):
 
         # A run that was started by a click keeps the landscape that was clicked on.
         plane = (first, second, frame.problem)
-        if run.start is not self._clicked or plane != self._key[:3]:
+        if not np.array_equal(run.start, self._clicked) or plane != self._key[:3]:
             self._key = (*plane, run, run.outcome or run.steps.bit_length() // 2)
         family = (first, second, frame.hypothesis.theta.shape)
         found = self._survey.get(self._key, lambda: _surveys(run, first, second), family=family)

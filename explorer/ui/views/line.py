@@ -11,8 +11,9 @@ from explorer.ui import theme
 from explorer.ui.controls import STRETCH, LiveText, button, label, row
 from explorer.ui.deferred import Deferred
 from explorer.ui.plots.boundaries import boundary_lines, grid_scores
+from explorer.ui.plots.layers import Backdrop
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Backdrop, Sketch
+from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import padded
 from explorer.ui.state import State
 from explorer.ui.theme import faded

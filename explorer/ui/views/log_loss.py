@@ -16,8 +16,9 @@ from explorer.training.race import same_weights
 from explorer.ui import theme
 from explorer.ui.controls import Segments, button, label, row
 from explorer.ui.deferred import Deferred
+from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Backdrop, Same, Sketch
+from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.ticks import Ticks, linear_ticks
 from explorer.ui.state import State
 from explorer.ui.views.terrain import Terrain
@@ -99,10 +100,13 @@ class LogLossView(DetailView):
         self._pair: Deferred[Pair] = Deferred(self, state, self.refresh)
         both = row(*self.plots, spacing=0)
         both.setSizePolicy(self.cut.sizePolicy())
-        note = label("Click a landscape to race both costs from there.", "note", wrap=True)
-        self.lay_out(
-            self.control(row(self.cost, self.bad_start)), both, self.cut, self.control(note)
+        note = label(
+            "Each map is J as the sigmoid shifts (mean score) and sharpens (steepness). Greyer is "
+            "higher. On squared error's plateaus descent stalls. Click a map to race from there.",
+            "note",
+            wrap=True,
         )
+        self.lay_out(self.control(row(self.cost, self.bad_start)), both, self.cut, note)
         self.share_height(both, 3)
         self.share_height(self.cut, 2)
 
@@ -125,13 +129,15 @@ class LogLossView(DetailView):
             key, lambda: _pairs(problem, pause), family=frame.hypothesis.theta.shape
         )
         self.cost.show_value(settings.cost)
-        colours = [look.series_colour(int(cost != settings.cost)) for cost in _COSTS]
+        # In a race the colours are the cost curve's. Otherwise each cost keeps its own.
+        swapped = bool(frame.rivals) and settings.squared_error
+        colours = [look.series_colour(k ^ swapped) for k in range(2)]
         for k, (plot, cost) in enumerate(zip(self.plots, _COSTS, strict=True)):
             plot.landscape = pair.landscapes[k] if pair else None
             plot.titles = ("mean score", "" if k else "steepness")
             plot.entries = [Entry(_COSTS[cost], colours[k])]
             plot.paths = [
-                (position, index)
+                (position, index if frame.rivals else k)
                 for index, position in enumerate([frame, *frame.rivals])
                 if position.problem.settings.cost == cost
                 and same_weights(position.problem.settings, settings)

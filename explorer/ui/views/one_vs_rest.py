@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Integers
+from explorer.model.arrays import Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.metrics import claims
@@ -21,11 +21,11 @@ from explorer.ui.plots.boundaries import (
     lattice,
     regions_above,
 )
+from explorer.ui.plots.layers import Pause, SlowLayer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import Marker
 from explorer.ui.plots.shading import output_colours
 from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Viewport
 from explorer.ui.pointer import Subject
 from explorer.ui.state import State
 from explorer.ui.theme import faded, mixed
@@ -38,43 +38,39 @@ _SQUARE = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Overlay:
-    """Lines for each class and for softmax's boundary, and outlines for each kind of region."""
-
-    lines: list[list[Floats]]
-    softmax: list[Floats]
-    unclaimed: list[Floats]
-    contested: list[Floats]
-
-
-@dataclass(frozen=True, eq=False)
 class Softmax:
     hypothesis: Hypothesis
     predicted: Integers
 
 
-def overlay_of(
-    hypothesis: Hypothesis, view: Viewport, alone: int, softmax: Hypothesis | None
-) -> Overlay:
-    """With `softmax`, the contested region is where the two models decide differently."""
-    x1, x2 = lattice(view, 121)
-    scores = grid_scores(hypothesis, x1, x2)
-    if softmax:
-        other = grid_scores(softmax, x1, x2)
-        # Softmax's lead for its winner over the winner of one-vs-rest, less the reverse: this is
-        # positive exactly where they differ, and meets 0 smoothly at both boundaries.
-        ours, theirs = (each.max(axis=0) - each for each in (scores, other))
-        gap = (ours + theirs).min(axis=0)
-        return Overlay([], boundary_lines(softmax, view), [], regions_above(x1, x2, gap, 1e-9))
-    lines = [
-        contours(x1, x2, z, 0.0) if alone in (k, TOGETHER) else [] for k, z in enumerate(scores)
-    ]
-    if alone != TOGETHER:
-        return Overlay(lines, [], [], regions_above(x1, x2, scores[alone], 0.0))
-    best, second = scores[0], np.full_like(scores[0], -1e300)
-    for z in scores[1:]:
-        best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
-    return Overlay(lines, [], regions_above(x1, x2, -best, 0.0), regions_above(x1, x2, second, 0.0))
+def draw_claims(frame: Frame, alone: int, sketch: Sketch, pause: Pause) -> None:
+    look, colours = sketch.theme, output_colours(frame.hypothesis, frame.dataset)
+    x1, x2 = lattice(sketch.view)
+    scores = grid_scores(frame.hypothesis, x1, x2)
+    if alone == TOGETHER:
+        best, second = scores[0], np.full_like(scores[0], -1e300)
+        for z in scores[1:]:
+            best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
+        sketch.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
+        pause()
+        sketch.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
+    else:
+        sketch.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
+    for k, z in enumerate(scores):
+        if alone in (k, TOGETHER):
+            pause()
+            sketch.lines(contours(x1, x2, z, 0.0), colours[k], 2, dashed=True)
+
+
+def draw_disagreement(frame: Frame, softmax: Hypothesis, sketch: Sketch, pause: Pause) -> None:
+    x1, x2 = lattice(sketch.view)
+    # How far each class trails the winner, in both models together, is 0 for some class exactly
+    # where the models agree. Unlike the winners themselves, that can be contoured smoothly.
+    scores = (grid_scores(model, x1, x2) for model in (frame.hypothesis, softmax))
+    ours, theirs = (each.max(axis=0) - each for each in scores)
+    differing = regions_above(x1, x2, (ours + theirs).min(axis=0), 1e-9)
+    sketch.fill(differing, faded(sketch.theme.alert, 0.4))
+    sketch.lines(boundary_lines(softmax, sketch.view, pause), sketch.theme.alert, 1.6, dashed=True)
 
 
 def count_blocks(frame: Frame, softmax: Softmax | None) -> list[Block]:
@@ -130,7 +126,7 @@ class OneVsRestView(DetailView):
         self.sheet = Sheet("One-vs-rest")
         self._softmax: Deferred[Softmax] = Deferred(self, state, self._arrived)
         self._counts: Deferred[list[Block]] = Deferred(self, state, self.refresh)
-        self._overlay: Deferred[Overlay] = Deferred(self, state, self.overlay_changed.emit)
+        self._overlay = SlowLayer(self, state, self.overlay_changed.emit)
         self.lay_out(self.control(self.regions), self.control(self.alone), self.sheet)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
@@ -176,35 +172,15 @@ class OneVsRestView(DetailView):
         return [Entry("claimed by none", patch(look.muted)), Entry("hatched: by several")]
 
     def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
-        if self.obstacle(frame):
+        if self.obstacle(frame) or not frame.hypothesis.theta.any():
             return
-        softmax = self._softmax_for(frame) if self._comparing() else None
-        hypothesis, view, alone, look = (
-            frame.hypothesis,
-            sketch.view,
-            self._alone(frame),
-            sketch.theme,
-        )
-        if self._comparing() and softmax is None:
-            return
-        other = softmax.hypothesis if softmax else None
-        overlay = self._overlay.get(
-            (hypothesis, view, alone, other),
-            lambda: [overlay_of(hypothesis, view, alone, other)],
-            family=(hypothesis.outputs, alone, other is None),
-        )
-        if overlay is None or not hypothesis.theta.any():
-            return
-        colours = output_colours(hypothesis, frame.dataset)
-        sketch.fill(overlay.unclaimed, faded(look.muted, 0.45))
-        if other:
-            sketch.fill(overlay.contested, faded(look.alert, 0.4))
-        else:
-            colour = faded(look.ink, 0.45) if alone == TOGETHER else colours[alone]
-            sketch.fill(overlay.contested, colour, hatched=True)
-        sketch.lines(overlay.softmax, look.alert, 1.6, dashed=True)
-        for lines, colour in zip(overlay.lines, colours, strict=False):
-            sketch.lines(lines, colour, 2, dashed=True)
+        outputs, alone = frame.hypothesis.outputs, self._alone(frame)
+        if not self._comparing():
+            paint = partial(draw_claims, frame, alone)
+            self._overlay.draw(sketch, frame, paint, family=(outputs, alone))
+        elif softmax := self._softmax_for(frame):
+            paint = partial(draw_disagreement, frame, softmax.hypothesis)
+            self._overlay.draw(sketch, (frame, softmax), paint, family=outputs)
 
     def _comparing(self) -> bool:
         return bool(self.state.option(REGIONS, "") == "softmax")

@@ -79,7 +79,7 @@ class RocPlot(FramePlot):
         self.set_axes((-0.03, 1.03, -0.05, 1.05), ("false positive rate", "recall"))
         look, roc = theme.current(), self.quality and self.quality.roc
         area = f"ROC, area {roc.area:.3f}" if roc else "A ROC curve needs both kinds of point"
-        self.set_legend([Entry(area, look.accent), Entry("in force", dot(look.ink))])
+        self.set_legend([Entry(area, look.accent), Entry("this model", dot(look.ink))])
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
         self.draw_grid(sketch)
@@ -101,7 +101,6 @@ class QualityView(DetailView):
             "Threshold", tip, lambda t: state.configure("Set the threshold", threshold=t)
         )
         self.threshold.refused.connect(state.noticed)
-        self.threshold.setFixedWidth(theme.current().px(56))
         self.slider = Slider("Threshold slider", tip, self._slide, state.release, 100)
         self._threshold_row = row(label("Threshold"), self.threshold, self.slider)
         self.choice = ClassChoice(state)
@@ -135,6 +134,8 @@ class QualityView(DetailView):
         self._threshold_row.setVisible(binary)
         self._no_threshold.setVisible(not binary)
         self.choice.show_frame(frame)
+        for field in (self.threshold, self.share, self.seed):
+            field.setFixedWidth(theme.current().px(58))
         self.threshold.show_value(settings.threshold)
         self.slider.show_share(settings.threshold)
         self.share.show_value(round(100 * settings.held_out))

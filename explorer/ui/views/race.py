@@ -6,8 +6,9 @@ from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.controls import button, row
+from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
 from explorer.ui.views.view import DetailView
 
 _ALONE = (
@@ -15,7 +16,7 @@ _ALONE = (
     "mode: the pinned run is played beside the new one."
 )
 _COMPARING = (
-    "Evaluations count how often J and ∇J were computed; Newton's method also computes a Hessian "
+    "Evals count how often J and ∇J were computed; Newton's method also computes a Hessian "
     "at each step. Time is the processor's. While runs are pinned, any change restarts them all."
 )
 
@@ -36,12 +37,14 @@ def race_blocks(frame: Frame, pinned: bool) -> list[Block]:
         [title, (p.outcome or "").replace("_", " ") or f"step {p.step:,}", cost_text(p.cost)]
         for title, p in zip(titles, positions, strict=True)
     ]
-    totals = [["", *_totals(position.run)] for position in positions]
+    totals = [
+        [short(title, 10), *_totals(p.run)] for title, p in zip(titles, positions, strict=True)
+    ]
     hint = _COMPARING if frame.rivals else "Pinned. Now change a setting." if pinned else _ALONE
     return [
         Grid([["At the playhead", "", "J"], *now], colours),
         Words(""),
-        Grid([["", "steps", "evaluations", "time", "final J"], *totals], colours),
+        Grid([["", "steps", "evals", "time", "final J"], *totals], colours),
         Words(hint),
     ]
 
@@ -73,6 +76,7 @@ class RaceView(DetailView):
     def _race(self) -> None:
         self.state.player.playhead.paused = False
         self.state.edit("Race the optimisers", edits.race_optimisers)
+        self.state.set_option(LOG_STEPS, True)  # or the quick ones are a single dot
         self.state.restart()
 
     def _watch_for_endings(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 from explorer.document import edits
 from explorer.ui import theme
 from explorer.ui.controls import STRETCH, button, described, row
-from explorer.ui.plots.sketch import Same
+from explorer.ui.plots.layers import Same
 from explorer.ui.state import State
 from explorer.ui.views.points_model import PointsModel
 from explorer.ui.views.view import DetailView
@@ -42,8 +42,8 @@ class TableView(DetailView):
         )
         self.sort = button("Sort", "Sort by the current column; again to reverse", self._sort)
         self.lay_out(table, self.control(row(self.add, self.sort, STRETCH)))
+        self.setFocusProxy(table)
         table.selectionModel().currentChanged.connect(self._current_changed)
-        state.document_changed.connect(self.refresh)
         state.opened.connect(self._unsort)
         state.pointer.selection_changed.connect(self._reveal_selection)
 
@@ -67,8 +67,11 @@ class TableView(DetailView):
         if not only_the_frame:
             table.horizontalHeader().viewport().update()
 
-    def _current_changed(self, current: QModelIndex) -> None:
-        if self._steering or not current.isValid():
+    def _current_changed(self, current: QModelIndex, previous: QModelIndex) -> None:
+        # Merely taking the focus makes the first cell current, which should select nothing.
+        if self._steering or not (
+            (current.isValid() and previous.isValid()) or QApplication.mouseButtons()
+        ):
             return
         keys, pointer = QApplication.keyboardModifiers(), self.state.pointer
         if not keys & Qt.KeyboardModifier.ShiftModifier:

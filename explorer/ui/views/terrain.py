@@ -1,6 +1,7 @@
 """A plot of a cost landscape, with runs' paths on it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,9 +12,10 @@ from explorer.model.landscape import Landscape, path_of
 from explorer.training.frame import Frame, Position
 from explorer.ui.controls import described
 from explorer.ui.plots.boundaries import contours, regions_above
+from explorer.ui.plots.layers import Pause, SlowLayer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot, ring
-from explorer.ui.plots.sketch import Backdrop, Sketch
+from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
 from explorer.ui.theme import mixed
 from explorer.ui.views.view import FramePlot
@@ -40,7 +42,7 @@ class Terrain(FramePlot):
         self.entries: list[Entry] = []
         self.paths: Sequence[tuple[Position, int]] = ()
         self._start_at = start_at
-        self._backdrop = Backdrop()
+        self._contours = SlowLayer(self, state, self.redraw)
         self._projected: dict[object, tuple[Floats, Floats]] = {}
 
     def prepare_frame(self, frame: Frame) -> None:
@@ -52,7 +54,7 @@ class Terrain(FramePlot):
         land = self.landscape
         if land is None:
             return
-        self._backdrop.draw(sketch, land, lambda layer: _draw_contours(layer, land))
+        self._contours.draw(sketch, land, partial(_draw_contours, land), family=self.titles)
         known, self._projected = self._projected, {}
         for position, index in reversed(self.paths):
             theta, run = position.hypothesis.theta, position.run
@@ -76,10 +78,11 @@ class Terrain(FramePlot):
             self._start_at(self.landscape.plane.theta(*self.view.to_data(pixel)))
 
 
-def _draw_contours(sketch: Sketch, land: Landscape) -> None:
+def _draw_contours(land: Landscape, sketch: Sketch, pause: Pause) -> None:
     """Higher ground is greyer."""
     look, levels = sketch.theme, contour_levels(land.costs)
     for k, level in enumerate(levels, 1):
+        pause()
         tint = QColor(mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
         sketch.fill(regions_above(land.a, land.b, land.costs, level), tint)
     lines = [contours(land.a, land.b, land.costs, level) for level in levels]
@@ -91,4 +94,6 @@ def _draw_contours(sketch: Sketch, land: Landscape) -> None:
             # Along the line from the middle to the top left corner, where paths seldom run.
             astray = abs(pixels[:, 0] / sketch.view.width - pixels[:, 1] / sketch.view.height)
             place = vertices[(astray + (pixels[:, 0] > sketch.view.width / 2)).argmin()]
+            if place[1] < (sketch.view.bottom + sketch.view.top) / 2:
+                continue
             sketch.label(place, f"{level:.3g}", look.muted, 0, 0)

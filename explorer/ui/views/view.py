@@ -62,7 +62,12 @@ class DetailView(QWidget):
             spacing=12,
         )
         self._body = QWidget()
-        for signal in (state.frame_changed, state.options_changed, state.pointer.moved):
+        for signal in (
+            state.document_changed,
+            state.frame_changed,
+            state.options_changed,
+            state.pointer.moved,
+        ):
             signal.connect(self.refresh)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
@@ -111,7 +116,9 @@ class DetailView(QWidget):
         if frame is not None:
             obstacle = self.obstacle(frame)
         elif self.needs_a_fit:
-            obstacle = Obstacle("There is no fit to show yet. It needs points in two classes.")
+            reason = self.state.player.race.failure or "The fit is being prepared…"
+            trainable = self.state.document.trainable
+            obstacle = Obstacle(reason if trainable else "A fit needs points in two classes.")
         if obstacle != self._obstacle:
             self._obstacle = obstacle
             self._body.setVisible(obstacle is None)

@@ -19,9 +19,10 @@ from explorer.ui import theme
 from explorer.ui.controls import Segments, described, label, parse_number
 from explorer.ui.deferred import Deferred
 from explorer.ui.plots.cost_curve import log_step_ticks
+from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
-from explorer.ui.plots.sketch import Backdrop, Same, Sketch
+from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.ticks import linear_ticks
 from explorer.ui.plots.viewport import padded
 from explorer.ui.state import State
@@ -61,7 +62,8 @@ class WeightPaths(FramePlot):
         if found := self._paths.get(key, job, len(terms) < 12, (terms, row, scaled)):
             x, path = found
             several = len(frame.hypothesis.theta) > 1
-            title = f"θ of {short(class_in_focus(self.state, frame), 8)}" if several else "θ"
+            letter = "W" if frame.hypothesis.mode == "softmax" else "θ"
+            title = f"{letter} of {short(class_in_focus(self.state, frame), 8)}" if several else "θ"
             bounds = (*padded(0, max(x[-1], 1.0), 0.04), *padded(path.min(), path.max()))
             self.set_axes(bounds, ("step", title), (log_step_ticks, linear_ticks))
         look = theme.current()
@@ -177,7 +179,7 @@ class WeightsView(DetailView):
 
     def _fit_table(self, frame: Frame) -> None:
         hypothesis, look, table = frame.hypothesis, theme.current(), self.table
-        names = [short(frame.dataset.classes[k].name) for k in hypothesis.row_classes]
+        names = [short(frame.dataset.classes[k].name, 11) for k in hypothesis.row_classes]
         terms = hypothesis.features.terms
         if self._shape == (terms, names, look):
             return
@@ -185,14 +187,11 @@ class WeightsView(DetailView):
         table.setRowCount(len(terms))
         table.setColumnCount(len(names))
         table.setVerticalHeaderLabels([term_symbol(term) for term in terms])
-        letter = "W" if hypothesis.mode == "softmax" else "θ"
-        table.setHorizontalHeaderLabels(
-            [f"{letter} of {name}" for name in names] if len(names) > 1 else ["θ"]
-        )
+        table.setHorizontalHeaderLabels(names if len(names) > 1 else ["θ"])
         table.verticalHeader().setMinimumSectionSize(10)
         table.verticalHeader().setDefaultSectionSize(look.px(22))
-        table.setMaximumHeight(look.px(22) * (len(terms) + 1) + 8 + 10 * (len(names) > 4))
-        table.horizontalHeader().setMinimumSectionSize(look.px(72))
+        table.setMaximumHeight(look.px(22) * (len(terms) + 1) + 8 + 10 * (len(names) > 2))
+        table.horizontalHeader().setMinimumSectionSize(look.px(88))
         for term, column in np.ndindex(len(terms), len(names)):
             item = QTableWidgetItem()
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,58 @@
+"""Pictures to a looping GIF."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from explorer.model.arrays import Integers
+
+Pixels = NDArray[np.uint32]
+"""(height, width) of 0xRRGGBB, with anything in the top byte."""
+
+_PLAYING_MS, _LONGEST_FRAME_MS, _HOLD_MS = 5600, 600, 2000
+_UNKNOWN = 255
+
+
+class Gif:
+    """All the frames share a palette, made from `samples`, or their colours would shimmer."""
+
+    def __init__(self, samples: Sequence[Pixels]) -> None:
+        colours, counts = np.unique(
+            [each[::2, ::2] & 0xFFFFFF for each in samples], return_counts=True
+        )
+        # Weighted by the root of their area, so that both the shading and thin lines get colours.
+        swatches = _channels(colours.repeat(np.sqrt(counts).astype(int)))
+        palette = (
+            Image.fromarray(swatches[None].astype(np.uint8)).quantize(_UNKNOWN - 8).getpalette()
+        )
+        commonest = _channels(colours[np.argsort(-counts)[:8]])
+        self._palette = np.concatenate([commonest, np.reshape(palette or [], (-1, 3))])
+        # Pillow's own matching is coarse enough to turn white grey, so each colour is matched here.
+        self._indices = np.full(1 << 24, _UNKNOWN, dtype=np.uint8)
+        self._frames: list[Image.Image] = []
+
+    def add(self, pixels: Pixels) -> None:
+        colours = pixels & 0xFFFFFF
+        new = np.unique(colours[self._indices[colours] == _UNKNOWN])
+        palette = self._palette.astype(np.float32)
+        distances = (palette**2).sum(axis=1) - 2 * _channels(new).astype(np.float32) @ palette.T
+        self._indices[new] = distances.argmin(axis=1)
+        frame = Image.fromarray(self._indices[colours])
+        frame.putpalette(self._palette.astype(np.uint8).tobytes())
+        self._frames.append(frame)
+
+    def content(self) -> bytes:
+        first, *rest = self._frames
+        each = min(_PLAYING_MS // len(self._frames), _LONGEST_FRAME_MS) // 10 * 10
+        output, times = BytesIO(), [each] * len(rest) + [_HOLD_MS]
+        first.save(
+            output, "GIF", save_all=True, append_images=rest, duration=times, loop=0, optimize=False
+        )
+        return output.getvalue()
+
+
+def _channels(colours: Integers) -> Integers:
+    return np.column_stack([colours >> shift & 0xFF for shift in (16, 8, 0)])

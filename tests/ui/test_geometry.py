@@ -1,0 +1,37 @@
+"""The lines that are drawn are the lines that the model has."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer.document.examples import Recipe, generate
+from explorer.ui.plots.boundaries import boundary_lines
+from explorer.ui.plots.polylines import cut_to, thinned
+from explorer.ui.plots.viewport import Viewport
+
+VIEW = Viewport(-5, 5, -5, 5, 100, 100)
+
+
+def test_a_line_is_cut_where_it_leaves_the_view():
+    pixels = np.array([[10, 10], [20, 10], [200, 10], [200, 50], [50, 50.0]])
+    cut, joined = cut_to(VIEW, pixels, np.array([True] * 4 + [False]))
+    assert cut.tolist() == [[10, 10], [20, 10], [100.5, 10], [100.5, 50], [50, 50]]
+    assert joined.tolist() == [True, True, False, True, False]
+    assert not len(cut_to(VIEW, pixels + 500, np.array([True] * 4 + [False]))[0])
+
+
+def test_a_thinned_circle_strays_by_a_small_part_of_a_pixel():
+    angles = np.linspace(0, 2 * np.pi, 3000)
+    kept, _ = thinned(200 * np.c_[np.cos(angles), np.sin(angles)], angles < 2 * np.pi)
+    assert len(kept) < 200
+    assert np.hypot(*((kept[1:] + kept[:-1]) / 2).T).min() > 199.8
+
+
+@given(st.integers(0, 10**6))
+def test_a_softmax_boundary_is_where_the_two_best_classes_tie(seed):
+    problem = generate("four", Recipe(40)).problem()
+    hypothesis = problem.hypothesis(np.random.default_rng(seed).normal(size=(4, 3)))
+    for line in boundary_lines(hypothesis, VIEW):
+        scores = np.sort(hypothesis.scores(line), axis=0)
+        assert scores[-1] == pytest.approx(scores[-2], abs=1e-9)
