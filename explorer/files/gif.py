@@ -1,7 +1,8 @@
 """Pictures to a looping GIF."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,10 +45,15 @@ class Gif:
         frame.putpalette(self._palette.astype(np.uint8).tobytes())
         self._frames.append(frame)
 
-    def content(self) -> bytes:
+    def content(self, pause: Callable[[], None]) -> bytes:
+        class Output(BytesIO):
+            def write(self, data: Any, /) -> int:
+                pause()
+                return super().write(data)
+
         first, *rest = self._frames
         each = min(_PLAYING_MS // len(self._frames), _LONGEST_FRAME_MS) // 10 * 10
-        output, times = BytesIO(), [each] * len(rest) + [_HOLD_MS]
+        output, times = Output(), [each] * len(rest) + [_HOLD_MS]
         first.save(
             output, "GIF", save_all=True, append_images=rest, duration=times, loop=0, optimize=False
         )

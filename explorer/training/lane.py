@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from explorer.model.limits import Cancelled
-from explorer.training.priority import yield_to_the_window
+from explorer.training.floor import give_way, lower_priority
 
 T = TypeVar("T")
 
@@ -14,12 +14,12 @@ class Lane(Generic[T]):
     """Runs one job at a time on a thread that exists only while there is work.
 
     A job yields results, coarse ones first. It may yield None merely to be interruptible, and to
-    give way while `floor` is clear. Once it has given a result, a newer request ends it. `deliver`
+    give way to the window. Once it has given a result, a newer request ends it. `deliver`
     is called by `collect`, on the collecting thread.
     """
 
-    def __init__(self, deliver: Callable[[T], None], floor: threading.Event) -> None:
-        self._deliver, self._floor = deliver, floor
+    def __init__(self, deliver: Callable[[T], None]) -> None:
+        self._deliver = deliver
         self._lock = threading.Lock()
         self._waiting: Callable[[], Iterable[T | None]] | None = None
         self._result: T | None = None
@@ -53,7 +53,7 @@ class Lane(Generic[T]):
         """For a job to call often, when it cannot yield. It raises `Cancelled` to end the job."""
         if self._running != self._generation:
             raise Cancelled
-        self._floor.wait(0.015)
+        give_way()
 
     def join(self) -> None:
         while thread := self._thread:
@@ -64,7 +64,7 @@ class Lane(Generic[T]):
         self._thread.start()
 
     def _work(self) -> None:
-        yield_to_the_window()
+        lower_priority()
         try:
             while job := self._waiting:
                 with self._lock:

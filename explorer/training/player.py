@@ -1,6 +1,5 @@
 """Keeps a document in training and turns its runs into frames. Nothing here waits for a thread."""
 
-import threading
 from collections import deque
 from collections.abc import Callable
 
@@ -20,7 +19,6 @@ class Player:
     """
     frame    what to show. After an edit it stays until the new run has a step
     earlier  the cost curves of the runs that this one carries on from
-    floor    clear it while drawing, and the model thread gives way
     """
 
     def __init__(self, document: Document, wake: Callable[[], None] = lambda: None) -> None:
@@ -28,10 +26,8 @@ class Player:
         self.playhead = Playhead()
         self.frame: Frame | None = None
         self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
-        self.floor = threading.Event()
-        self.floor.set()
-        self.race = Race(self.floor, wake)
-        self._lane: Lane[Frame] = Lane(self._show, self.floor)
+        self.race = Race(wake)
+        self._lane: Lane[Frame] = Lane(self._show)
         self._moment = Moment()
         self._carried: Hypothesis | None = None
         self._stale = self._carrying = False

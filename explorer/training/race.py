@@ -1,6 +1,5 @@
 """A document's run and its rivals' runs, each on its own thread, seen as one timeline."""
 
-import threading
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
@@ -19,8 +18,8 @@ class Race:
     `recorded` can be set to the document's finished runs, to save training them again.
     """
 
-    def __init__(self, floor: threading.Event, wake: Callable[[], None]) -> None:
-        self._floor, self._wake = floor, wake
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
         self.document: Document | None = None
         self.trainers: list[Trainer] = []
         self.recorded: Sequence[Run] = ()
@@ -96,7 +95,7 @@ class Race:
             trainer.join()
 
     def _enter(self, make_run: Callable[[], Run]) -> None:
-        self.trainers.append(Trainer(make_run, self._floor, self._wake))
+        self.trainers.append(Trainer(make_run, self._wake))
 
     def _cancel(self) -> None:
         for trainer in self.trainers:

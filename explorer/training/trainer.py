@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.run import Run
-from explorer.training.priority import yield_to_the_window
+from explorer.training.floor import give_way, lower_priority
 
 _LOOK_AHEAD_SECONDS = 2.0
 _CHECK_SECONDS = 0.0005
@@ -17,18 +17,13 @@ _SHORT_STEP_SECONDS = 0.0004
 class Trainer:
     """Starts at once. `run` is None until the features are built; `failure` says why none came.
 
-    The thread gives way while `floor` is clear, and calls `wake` when it first has a step to show.
+    The thread calls `wake` when it first has a step to show.
     """
 
-    def __init__(
-        self,
-        make_run: Callable[[], Run],
-        floor: threading.Event,
-        wake: Callable[[], None],
-    ) -> None:
+    def __init__(self, make_run: Callable[[], Run], wake: Callable[[], None]) -> None:
         self.run: Run | None = None
         self.failure: str | None = None
-        self._floor, self._wake = floor, wake
+        self._wake = wake
         self._changed = threading.Condition()
         self._wanted = 0.0
         self._cancelled = self._resting = self._announced = False
@@ -70,7 +65,7 @@ class Trainer:
         self._thread.join()
 
     def _work(self, make_run: Callable[[], Run]) -> None:
-        yield_to_the_window()
+        lower_priority()
         try:
             self.run = make_run()
             self._began = time.thread_time()
@@ -100,8 +95,7 @@ class Trainer:
         with self._changed:
             self._resting = self._far_ahead() and not self._cancelled
             self._changed.wait_for(lambda: not self._resting)
-        # The wait is bounded, so that a window that is always drawing cannot starve the model.
-        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or self._floor.wait(0.015)
+        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way()
         self._next_check = time.perf_counter() + (_CHECK_SECONDS if had_floor else 0.004)
 
     def _far_ahead(self) -> bool:

@@ -2,13 +2,13 @@
 
 import gc
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from explorer.document.document import Document
+from explorer.training.floor import holding_the_floor
 from explorer.training.lane import Lane
 from explorer.training.player import Player
 
@@ -44,7 +44,7 @@ class Clock(QObject):
 
     def lane(self, deliver: Callable[[T], None]) -> Lane[T]:
         """A lane whose results are delivered on a beat. Call `start` after a request."""
-        self._lanes.append(Lane(deliver, self.player.floor))
+        self._lanes.append(Lane(deliver))
         return self._lanes[-1]
 
     def start(self) -> None:
@@ -59,7 +59,7 @@ class Clock(QObject):
         elapsed, self._last = min(now - self._last, _LONGEST_BEAT_SECONDS), now
         self._ticking = True
         try:
-            with self.holding_the_floor():
+            with holding_the_floor():
                 self.player.tick(elapsed)
                 for lane in list(self._lanes):
                     lane.collect()
@@ -71,18 +71,6 @@ class Clock(QObject):
         _collect_garbage()
         if not self.busy:
             self._timer.stop()
-
-    @contextmanager
-    def holding_the_floor(self) -> Iterator[None]:
-        """Background threads give way meanwhile, and do not contend for the interpreter's lock."""
-        floor = self.player.floor
-        was_free = floor.is_set()
-        floor.clear()
-        try:
-            yield
-        finally:
-            if was_free:
-                floor.set()
 
     def close(self) -> None:
         """Stop for good, and wait for every thread."""

@@ -12,6 +12,7 @@ from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
+from explorer.training.floor import holding_the_floor
 from explorer.training.frame import Frame
 from explorer.training.playhead import Pace
 from explorer.ui.clock import Clock
@@ -193,7 +194,7 @@ class State(QObject):
     def set_option(self, name: str, value: Option) -> None:
         if self.options.get(name) != value:
             self.options[name] = value
-            with self.clock.holding_the_floor():
+            with holding_the_floor():
                 self.options_changed.emit()
 
     def _begin(self, text: str, dragging: bool) -> _Gesture:

@@ -162,7 +162,7 @@ class Studio:
         for done, step in enumerate(steps):
             self._task.progress(done / len(steps))
             self._task.run(partial(lambda pixels, _: gif.add(pixels), picture(step)))
-        return self._task.run(lambda _: gif.content())
+        return self._task.run(lambda progress: gif.content(lambda: progress(1)))
 
     def _set_stage(self) -> QWidget:
         subject, state = self._order.subject, self.state

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.files.project import SUFFIX
+from explorer.training.floor import holding_the_floor
 from explorer.ui import theme
 from explorer.ui.appearance import Appearance
 from explorer.ui.controls import STRETCH, column, repaint_icons, with_role
@@ -105,7 +106,7 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
-            with self.state.clock.holding_the_floor():
+            with holding_the_floor():
                 return super().event(event)
         overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and keeps_key(self.focusWidget(), event):

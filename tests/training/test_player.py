@@ -86,8 +86,8 @@ def test_a_moment_is_shown_before_its_run_has_caught_up(player):
 
 
 def test_a_lane_drops_what_was_cancelled_and_skips_to_the_newest():
-    delivered, started, gate, floor = [], threading.Event(), threading.Event(), threading.Event()
-    lane = Lane(delivered.append, floor)
+    delivered, started, gate = [], threading.Event(), threading.Event()
+    lane = Lane(delivered.append)
     lane.request(lambda: [started.set(), gate.wait(), "stale"][2:])
     started.wait()
     lane.cancel()
