@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from explorer.document.dataset import Dataset
 from explorer.files.tables import Progress, csv_bytes
 from explorer.files.tables.progress import unwatched, watched
+from explorer.model.analysis.inference import Coefficients
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.inference import Coefficients
 from explorer.model.losses import sigmoid
 from explorer.model.notation import output_names
 from explorer.model.run import Run

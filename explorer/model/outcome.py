@@ -87,7 +87,16 @@ class Referee:
         here = self._here
         if here is None or not here.is_regular():
             return False
-        return -float(np.vdot(here.gradient, here.step()[0])) < 1e-13
+        if not -float(np.vdot(here.gradient, here.step()[0])) < 1e-13:
+            return False
+        # One far outlier can also make the step promise nothing. But then its pull on θ is not
+        # cancelled by the other points' pulls, as every pull is at the optimum.
+        objective = self._problem.objective
+        pulls = abs(objective.penalty * here.theta)
+        for features, _, code in objective.blocks:
+            slopes = objective.loss.measure(here.theta @ features, code)[1]
+            pulls += abs(slopes) @ abs(features).T / objective.m
+        return bool((abs(here.gradient) <= FLAT_ENOUGH * np.maximum(pulls, 1.0)).all())
 
     def _settle(self, theta: Floats) -> None:
         self.separation = find_separation(self._problem, theta, self._pause, self._here)

@@ -10,9 +10,9 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Option
+from explorer.model.analysis.least_squares import least_squares
+from explorer.model.analysis.metrics import claims
 from explorer.model.arrays import Floats
-from explorer.model.least_squares import least_squares
-from explorer.model.metrics import claims
 from explorer.model.notation import output_names
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome

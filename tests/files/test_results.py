@@ -10,8 +10,8 @@ from explorer.document.dataset import Dataset
 from explorer.document.document import Document
 from explorer.files import results
 from explorer.files.results import coefficients_csv, history_csv, predictions_csv, weights_csv
+from explorer.model.analysis.inference import coefficient_table
 from explorer.model.fit import Result
-from explorer.model.inference import coefficient_table
 from explorer.model.limits import Cancelled
 from explorer.model.run import Run
 from explorer.model.settings import Settings

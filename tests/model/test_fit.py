@@ -131,6 +131,15 @@ def test_newton_needs_no_scaling(unit):
     assert result.cost == pytest.approx(fit(points, labels).cost, abs=1e-9)
 
 
+def test_an_unscaled_outlier_that_stalls_newton_is_not_called_converged():
+    random = np.random.default_rng(0)
+    labels = random.integers(3, size=1500)
+    points = random.standard_cauchy((1500, 2)) + 2 * np.c_[np.cos(labels), np.sin(labels)]
+    simple, rich = (fit(points, labels, degree=d, l2=100, scaling=False) for d in (1, 6))
+    assert simple.outcome == "converged"
+    assert rich.outcome == "step_limit" or rich.cost <= simple.cost
+
+
 def is_separable(points, labels, mode, degree):
     x = PolynomialFeatures(degree).fit_transform(points)
     classes = np.unique(labels)

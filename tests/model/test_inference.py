@@ -8,7 +8,7 @@ import pytest
 from statsmodels.discrete.discrete_model import Logit
 
 from explorer.files.tables import choose_columns, read_table, to_dataset
-from explorer.model.inference import coefficient_table
+from explorer.model.analysis.inference import coefficient_table
 from explorer.model.limits import Cancelled
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
@@ -143,7 +143,7 @@ def test_the_table_needs_no_scipy():
     code = """
 import sys
 from explorer import fit
-from explorer.model.inference import coefficient_table
+from explorer.model.analysis.inference import coefficient_table
 coefficient_table(fit([1, 2, 3, 4, 5], [0, 1, 0, 1, 1]).run).p
 assert "scipy" not in sys.modules
 """

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from explorer import fit
-from explorer.model.least_squares import least_squares
+from explorer.model.analysis.least_squares import least_squares
 from explorer.model.losses import sigmoid
 from explorer.model.run import Run
 from tests.ui.learner import Learner

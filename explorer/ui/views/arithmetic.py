@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.arithmetic import PointWorking, StepWorking, work_point, work_step
+from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_point, work_step
 from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
 from explorer.model.notation import number, output_names

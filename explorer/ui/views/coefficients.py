@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
+from explorer.model.analysis.inference import Coefficients, coefficient_table
 from explorer.model.arrays import Floats
-from explorer.model.inference import Coefficients, coefficient_table
 from explorer.model.notation import cost_text, counted, number
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame

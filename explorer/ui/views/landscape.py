@@ -6,8 +6,15 @@ from functools import partial
 
 import numpy as np
 
+from explorer.model.analysis.landscape import (
+    SAMPLE,
+    Landscape,
+    path_of,
+    plane_of_path,
+    plane_of_two,
+    survey,
+)
 from explorer.model.arrays import Floats
-from explorer.model.landscape import SAMPLE, Landscape, path_of, plane_of_path, plane_of_two, survey
 from explorer.model.notation import counted, percent
 from explorer.model.run import Run
 from explorer.model.terms import term_symbol

@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.document import edits
+from explorer.model.analysis.least_squares import LeastSquares, far_points, least_squares
 from explorer.model.arrays import Floats
-from explorer.model.least_squares import LeastSquares, far_points, least_squares
 from explorer.model.limits import MAX_POINTS
 from explorer.training.frame import Frame
 from explorer.ui import theme

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.document.document import Document
+from explorer.model.analysis.landscape import Landscape, plane_of_steepness, survey
+from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Floats
-from explorer.model.landscape import Landscape, plane_of_steepness, survey
 from explorer.model.problem import Problem
-from explorer.model.reference import best_fit
 from explorer.model.settings import Cost
 from explorer.training.frame import Frame
 from explorer.training.race import same_weights

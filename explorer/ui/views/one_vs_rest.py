@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from explorer.model.analysis.metrics import claims
+from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
-from explorer.model.metrics import claims
-from explorer.model.reference import best_fit
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.controls import Choice, Segments

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from explorer.document.document import Document
+from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.losses import LogLoss, Loss, sigmoid
-from explorer.model.metrics import log_odds
 from explorer.model.notation import number
 from explorer.training.frame import Frame
 from explorer.ui import theme

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model import metrics
+from explorer.model.analysis import metrics
 from explorer.model.arrays import Integers
 from explorer.model.notation import cost_text, output_names, percent
 from explorer.model.settings import MAX_HELD_OUT

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
-from explorer.model.metrics import log_odds
 from explorer.model.notation import number
 from explorer.training.frame import Frame
 from explorer.ui import theme

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent
 
+from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
-from explorer.model.metrics import log_odds
 from explorer.training.frame import Frame
 from explorer.ui.deferred import Deferred
 from explorer.ui.plots.markers import marker_of, ring

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent
 
+from explorer.model.analysis.landscape import Landscape, path_of
 from explorer.model.arrays import Floats
-from explorer.model.landscape import Landscape, path_of
 from explorer.training.frame import Frame, Position
 from explorer.ui.controls import described
 from explorer.ui.plots.boundaries import contours, regions_above

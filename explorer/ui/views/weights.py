@@ -9,8 +9,8 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
+from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
-from explorer.model.landscape import path_of
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.model.notation import number
 from explorer.model.terms import term_symbol

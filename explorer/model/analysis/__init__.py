@@ -1,0 +1,1 @@
+"""What the detail views work out from a fit."""
