@@ -4,10 +4,18 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTableView,
+)
 
+from explorer.document.dataset import Dataset
 from explorer.document.examples import EXAMPLES
 from explorer.ui import filing
 from explorer.ui.dialogs.messages import Answer
@@ -87,6 +95,24 @@ class Monkey:
     def start_afresh(self):
         self.user.command(self.random.choice(["new", *(f"example.{name}" for name in EXAMPLES)]))
 
+    def awkward_table(self):
+        """Perhaps dense, far from 0, tiny, constant, repeated or with one feature."""
+        choice, noise = self.random.choice, np.random.default_rng(self.random.randrange(99))
+        count, axes = choice([2, 5, 60, 3000]), ("u", "v")[: choice([1, 2, 2])]
+        points = noise.normal(size=(count, len(axes))).round(choice([0, 3]))
+        points = points * [choice([1, 1e-6, 1e7, 0]) for _ in axes] + [
+            choice([0, 1.7e9]) for _ in axes
+        ]
+        classes = choice([2, 3, 7])
+        self.user.load(Dataset.of(points, np.arange(count) % classes, "abcdefg"[:classes], axes))
+
+    def edit_a_cell(self):
+        if (table := self.some(QTableView)) and (model := table.model()).rowCount():
+            cell = model.index(*map(self.random.randrange, (model.rowCount(), model.columnCount())))
+            table.setCurrentIndex(cell)
+            if cell.flags() & Qt.ItemIsEditable:
+                model.setData(cell, self.random.choice(TYPED))
+
     def save_or_open(self):
         path = self.folder / f"{self.random.randrange(3)}.logit"
         self.user.will_pick(path)
@@ -106,6 +132,8 @@ class Monkey:
             self.start_afresh: 2,
             self.save_or_open: 2,
             self.classes: 1,
+            self.awkward_table: 2,
+            self.edit_a_cell: 6,
         }
         self.random.choices(list(weights), list(weights.values()))[0]()
         if self.random.random() < 0.7:
