@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from explorer.document.document import Document, Moment
 from explorer.model.history import Curve
@@ -13,6 +15,15 @@ from explorer.training.playhead import Pace, Playhead
 from explorer.training.race import Race
 
 _EARLIER_SEGMENTS = 8
+
+
+class _Request(NamedTuple):
+    """What a frame depends on. A saved θ is `standing_in` until the run has caught up with it."""
+
+    document: Document
+    step: int
+    standing_in: bool
+    ended: tuple[bool, ...]
 
 
 class Player:
@@ -29,9 +40,10 @@ class Player:
         self.race = Race(wake)
         self._lane: Lane[Frame] = Lane(self._show)
         self._moment = Moment()
-        self._carried: Hypothesis | None = None
-        self._stale = self._carrying = False
-        self._asked: tuple[object, ...] = ()
+        self._carried: Hypothesis | None = None  # the last one shown, which an edit goes on from
+        self._stale = False  # the document is newer than the race
+        self._carrying = False  # and its run will carry on, not start from the moment
+        self._asked: _Request | None = None
 
     def load(self, document: Document, moment: Moment, *, keep_frame: bool = True) -> None:
         """Train from the moment's start. It is held at its step, unless that is the very start."""
@@ -162,33 +174,33 @@ class Player:
             self._moment = Moment(self._carried)
             playhead.position = 0
         self._lane.cancel()
-        self._stale, self._asked = False, ()
+        self._stale, self._asked = False, None
         race.launch(self.document, self._moment.start)
 
-    def _request(self) -> tuple[object, ...] | None:
-        """What the frame depends on, or None if there can be none yet."""
-        race, step = self.race, self.playhead.step
-        if not race.runs:
+    def _request(self) -> _Request | None:
+        """None while there can be no frame."""
+        race, playhead, moment = self.race, self.playhead, self._moment
+        if race.document is None or not race.runs:
             return None
-        if self.playhead.playing:
+        if moment.theta is not None and playhead.step == moment.step > race.available:
+            return _Request(race.document, moment.step, standing_in=True, ended=())
+        step = min(playhead.step, race.available)
+        if playhead.playing:
             step = race.kept_step(step)
-        ended = [run.outcome is not None and step >= run.steps for run in race.runs]
-        return step, step > race.available, race.document, ended
+        ended = tuple(run.outcome is not None and step >= run.steps for run in race.runs)
+        return _Request(race.document, step, standing_in=False, ended=ended)
 
     def _make_frame(self, runs: list[Run]) -> None:
-        request, document = self._request(), self.race.document
-        if request is None or request == self._asked or document is None:
+        request = self._request()
+        if request is None or request == self._asked:
             return
         self._asked = request
-        step, theta = min(self.playhead.step, self.race.available), None
-        if self.playhead.playing:
-            step = self.race.kept_step(step)
-        if self._moment.theta is not None and self.playhead.step == self._moment.step > step:
-            step, theta = self._moment.step, self._moment.theta
-        if frame_is_cheap(runs, step) and not self._lane.busy:
-            self._show(make_frame(document, runs, step, theta))
+        theta = self._moment.theta if request.standing_in else None
+        make = partial(make_frame, request.document, runs, request.step, theta)
+        if frame_is_cheap(runs, request.step) and not self._lane.busy:
+            self._show(make())
         else:
-            self._lane.request(lambda: [make_frame(document, runs, step, theta)])
+            self._lane.request(lambda: [make()])
 
     def _show(self, frame: Frame) -> None:
         if not (frame.run.continued or self._frame_is_ours()):

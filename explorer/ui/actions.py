@@ -198,6 +198,13 @@ COMMANDS: dict[str, Command] = {
         ("F5",),
         checked=lambda w: w.appearance.presenting,
     ),
+    "canvas_only": Command(
+        "Hide the side panels",
+        lambda w: w.show_canvas_only(not w.canvas_only),
+        ("F6",),
+        enabled=lambda w: not w.tutor.active,
+        checked=lambda w: w.canvas_only,
+    ),
     "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
     "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
     "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
@@ -226,7 +233,7 @@ MENUS: dict[str, str] = {
     "&File": "new open >Open_&recent columns - save save_as >&Export - quit",
     "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass - "
     "select_all select_none relabel delete clear",
-    "&View": "zoom_in zoom_out fit - >&Look_closer - system light dark - presenter",
+    "&View": "zoom_in zoom_out fit - >&Look_closer - system light dark - presenter canvas_only",
     "&Run": "play forward back - restart end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
     "&Lessons": "",

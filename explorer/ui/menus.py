@@ -40,7 +40,6 @@ class Menus(QObject):
         ):
             signal.connect(self.refresh)
         state.frame_changed.connect(self._frame_changed)
-        self.refresh()
 
     def refresh(self) -> None:
         for name, command in COMMANDS.items():

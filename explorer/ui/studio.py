@@ -17,8 +17,9 @@ from explorer.document.document import Project
 from explorer.model.limits import Refusal
 from explorer.model.run import Run
 from explorer.training.playhead import timeline_step
-from explorer.ui.controls import LiveText, column, row, with_role
+from explorer.ui.controls import LiveText
 from explorer.ui.dialogs.task import Task
+from explorer.ui.layout import column, row, with_role
 from explorer.ui.panels.status import frame_summary
 from explorer.ui.plots.cost_curve import CostCurve
 from explorer.ui.plots.plot import Plot

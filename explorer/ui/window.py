@@ -17,9 +17,10 @@ from explorer.files.project import SUFFIX
 from explorer.training.floor import holding_the_floor
 from explorer.ui import theme
 from explorer.ui.appearance import Appearance
-from explorer.ui.controls import STRETCH, column, repaint_icons, with_role
+from explorer.ui.controls import repaint_icons
 from explorer.ui.filing import LESSON_SUFFIX, Filing
 from explorer.ui.keys import keeps_key
+from explorer.ui.layout import STRETCH, column, with_role
 from explorer.ui.lessons.tutor import Tutor
 from explorer.ui.menus import Menus
 from explorer.ui.panels.advice import Advice
@@ -52,6 +53,7 @@ class Window(QMainWindow):
     classes: ClassesPanel
     canvas: Canvas
     details: Details
+    tutor: Tutor
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,6 +79,8 @@ class Window(QMainWindow):
         self.filing.changed.connect(self._show_title)
         self.appearance.changed.connect(self._restyle)
         self.tutor.toggled.connect(self._fit_side)
+        self.tutor.toggled.connect(self._side.show)
+        self.tutor.toggled.connect(self.menus.refresh)
         self.appearance.apply()
         self.setAcceptDrops(True)
         self.canvas.setFocus()
@@ -94,6 +98,14 @@ class Window(QMainWindow):
             return
         kinds = {SUFFIX: self.filing.open_project, LESSON_SUFFIX: self.tutor.start}
         (kinds.get(path.suffix.lower()) or self.importer.open)(path.absolute())
+
+    @property
+    def canvas_only(self) -> bool:
+        return self._side.isHidden()
+
+    def show_canvas_only(self, only: bool) -> None:
+        self._side.setHidden(only)
+        self._right.setHidden(only)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -96,6 +96,9 @@ def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new
     user.keys("F5")
     assert user.window.status.line.fontMetrics().height() > height
     user.keys("F5")
+    user.keys("F6")
+    user.wait(lambda: user.canvas.width() == user.window.width())
+    user.keys("F6")
     user.window.showNormal()
     user.window.resize(1100, 600)
     user.command("quit")

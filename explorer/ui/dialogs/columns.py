@@ -13,9 +13,11 @@ from explorer.files import tables
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.notation import counted, skipped_text
 from explorer.ui import theme
-from explorer.ui.controls import Choice, described, label, row
+from explorer.ui.controls import described, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.dialogs.messages import Dialog
+from explorer.ui.fields import Choice
+from explorer.ui.layout import row
 from explorer.ui.plots.scene import Scene
 from explorer.ui.state import State
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from explorer.model.limits import Cancelled, Refusal
-from explorer.ui.controls import column, described, holding
+from explorer.ui.controls import described
+from explorer.ui.layout import column, holding
 
 Answer = QMessageBox.StandardButton
 

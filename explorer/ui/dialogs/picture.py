@@ -3,8 +3,10 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.controls import Choice, WholeNumber, form, label, row
+from explorer.ui.controls import label
 from explorer.ui.dialogs.messages import Dialog
+from explorer.ui.fields import Choice, WholeNumber
+from explorer.ui.layout import form, row
 from explorer.ui.studio import LARGEST, LARGEST_GIF, SMALLEST, SUBJECTS, Order
 
 CLIPBOARD = "clipboard"

@@ -8,17 +8,8 @@ from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWi
 
 from explorer.files.lesson import Answer, Lesson, read_title
 from explorer.model.limits import Refusal
-from explorer.ui.controls import (
-    STRETCH,
-    button,
-    column,
-    described,
-    holding,
-    icon_button,
-    label,
-    row,
-    with_role,
-)
+from explorer.ui.controls import button, described, icon_button, label
+from explorer.ui.layout import STRETCH, column, holding, row, with_role
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")

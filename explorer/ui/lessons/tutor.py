@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.controls import holding
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
+from explorer.ui.layout import holding
 from explorer.ui.lessons.menu import LessonMenu
 
 if TYPE_CHECKING:

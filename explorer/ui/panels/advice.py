@@ -8,18 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
 from explorer.ui import theme
-from explorer.ui.controls import (
-    STRETCH,
-    LiveText,
-    Popup,
-    as_tip,
-    button,
-    column,
-    holding,
-    label,
-    row,
-)
+from explorer.ui.controls import LiveText, Popup, as_tip, button, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.state import State
 from explorer.ui.views import OPEN_VIEW
 

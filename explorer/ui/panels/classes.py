@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 
 from explorer.document import edits
 from explorer.ui import theme
-from explorer.ui.controls import STRETCH, column, described, holding, icon_button, label, row
+from explorer.ui.controls import described, icon_button, label
+from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.markers import marker_of, sprite
 from explorer.ui.state import State
 

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.controls import STRETCH, check_box, column, holding, label, row
+from explorer.ui.controls import check_box, label
+from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, CostCurve
 from explorer.ui.state import State
 

@@ -5,17 +5,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
-from explorer.ui.controls import (
-    STRETCH,
-    Choice,
-    button,
-    column,
-    holding,
-    icon_button,
-    label,
-    row,
-    set_icon,
-)
+from explorer.ui.controls import button, icon_button, label, set_icon
+from explorer.ui.fields import Choice
+from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.state import State
 from explorer.ui.views import OPEN_VIEW, VIEWS, make_view
 from explorer.ui.views.view import DetailView

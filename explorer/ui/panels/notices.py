@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.document.examples import EXAMPLES
-from explorer.ui.controls import button, column, icon_button, label, row, with_role
+from explorer.ui.controls import button, icon_button, label
+from explorer.ui.layout import column, row, with_role
 from explorer.ui.plots.canvas import Canvas
 from explorer.ui.state import State
 

@@ -9,20 +9,9 @@ from explorer.model.notation import MODE_TITLES
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
 from explorer.ui import theme
-from explorer.ui.controls import (
-    Choice,
-    NumberField,
-    Popup,
-    Segments,
-    Slider,
-    WholeNumber,
-    button,
-    check_box,
-    column,
-    holding,
-    label,
-    row,
-)
+from explorer.ui.controls import Popup, button, check_box, label
+from explorer.ui.fields import Choice, NumberField, Segments, Slider, WholeNumber
+from explorer.ui.layout import column, holding, row
 from explorer.ui.state import State
 
 _MODE_TIPS = {

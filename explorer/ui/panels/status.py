@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.notation import cost_text, counted, ending, percent
 from explorer.training.frame import Frame
-from explorer.ui.controls import LiveText, column, holding, row, rule
+from explorer.ui.controls import LiveText
+from explorer.ui.layout import column, holding, row, rule
 from explorer.ui.state import State
 
 

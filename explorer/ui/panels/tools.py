@@ -11,16 +11,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.ui import theme
-from explorer.ui.controls import (
-    STRETCH,
-    NumberField,
-    action_button,
-    as_caption,
-    button,
-    holding,
-    label,
-    row,
-)
+from explorer.ui.controls import action_button, as_caption, button, label
+from explorer.ui.fields import NumberField
+from explorer.ui.layout import STRETCH, holding, row
 from explorer.ui.pointer import Tool
 from explorer.ui.state import State
 

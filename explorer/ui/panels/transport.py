@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.training.playhead import timeline_share, timeline_step
 from explorer.ui import theme
-from explorer.ui.controls import Choice, LiveText, Slider, action_button, holding, row, set_icon
+from explorer.ui.controls import LiveText, action_button, set_icon
+from explorer.ui.fields import Choice, Slider
+from explorer.ui.layout import holding, row
 from explorer.ui.state import State
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}

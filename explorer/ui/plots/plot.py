@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QShowEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
 
 from explorer.model.arrays import Floats
@@ -21,6 +29,7 @@ from explorer.ui.state import State
 from explorer.ui.theme import BODY, SMALL, faded
 
 TickRule = Callable[[float, float, float], Ticks]
+_MARGIN = 12
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -49,7 +58,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.field, self.legend = _Field(self._paint_field), Legend()
         self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(4, 2, 12, 2)
+        grid.setContentsMargins(4, 2, _MARGIN, 2)
         grid.setSpacing(0)
         grid.addItem(self.legend, 0, 1)
         grid.addItem(self.axes[1], 1, 0)
@@ -97,7 +106,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             low, high = bounds[2 * i : 2 * i + 2]
             ticks = self.ticks[i] = rules[i](low, high, room[i])
             shares = [(value - low) / (high - low) for value in ticks.values]
-            axis.setTicks([list(zip(shares, ticks.labels, strict=True)), []])
+            marks = list(zip(shares, ticks.labels, strict=True))
+            if not i and marks:  # the last label may hang over the widget's edge
+                overhang = QFontMetricsF(look.font(SMALL)).horizontalAdvance(marks[-1][1]) / 2
+                marks = marks[:-1] if (1 - shares[-1]) * view.width + _MARGIN < overhang else marks
+            axis.setTicks([marks, []])
             title = titles[i] if len(titles[i]) < 50 else titles[i][:48] + "…"
             if ticks.offset:
                 title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"

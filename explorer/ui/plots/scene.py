@@ -154,10 +154,7 @@ class Scene(Plot):
         if self.cloud().dense:
             notes = [Entry(f"{'lighter' if look.dark else 'darker'}: wrong")]
         if frame.problem.test:
-            hollow = marker_of(data.classes[0], 9, hollow=True)._replace(edge=look.muted)
-            notes.append(
-                Entry("faint: held out") if self.cloud().dense else Entry("held out", hollow)
-            )
+            notes.append(Entry(f"{'faint' if self.cloud().dense else 'hollow'}: held out"))
         if frame.hypothesis.mode == "binary" and len(frame.problem.classes) > 2:
             positive = output_names(frame.hypothesis.outputs, frame.dataset.class_names)[1]
             entries.insert(0, Entry(f"{positive} against all the others:"))

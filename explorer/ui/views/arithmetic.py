@@ -11,8 +11,9 @@ from explorer.model.losses import sigmoid
 from explorer.model.notation import number, output_names
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.ui.controls import Segments, row
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Segments
+from explorer.ui.layout import row
 from explorer.ui.pointer import Subject
 from explorer.ui.state import State
 from explorer.ui.views.sheet import Block, Grid, Maths, Sheet, Words, short

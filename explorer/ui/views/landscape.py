@@ -19,15 +19,16 @@ from explorer.model.notation import counted, percent
 from explorer.model.run import Run
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.training.race import same_weights
 from explorer.ui import theme
-from explorer.ui.controls import Choice, label, row
+from explorer.ui.controls import label
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Choice
+from explorer.ui.layout import row
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot, ring
 from explorer.ui.state import State
 from explorer.ui.views.sheet import short
-from explorer.ui.views.terrain import Terrain
+from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
 from explorer.ui.views.view import DetailView, Obstacle
 
 ACROSS, UP = "landscape.across", "landscape.up"
@@ -77,7 +78,7 @@ class LandscapeView(DetailView):
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
         if frame.hypothesis.theta.size < 2:
-            return Obstacle("A landscape needs two weights, and only the intercept is on.")
+            return NEEDS_TWO_WEIGHTS
         return None
 
     def show_frame(self, frame: Frame) -> None:
@@ -110,11 +111,7 @@ class LandscapeView(DetailView):
             Entry("now", dot(look.accent)),
             Entry("contours of J", look.muted),
         ]
-        plot.paths = [
-            (position, index)
-            for index, position in enumerate([frame, *frame.rivals])
-            if same_weights(position.problem.settings, frame.problem.settings)
-        ]
+        plot.paths = comparable(frame)
         plot.show_frame(frame)
         self.note.setText(_note(frame, found, first == RUN_PLANE) if found else "Working it out…")
 

@@ -8,8 +8,9 @@ from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_POINTS
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import STRETCH, LiveText, button, label, row
+from explorer.ui.controls import LiveText, button, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.layout import STRETCH, row
 from explorer.ui.plots.boundaries import boundary_lines, grid_scores
 from explorer.ui.plots.layers import Backdrop
 from explorer.ui.plots.legend import Entry

@@ -12,16 +12,17 @@ from explorer.model.arrays import Floats
 from explorer.model.problem import Problem
 from explorer.model.settings import Cost
 from explorer.training.frame import Frame
-from explorer.training.race import same_weights
 from explorer.ui import theme
-from explorer.ui.controls import Segments, button, label, row
+from explorer.ui.controls import button, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Segments
+from explorer.ui.layout import row
 from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.ticks import Ticks, linear_ticks
 from explorer.ui.state import State
-from explorer.ui.views.terrain import Terrain
+from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, FramePlot, Obstacle
 
 _COSTS: dict[Cost, str] = {"log": "log loss", "squared": "squared error"}
@@ -114,7 +115,7 @@ class LogLossView(DetailView):
         if frame.hypothesis.mode != "binary":
             return NEEDS_BINARY
         if frame.hypothesis.theta.size < 2:
-            return Obstacle("A landscape needs two weights, and only the intercept is on.")
+            return NEEDS_TWO_WEIGHTS
         return None
 
     def show_frame(self, frame: Frame) -> None:
@@ -138,9 +139,8 @@ class LogLossView(DetailView):
             plot.entries = [Entry(_COSTS[cost], colours[k])]
             plot.paths = [
                 (position, index if frame.rivals else k)
-                for index, position in enumerate([frame, *frame.rivals])
+                for position, index in comparable(frame)
                 if position.problem.settings.cost == cost
-                and same_weights(position.problem.settings, settings)
             ]
             plot.show_frame(frame)
         if self.cut.frame is None or (self.cut.pair, self.cut.colours) != (pair, tuple(colours)):

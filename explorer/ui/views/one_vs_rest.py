@@ -12,8 +12,8 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import Choice, Segments
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Choice, Segments
 from explorer.ui.plots.boundaries import (
     boundary_lines,
     contours,

@@ -11,8 +11,9 @@ from explorer.model.losses import LogLoss, Loss, sigmoid
 from explorer.model.notation import number
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import check_box, label, row
+from explorer.ui.controls import check_box, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.layout import row
 from explorer.ui.plots.cloud import canvas_places
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import marker_of

@@ -11,8 +11,8 @@ from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Integers
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import parse_number
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import parse_number
 from explorer.ui.views.sheet import short
 from explorer.ui.views.view import DetailView
 

@@ -11,8 +11,10 @@ from explorer.model.notation import cost_text, output_names, percent
 from explorer.model.settings import MAX_HELD_OUT
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import Choice, NumberField, Slider, WholeNumber, label, row
+from explorer.ui.controls import label
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Choice, NumberField, Slider, WholeNumber
+from explorer.ui.layout import row
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
 from explorer.ui.plots.sketch import Sketch

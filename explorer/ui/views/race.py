@@ -5,7 +5,8 @@ from explorer.model.notation import cost_text, run_titles
 from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import button, row
+from explorer.ui.controls import button
+from explorer.ui.layout import row
 from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state import State
 from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short

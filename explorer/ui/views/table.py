@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from explorer.document import edits
 from explorer.ui import theme
-from explorer.ui.controls import STRETCH, button, described, row
+from explorer.ui.controls import button, described
+from explorer.ui.layout import STRETCH, row
 from explorer.ui.plots.layers import Same
 from explorer.ui.state import State
 from explorer.ui.views.points_model import PointsModel

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 from explorer.model.analysis.landscape import Landscape, path_of
 from explorer.model.arrays import Floats
 from explorer.training.frame import Frame, Position
+from explorer.training.race import same_weights
 from explorer.ui.controls import described
 from explorer.ui.plots.boundaries import contours, regions_above
 from explorer.ui.plots.layers import Pause, SlowLayer
@@ -18,9 +19,19 @@ from explorer.ui.plots.markers import dot, ring
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
 from explorer.ui.theme import mixed
-from explorer.ui.views.view import FramePlot
+from explorer.ui.views.view import FramePlot, Obstacle
 
+NEEDS_TWO_WEIGHTS = Obstacle("A landscape needs two weights, and only the intercept is on.")
 _LEVELS = 9
+
+
+def comparable(frame: Frame) -> list[tuple[Position, int]]:
+    """The runs whose weights mean the same as the main run's, each with the index of its colour."""
+    return [
+        (position, index)
+        for index, position in enumerate([frame, *frame.rivals])
+        if same_weights(position.problem.settings, frame.problem.settings)
+    ]
 
 
 def contour_levels(costs: Floats) -> Floats:

@@ -8,8 +8,10 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from explorer.training.frame import Frame
-from explorer.ui.controls import STRETCH, Choice, button, column, holding, label, row
+from explorer.ui.controls import button, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Choice
+from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.sketch import Sketch

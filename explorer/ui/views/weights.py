@@ -16,8 +16,9 @@ from explorer.model.notation import number
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import Segments, described, label, parse_number
+from explorer.ui.controls import described, label
 from explorer.ui.deferred import Deferred
+from explorer.ui.fields import Segments, parse_number
 from explorer.ui.plots.cost_curve import log_step_ticks
 from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
