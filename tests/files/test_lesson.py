@@ -133,6 +133,7 @@ def test_every_measure_can_be_taken_of_every_model(read, example, mode):
 
 ANSWERS = 'answer = [{ text = "a", reply = "b" }, { text = "c", reply = "d" }]'
 MISTAKES = {
+    "goal: positive: there is no “Bee”": lesson('goal = { positive = "Bee" }'),
     "it is not valid TOML": "title = ",
     "it is not UTF-8": 'title = "é"'.encode("latin-1"),
     "larger than the limit of 2 MB": "#" * (MAX_BYTES + 1),

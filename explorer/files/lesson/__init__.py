@@ -20,6 +20,7 @@ from explorer.files.lesson.schema import (
     Vocabulary,
     checked,
     checked_table,
+    known,
     under,
 )
 from explorer.files.lesson.staging import Stage, check_names, stage_of
@@ -117,6 +118,10 @@ def _step(entry: StepEntry, shared: Setup, data: Mapping[str, Project], words: V
         goal = checked_table(entry.goal or {}, words.measures)
     check_names(entry, data, words)
     stage, reveal = stage_of([shared, entry], data), None
+    names = stage.project.document.dataset.class_names
+    for key in goal.keys() & {"positive", "predicted"}:
+        with under("goal"), under(key):
+            known(goal[key], names + [f"not {name}" for name in names if key == "predicted"])
     if entry.reveal:
         with under("reveal"):
             check_names(entry.reveal, data, words)

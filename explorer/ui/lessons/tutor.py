@@ -24,7 +24,7 @@ class Tutor(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._window = window
-        self.active = False
+        self.active: bool = False
         self.guide: Guide | None = None
         self._menu = LessonMenu(window, window.menus.menus["&Lessons"], self.start, self.leave)
         window.filing.brought_back.connect(self._end)

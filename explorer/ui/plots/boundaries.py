@@ -29,7 +29,7 @@ def lattice(view: Viewport, cells: int = _CELLS) -> tuple[Floats, Floats]:
 
 
 def contours(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
-    lines = contourpy.contour_generator(x, y, z, line_type="Separate").lines(level)
+    lines = _generator(x, y, z).lines(level)
     return [np.asarray(line) for line in lines]
 
 
@@ -41,7 +41,7 @@ def regions_above(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]
 def nested_regions(
     x: Floats, y: Floats, z: Floats, levels: Iterable[float]
 ) -> Iterator[list[Floats]]:
-    generator = contourpy.contour_generator(x, y, z, fill_type="ChunkCombinedOffset")
+    generator = _generator(x, y, z)
     for level in levels:
         points, offsets = (np.asarray(part[0]) for part in generator.filled(level, np.inf))
         yield np.split(points, offsets[1:-1]) if points.ndim else []
@@ -77,6 +77,21 @@ def boundary_lines(
         for tie in contours(x1[along], x2[down], lead, 0.0):
             lines += _where_both_win(tie, hypothesis, first, second)
     return lines
+
+
+def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenerator:
+    """Made directly, since `contour_generator` spends longer looking for NaN than contouring."""
+    return contourpy.SerialContourGenerator(
+        x + np.zeros(z.shape),
+        y[:, None] + np.zeros(z.shape),
+        z,
+        np.zeros(z.shape, dtype=bool),
+        corner_mask=False,
+        line_type=contourpy.LineType.Separate,
+        fill_type=contourpy.FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
+    )
 
 
 def _where_both_win(tie: Floats, hypothesis: Hypothesis, first: int, second: int) -> list[Floats]:
