@@ -1,6 +1,7 @@
 """The `logit-explorer` command. Each subcommand imports only what it needs."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -25,6 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         print("logit-explorer: There is not enough memory for this.", file=sys.stderr)
         return REFUSED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except KeyboardInterrupt:
         return 130
     return status

@@ -71,6 +71,9 @@ def load(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None
     if arguments.alpha is not None and not OPTIMISERS[document.settings.optimizer].uses_alpha:
         title = OPTIMISERS[document.settings.optimizer].title
         print(f"--alpha has no effect: {title} has no α. Add --optimizer gd.", file=sys.stderr)
+    for name in ("positive", "threshold"):
+        if getattr(arguments, name) is not None and document.settings.mode != "binary":
+            print(f"--{name} has no effect without --mode binary.", file=sys.stderr)
     if not document.trains_like(project.document):
         project = replace(project, moment=Moment())
     return replace(project, document=document), imported

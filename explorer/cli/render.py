@@ -10,7 +10,7 @@ from explorer.cli.fit import DIVERGED
 from explorer.cli.system import check_system
 from explorer.files.atomic import write_atomically
 from explorer.model.limits import Refusal
-from explorer.model.notation import skipped_text
+from explorer.model.notation import ending, skipped_text
 
 _SIZES = {".png": "1600x1200", ".svg": "800x600", ".gif": "1280x720"}
 
@@ -54,4 +54,7 @@ def main(words: list[str]) -> int:
             studio.finish_the_run()
         write_atomically(arguments.output, studio.content())
         frame = studio.state.frame
-    return DIVERGED if frame and frame.outcome == "diverged" else 0
+    if frame and frame.outcome == "diverged":
+        print(f"{ending(frame.outcome, frame.step)}. Try a smaller α.", file=sys.stderr)
+        return DIVERGED
+    return 0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.model.arrays import Floats, Mask
+from explorer.model.arrays import Floats, Mask, is_masked
 from explorer.model.hypothesis import REST
 from explorer.model.labels import encode_labels
 from explorer.model.limits import Refusal, check_magnitude
@@ -122,7 +122,7 @@ def fit(
         mode=mode or default_mode(len(names)),
         degree=degree,
         l2=l2,
-        scaling=scaling,
+        scaling=bool(scaling),
         optimizer=optimizer,
         alpha=alpha,
         steps=steps,
@@ -135,8 +135,11 @@ def fit(
 
 def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
     try:
-        array = np.asarray(points, dtype=np.float64)
-    except (TypeError, ValueError) as error:
+        array = np.asarray(points)
+        if array.dtype.kind in "Mmc" or is_masked(points):
+            raise TypeError("dates, complex numbers and masked values cannot be used")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
         raise Refusal(f"The points must be numbers: {error}") from error
     if array.ndim == 1:
         array = array[None] if dimensions == 2 else array[:, None]

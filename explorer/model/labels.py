@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from explorer.model.arrays import Integers
+from explorer.model.arrays import Integers, is_masked
 from explorer.model.classes import natural_key
 from explorer.model.limits import MAX_CLASSES, Refusal, check_counts
 
@@ -15,6 +15,10 @@ _GLANCE = 256
 def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
     """The classes in natural order, and each label's index among them."""
     array = np.asarray(labels)
+    if array.dtype.kind == "U" and not isinstance(labels, np.ndarray):
+        array = np.asarray(labels, dtype=object)  # or a NaN among text would become "nan"
+    if is_masked(labels):
+        raise Refusal("A label is missing (masked).")
     if array.shape not in ((count,), (count, 1)):
         raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
     check_counts(count, 0)

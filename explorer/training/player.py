@@ -51,7 +51,8 @@ class Player:
             self.frame = None
         self._lane.cancel()
         self.earlier.clear()
-        self._carried = None
+        if self.frame is None or (moment.start is None and not moment.step):
+            self._carried = None
         self.playhead.position, self.playhead.pace = moment.step, Pace.WATCH
         self.playhead.playing = not (self.playhead.paused or moment.step) and moment.start is None
         self._replace(document, moment, carrying=False)
@@ -114,7 +115,7 @@ class Player:
 
     def seek(self, step: int) -> None:
         self.playhead.paused, self.playhead.playing = True, False
-        self.playhead.position = max(0, min(step, self.race.available))
+        self.playhead.position = max(0, min(step, max(self.race.available, self._moment.step)))
 
     def step_by(self, steps: int) -> None:
         if self.playhead.playing:
@@ -184,7 +185,9 @@ class Player:
             return None
         if moment.theta is not None and playhead.step == moment.step > race.available:
             return _Request(race.document, moment.step, standing_in=True, ended=())
-        step = min(playhead.step, race.available)
+        if playhead.step > race.available:
+            return None
+        step = playhead.step
         if playhead.playing:
             step = race.kept_step(step)
         ended = tuple(run.outcome is not None and step >= run.steps for run in race.runs)

@@ -3,6 +3,7 @@
 Each imports what it needs when it is first used, which keeps the window's start short.
 """
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,6 +69,7 @@ def script(window: "Window") -> None:
     from explorer.files.script import python_script
 
     def content(frame: Frame, progress: Progress) -> bytes:
+        _wait_for_the_run(frame, progress)
         threshold = frame.hypothesis.threshold
         return python_script(frame.dataset, frame.run, frame.step, threshold, progress).encode()
 
@@ -85,7 +87,11 @@ def weights(window: "Window") -> None:
 def history(window: "Window") -> None:
     from explorer.files.results import history_csv
 
-    _export(window, "history", _TABLE, lambda frame, go: history_csv(frame.dataset, frame.run, go))
+    def content(frame: Frame, progress: Progress) -> bytes:
+        _wait_for_the_run(frame, progress)
+        return history_csv(frame.dataset, frame.run, progress)
+
+    _export(window, "history", _TABLE, content)
 
 
 def predictions(window: "Window") -> None:
@@ -106,6 +112,13 @@ def _export(
     frame = window.state.frame
     if frame and (path := window.filing.choose_target(f"Export the {what}", [kind], f"-{what}")):
         window.filing.export(path, lambda progress: content(frame, progress))
+
+
+def _wait_for_the_run(frame: Frame, progress: Progress) -> None:
+    """After an undo or on opening, a saved θ is on show before its run has been computed again."""
+    while frame.run.steps < frame.step and frame.run.outcome is None:
+        progress(frame.run.steps / frame.step)
+        time.sleep(0.01)
 
 
 def _studio(window: "Window", order: Order, task: Task) -> Studio:

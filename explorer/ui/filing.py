@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QFileDialog, QLineEdit, QWidget
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
@@ -80,8 +80,8 @@ class Filing(QObject):
         return (self.origin.name, self._state.project()) if self.unsaved else None
 
     def may_discard(self) -> bool:
+        self._finish_editing()
         self.bring_back()
-        self._state.release()
         if not self.unsaved:
             return True
         answers = Answer.Save | Answer.Discard | Answer.Cancel
@@ -102,14 +102,16 @@ class Filing(QObject):
 
     def lend(self, project: Project, name: str) -> None:
         """Show a lesson's project. The user's work waits, whole, until `bring_back`."""
+        self._finish_editing()
         if self._aside is None:
             unsaved = self.unsaved
             self._aside = _Aside(*self._state.set_aside(), self.origin, unsaved)
         self.adopt(project, Origin(name))
 
     def bring_back(self) -> None:
-        aside, self._aside = self._aside, None
-        if aside:
+        if aside := self._aside:
+            self._finish_editing()
+            self._aside = None
             self.origin = aside.origin
             self._state.open(aside.project, aside.steps)
             self.brought_back.emit()
@@ -201,19 +203,29 @@ class Filing(QObject):
         self.export(path, lambda _: points_csv(dataset))
 
     def _write(self, path: Path) -> bool:
-        self._state.release()
-        project = self._state.project()
+        self._finish_editing()
+        project, generation = self._state.project(), self._state.generation
         with refusals_shown(self._window):
             run_task(
                 self._window, f"Saving {path.name}…", lambda _: save_project(path, project), False
             )
+            remember(path)
+            if self._aside or generation != self._state.generation:
+                # A lesson's next step replaces its points, so the file must not follow them.
+                self._state.noticed.emit(f"Saved a copy as {path.name}.")
+                return True
             self.origin = replace(self.origin, name=path.name, path=path)
             if self._state.document is project.document:
                 self._state.steps.setClean()
-            remember(path)
             self.changed.emit()
             return True
         return False
+
+    def _finish_editing(self) -> None:
+        """End any drag and enter any half-typed value, while its document is still open."""
+        if isinstance(typing := self._window.focusWidget(), QLineEdit | QAbstractSpinBox):
+            typing.clearFocus()
+        self._state.release()
 
     def _folder(self) -> Path:
         known = self.origin.path or self.origin.source or next(iter(recent_files()), None)

@@ -1,7 +1,6 @@
 """From a table, in a file or on the clipboard, to the open document."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -31,6 +30,7 @@ class Importer:
 
     def __init__(self, window: QWidget, state: State, filing: Filing, banner: Banner) -> None:
         self._window, self._state, self._filing, self._banner = window, state, filing, banner
+        self._readings: dict[object, Reading] = {}
 
     def open(self, path: Path) -> None:
         with refusals_shown(self._window):
@@ -52,9 +52,13 @@ class Importer:
         if origin.reading is None:
             tell(self._window, _NO_TABLE)
             return
-        dialog = ColumnsDialog(self._window, origin.name, origin.reading, "Use these")
+        data = self._state.document.dataset
+        shown = data.axis_names, data.label_name
+        reading = self._readings.get(shown, origin.reading)  # an undo may have gone back to it
+        dialog = ColumnsDialog(self._window, origin.name, reading, "Use these")
         if dialog.confirmed() and (imported := dialog.reading.imported):
-            self._filing.origin = replace(origin, reading=dialog.reading)
+            chosen = imported.dataset.axis_names, imported.dataset.label_name
+            self._readings |= {shown: reading, chosen: dialog.reading}
             self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
             self._report(imported)
 
@@ -74,6 +78,7 @@ class Importer:
                 return
             reading = dialog.reading
         if (imported := reading.imported) and self._filing.may_discard():
+            self._readings = {}
             origin = Origin(name, source=source, reading=reading)
             self._filing.adopt(Project(Document.of(imported.dataset)), origin, saved=bool(source))
             self._report(imported)

@@ -85,6 +85,25 @@ def test_a_moment_is_shown_before_its_run_has_caught_up(player):
     assert (player.frame.step, player.frame.hypothesis.theta.tolist()) == (10**8, theta.tolist())
 
 
+def test_stepping_waits_for_the_run_and_never_jumps_back_to_it(player):
+    document = edits.configure(player.document, alpha=1e-9, steps=10**9)
+    player.load(document, Moment(None, 10**8, np.array([[0.5, 1.0, -1.0]])))
+    until(lambda: player.settled, lambda: player.tick(0.1))
+    player.step_by(-1)
+    player.tick(0.1)
+    assert (player.playhead.step, player.frame.step) == (10**8 - 1, 10**8)
+
+
+def test_an_edit_straight_after_an_undo_still_carries_on(player):
+    document = player.document
+    player.load(document, Moment())
+    until(lambda: not player.busy, lambda: player.tick(1))
+    player.load(document, player.moment())
+    player.carry_on(edits.add_points(document, np.zeros((1, 2)), 0))
+    until(lambda: player.settled, lambda: player.tick(0))
+    assert player.frame.run.continued
+
+
 def test_a_lane_drops_what_was_cancelled_and_skips_to_the_newest():
     delivered, started, gate = [], threading.Event(), threading.Event()
     lane = Lane(delivered.append)

@@ -88,6 +88,17 @@ def test_the_script_and_the_tables_describe_the_step_on_show(fitted, tmp_path):
     assert len(lines["predictions_csv"]) == len(lines["points_csv"]) == 201
 
 
+def test_the_script_waits_for_a_reopened_run_to_catch_up(fitted, tmp_path):
+    fitted.state.configure("Slow", alpha=1e-4, steps=30_000)
+    fitted.state.restart()
+    fitted.finish()
+    fitted.state.open(fitted.state.project())
+    fitted.wait(lambda: fitted.frame)
+    fitted.will_pick(tmp_path / "late.py")
+    fitted.command("script")
+    assert "STEPS = 30000" in (tmp_path / "late.py").read_text(encoding="utf-8")
+
+
 def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new_user):
     user = new_user()
     user.command("dark")

@@ -8,12 +8,14 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
 from explorer.document import edits
 from explorer.files import tables
+from explorer.files.assets import ASSETS
 from explorer.files.project import load_project
 from explorer.ui.application import Mishaps
 from tests.ui.user import RIGHT
@@ -174,6 +176,13 @@ def test_columns_are_chosen_in_a_dialog_and_can_be_changed_later(user, real_data
     assert len(user.canvas.cloud().rows) == 342
     user.keys("Ctrl+Z")
     assert user.data.axis_names[1] == "bill_depth_mm"
+
+    def look(dialog):
+        assert dialog.roles[1].currentText() == "bill_depth_mm"
+        user.press("Cancel", dialog)
+
+    user.will_answer(look)
+    user.command("columns")
     assert len(user.canvas.cloud().rows) == 342
 
 
@@ -214,6 +223,48 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(worked, table, monkeypa
     worked._watcher.timeout.connect(cancel)
     worked.window.open(table)
     assert len(worked.data) == 2
+
+
+def test_a_half_typed_value_is_saved_and_stays_out_of_the_next_document(worked, tmp_path):
+    field = worked.window.training.l2
+    worked.will_pick(tmp_path / "typed.logit")
+    for text, command in (("5", "save"), ("7", "new")):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        if command == "new":
+            worked.will_answer("Discard")
+        worked.command(command)
+    worked.canvas.setFocus()
+    assert load_project(tmp_path / "typed.logit").document.settings.l2 == 5
+    assert worked.settings.l2 == 0
+
+
+def test_a_half_typed_cell_is_saved(worked, tmp_path):
+    table = worked.view("table").table
+    table.setFocus()
+    table.setCurrentIndex(table.model().index(0, 1))
+    for digit in "99":
+        QTest.keyClicks(QApplication.focusWidget(), digit)
+    worked.will_pick(tmp_path / "cell.logit")
+    worked.keys("Ctrl+S")
+    assert load_project(tmp_path / "cell.logit").document.dataset.points[0, 0] == 99
+
+
+def test_a_save_that_outlasts_its_document_is_not_attached_to_the_next(worked, tmp_path):
+    worked.will_pick(tmp_path / "slow.logit")
+    QTimer.singleShot(0, lambda: worked.load("xor"))
+    worked.command("save")
+    assert len(load_project(tmp_path / "slow.logit").document.dataset) == 2
+    assert worked.window.filing.origin.path is None
+
+
+def test_saving_in_a_lesson_makes_a_copy(user, tmp_path):
+    user.window.open(ASSETS / "lessons" / "04-circle.toml")
+    user.will_pick(tmp_path / "copy.logit")
+    user.command("save")
+    assert len(load_project(tmp_path / "copy.logit").document.dataset) == len(user.data)
+    assert user.window.filing.origin.path is None
 
 
 KILLED = """

@@ -17,6 +17,8 @@ from explorer.files.tables.wording import listed, quoted
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 
+_UNUSABLE = ", in the rows that can be used (a cell such as NA or ? counts as missing)"
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -92,7 +94,7 @@ def to_dataset(
     if len(classes.names) == 1 and not single_class:
         raise Refusal(
             f"Column {quoted(label_name)} has only one class, {quoted(classes.names[0])}"
-            f"{'' if usable.all() else ', in the rows that can be used'}. At least two are needed."
+            f"{'' if usable.all() else _UNUSABLE}. At least two are needed."
         )
 
     names = table.titles if table.verbatim else table.names
@@ -109,8 +111,26 @@ def to_dataset(
         skipped = tuple(table.lines[~usable].tolist())
         dataset = replace(dataset, numbers=np.flatnonzero(usable) + 1)  # still the table's rows
     progress(1.0)
-    notes = (*table.notes, *table.assumptions(features), *classes.notes, *_stray_classes(dataset))
+    notes = (
+        *table.notes,
+        *table.assumptions(features),
+        *classes.notes,
+        *_stray_classes(dataset),
+        *_passed_over(table, columns),
+    )
     return Imported(dataset, columns, skipped, notes)
+
+
+def _passed_over(table: Table, columns: Columns) -> list[str]:
+    """When there is only one feature, say why a column that has some numbers is not the other."""
+    notes = []
+    for profile in table.profiles if columns.x2 is None else []:
+        unused = profile.column not in (columns.x1, columns.label)
+        if unused and len(set(profile.numbers)) > 1 and not profile.is_numeric:
+            word = next(value for value in profile.values if isinstance(value, str))
+            name, example = quoted(table.names[profile.column]), quoted(word)
+            notes.append(f"Column {name} is not a feature: most of it is text, such as {example}.")
+    return notes
 
 
 def _stray_classes(dataset: Dataset) -> list[str]:
@@ -129,7 +149,7 @@ def _find(table: Table, choice: str) -> int:
         return int(choice) - 1
     alike = [k for k, name in enumerate(table.names) if _loosely(name) == _loosely(choice)]
     if len(alike) != 1:
-        raise Refusal(f"There is no column {quoted(choice)}. {_inventory(table)}")
+        raise Refusal(f"There is no column {quoted(choice)}. {table.doubt or _inventory(table)}")
     return alike[0]
 
 

@@ -26,6 +26,7 @@ UNIT = re.compile(
 RULE = re.compile(r"[-=:_+]{2,}|```\w*")
 SUMMARY = re.compile(
     r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|count|mean|average|avg|median|variance|sd"
+    r"|mittelwert|durchschnitt|moyenne|somme|promedio|m[eé]dia|suma|soma|totale"
     r"|std?\.? ?(?:dev)?|standard deviation|min(?:imum)?|max(?:imum)?)[.:]?",
     re.IGNORECASE,
 )

@@ -15,16 +15,22 @@ from explorer.files.tables.blocks import SPACE, Cells
 from explorer.files.tables.decimals import decimals
 from explorer.model.arrays import Floats
 
-MISSING = frozenset(
-    ["", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "#n/a", "#null!"]
-) | {"#div/0!", "#value!", "#ref!", "#name?", "#num!"}
+MISSING = frozenset(["", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "#n/a"]) | {
+    "#nv",
+    "#n/v",
+    "#n/b",
+    "#n/d",
+    "#н/д",
+}
+# A spreadsheet's errors in any language: #DIV/0!, #WERT!, #¡VALOR!, #NAME?
+SHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]")
 CURRENCY = r"(?:R?\$|[€£¥₹])"
 DRESSED = re.compile(
     rf"([+-]?) ?{CURRENCY}? ?([+-]?[\d.,][\d.,' ]*?)(e[+-]?\d{{1,4}})? ?(%|{CURRENCY})?",
     re.I | re.A,
 )
 # Accountants write -2.50 as (2.50) or 2.50-. Whole numbers such as (1) and 65- mean other things.
-OWED = re.compile(r"\(([^.,]*[.,].*)\)|([^.,]*[.,].*)-")
+OWED = re.compile(rf"(?:{CURRENCY} *)?\(([^.,]*[.,].*)\)|([^.,]*[.,].*)-")
 PLAIN = {
     mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?", re.I | re.A)
     for mark in ".,"
@@ -51,7 +57,8 @@ SHAPES = bytes.maketrans(b"23456789", b"11111111")
 
 
 def is_missing(text: str) -> bool:
-    return text.strip().casefold() in MISSING
+    text = text.strip()
+    return text.casefold() in MISSING or (text.isupper() and bool(SHEET_ERROR.fullmatch(text)))
 
 
 def readings(text: str) -> dict[str, float]:

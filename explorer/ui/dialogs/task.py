@@ -72,8 +72,9 @@ class Task:
     def _let_the_window_draw(self) -> None:
         loop, flags = QEventLoop(), QEventLoop.ProcessEventsFlag
         QTimer.singleShot(4, loop.quit)
-        loop.exec(flags.AllEvents if self._dialog else flags.ExcludeUserInputEvents)
-        if self._dialog and not self._cancelled and self._share:
+        guarded = self._dialog and self._dialog.isVisible()  # Escape hides it
+        loop.exec(flags.AllEvents if guarded else flags.ExcludeUserInputEvents)
+        if self._dialog and self._dialog.isVisible() and self._share:
             self._dialog.setMaximum(_NOTCHES)
             self._dialog.setValue(min(int(self._share * _NOTCHES), _NOTCHES - 1))
 

@@ -10,17 +10,16 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.viewport import Viewport
 
 _CELLS = 141
-_LARGEST_SCORE = 1e30
 
 
-def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats) -> Floats:
-    """Scores (rows, len(x2), len(x1)), finite however far the view is zoomed out."""
+def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float = 1e200) -> Floats:
+    """Scores (rows, len(x2), len(x1)). Any that pass `largest` are squeezed, in their order."""
     with np.errstate(all="ignore"):
         scores = hypothesis.features.grid_scores(hypothesis.theta, x1, x2)
     rim = np.concatenate([scores[:, [0, -1]].ravel(), scores[:, :, [0, -1]].ravel()])
-    if not abs(rim).max() < _LARGEST_SCORE:
+    if not abs(rim).max() < largest:
         scores = np.nan_to_num(scores, posinf=1e300, neginf=-1e300)
-        scores = np.arcsinh(scores / 1e20) * 1e20
+        scores = np.arcsinh(scores / (largest / 1e3)) * (largest / 1e3)
     return scores
 
 

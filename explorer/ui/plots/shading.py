@@ -51,7 +51,7 @@ def shade(
         """The scores a strip at a time, so that the temporary arrays stay small."""
         for x2_strip in np.array_split(x2, 1 + len(hypothesis.theta)):
             pause()
-            yield grid_scores(hypothesis, x1, x2_strip).astype(np.float32)
+            yield grid_scores(hypothesis, x1, x2_strip, largest=1e30).astype(np.float32)
 
     if hypothesis.mode == "binary":
         levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in strips()]

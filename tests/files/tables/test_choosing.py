@@ -91,3 +91,27 @@ def test_a_column_that_is_no_label_is_refused(labels, message):
 
 def test_a_single_class_can_be_let_through(load):
     assert load("1.5\t2\ta\n", single_class=True).dataset.points.tolist() == [[1.5, 2]]
+
+
+def imported_from(text):
+    table = parse_table(text)
+    return to_dataset(table, choose_columns(table))
+
+
+def test_accounting_negatives_and_a_german_missing_value():
+    found = imported_from('a,b,kind\n1.5," $(1,841.00)",x\n2.5," $12.50 ",y\n3.5,$1.25,#NV\n')
+    assert (found.dataset.points[:, 1].tolist(), found.skipped) == ([-1841, 12.5], (4,))
+
+
+def test_a_column_of_mostly_text_is_not_passed_over_in_silence():
+    rows = [f"{k * 1.7:.2f},{'<0.1' if k % 3 else k / 4},{k % 2}" for k in range(1, 31)]
+    found = imported_from("\n".join(["age,dose,passed", *rows]))
+    assert found.dataset.axis_names == ("age",)
+    assert "“dose” is not a feature: most of it is text, such as “<0.1”" in found.notes[0]
+
+
+def test_points_keep_their_row_numbers_and_a_stray_class_is_pointed_out():
+    rows = [f"{k * 1.7:.2f},{k % 7 / 4},{'ab'[k % 2]}" for k in range(1, 21)]
+    found = imported_from("\n".join(["u,v,kind", "NA,1,a", *rows, "1.5,2.5,see note"]))
+    assert found.dataset.numbers[:2].tolist() == [2, 3]
+    assert found.notes == ("Only one point is in the class “see note”.",)
