@@ -57,6 +57,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         self.field, self.legend = _Field(self._paint_field), Legend()
         self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
+        for axis in self.axes:
+            axis.setTicks([[], []])
         grid = pg.GraphicsLayout()
         grid.setContentsMargins(4, 2, _MARGIN, 2)
         grid.setSpacing(0)
