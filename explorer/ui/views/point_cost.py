@@ -70,12 +70,16 @@ class PointCostPlot(StripPlot):
         self.set_axes((-0.04, 1.04, -0.04 * top, 1.04 * top), (across, "cost"))
         self.set_legend(entries)
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def _draw_curves(self, frame: Frame, sketch: Sketch) -> None:
         self.draw_grid(sketch)
         z, look = np.linspace(-6, 6, 80), sketch.theme
         for y in (True,) if frame.hypothesis.mode == "softmax" else (True, False):
             curve = np.column_stack([sigmoid(z), _costs(frame, z, np.full(len(z), y))])
             sketch.line(curve, look.ink if y else look.muted, 1.5, dashed=not y)
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        key = (frame.hypothesis.mode, frame.problem.settings.squared_error)
+        self.backdrop.draw(sketch, key, partial(self._draw_curves, frame))
         if strip := self.strip.value:
             costs = self._point_costs(strip.frame, strip.row, strip.rows)
             self.draw_points(
@@ -101,9 +105,15 @@ class PointCostPlot(StripPlot):
 
 def costliest(frame: Frame) -> tuple[Frame, Integers, Floats]:
     """The rows of the points that cost most, and their costs."""
-    costs = frame.problem.loss.costs(frame.scores, frame.problem.targets)
-    rows = np.argpartition(-costs, min(_MOST_SIZED, len(costs) - 1))[:_MOST_SIZED]
-    return frame, rows, costs[rows]
+    scores, targets, loss = frame.scores, frame.problem.targets, frame.problem.loss
+    # With one row of scores, the margin ranks the points as their cost does, and far sooner.
+    merit = (
+        scores[0] * (2 * targets[0].view(np.int8) - 1)
+        if len(scores) == 1
+        else -loss.costs(scores, targets)
+    )
+    rows = np.argpartition(merit, min(_MOST_SIZED, len(merit) - 1))[:_MOST_SIZED]
+    return frame, rows, loss.costs(scores[:, rows], targets[:, rows])
 
 
 class PointCostView(DetailView):
@@ -148,4 +158,7 @@ class PointCostView(DetailView):
         seen = scales * size > 4
         for k in then.problem.classes:
             chosen = seen & (data.labels[rows] == k)
-            sketch.markers(places[chosen], marker_of(data.classes[k], size), scales[chosen])
+            # Points at the largest size need no scaling, which is the slow part.
+            marker, capped = marker_of(data.classes[k], size), scales == 1
+            sketch.markers(places[chosen & ~capped], marker, scales[chosen & ~capped])
+            sketch.markers(places[chosen & capped], marker)

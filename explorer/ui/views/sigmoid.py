@@ -1,6 +1,7 @@
 """Each point at its score z on the curve g(z)."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class SigmoidPlot(StripPlot):
             entries.append(Entry(f"threshold {frame.hypothesis.threshold:g}", look.muted, True))
         self.set_legend(entries)
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def _draw_curves(self, frame: Frame, sketch: Sketch) -> None:
         view, look, hypothesis = sketch.view, sketch.theme, frame.hypothesis
         self.draw_grid(sketch)
         if hypothesis.mode == "binary":
@@ -57,6 +58,10 @@ class SigmoidPlot(StripPlot):
             [[view.left], np.linspace(-6.2, 6.2, 90), [min(view.right, 9), view.right]]
         )
         sketch.line(np.column_stack([z, sigmoid(z)]), look.ink, 1.5)
+
+    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        key = (frame.hypothesis.mode, frame.hypothesis.threshold)
+        self.backdrop.draw(sketch, key, partial(self._draw_curves, frame))
         if strip := self.strip.value:
             self.draw_points(sketch, strip, np.column_stack([strip.values, sigmoid(strip.values)]))
         if subject := subject_odds(self.state, frame):

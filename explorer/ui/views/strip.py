@@ -10,6 +10,7 @@ from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
 from explorer.training.frame import Frame
 from explorer.ui.deferred import Deferred
+from explorer.ui.plots.layers import Backdrop
 from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
@@ -36,7 +37,7 @@ def thinned(frame: Frame, row: int, values: Floats) -> Strip:
     rows: Integers = np.arange(len(values))
     if len(values) > _MOST_MARKS:
         classes = len(frame.dataset.classes)
-        slots = max(24, _MOST_MARKS // len(frame.problem.classes))
+        slots = max(24, _MOST_MARKS // (1 + len(frame.problem.classes)))
         places = (
             (values - low) * ((slots - 1) / (high - low) if high - low > 1e-300 else 0)
         ).astype(np.intp)
@@ -63,6 +64,7 @@ class StripPlot(FramePlot):
     def __init__(self, state: State, name: str) -> None:
         super().__init__(state, name)
         self.strip: Deferred[Strip] = Deferred(self, state, self.refresh)
+        self.backdrop = Backdrop()
         self._shown: tuple[Floats, Integers] = (np.empty((0, 2)), np.empty(0, dtype=int))
 
     def values(self, frame: Frame, row: int) -> Floats:
