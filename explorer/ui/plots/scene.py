@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.arrays import Integers, Mask
+from explorer.model.arrays import Mask
 from explorer.model.notation import output_names
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
 from explorer.ui.plots.boundaries import boundary_lines, grid_scores
 from explorer.ui.plots.cloud import Cloud, canvas_places
-from explorer.ui.plots.layers import Pause, SlowLayer
+from explorer.ui.plots.layers import Pause, Same, SlowLayer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.plot import Plot
@@ -37,7 +37,7 @@ class Scene(Plot):
         self._rivals = SlowLayer(self, state, self.redraw)
         self._cloud: Cloud | None = None
         self._cloud_key: tuple[object, ...] = ()
-        self._selected: tuple[Integers, Integers, Mask] | None = None
+        self._selected: tuple[object, Mask] | None = None
         self._axis_names = state.document.dataset.axis_names
         self._generation = state.generation
         for signal in (state.document_changed, state.frame_changed, state.options_changed):
@@ -97,6 +97,8 @@ class Scene(Plot):
             cloud.draw(sketch, None, None, self._selection_mask())
             return
         self._draw_model(sketch, frame)
+        if not cloud.dense:
+            self._draw_boundary(sketch, frame)
         if self._overlay:
             self._overlay.draw_under_points(sketch, frame)
         held_out = self._aligned(frame, frame.problem.held_out) if frame.problem.test else None
@@ -106,8 +108,8 @@ class Scene(Plot):
         cloud.draw(sketch, held_out, wrong, self._selection_mask(), small)
         if self._overlay:
             self._overlay.draw_over_points(sketch, frame)
-        if cloud.dense and self.shading.value:
-            sketch.lines(self.shading.value.boundary, sketch.theme.ink)
+        if cloud.dense:  # dots would bury it
+            self._draw_boundary(sketch, frame)
 
     def _draw_model(self, sketch: Sketch, frame: Frame) -> None:
         hypothesis, view, look = frame.hypothesis, sketch.view, sketch.theme
@@ -129,9 +131,11 @@ class Scene(Plot):
             self._rivals.draw(sketch, frame, partial(_draw_rivals, frame), len(frame.rivals))
         if frame.dataset.dimensions == 1:
             self._draw_curves(sketch, frame, colours)
-        if shading and not self.cloud().dense:
+
+    def _draw_boundary(self, sketch: Sketch, frame: Frame) -> None:
+        if shading := self.shading.value:
             one = frame.dataset.dimensions == 1
-            colour = look.accent if frame.rivals else look.ink
+            colour = sketch.theme.accent if frame.rivals else sketch.theme.ink
             sketch.lines(shading.boundary, colour, 1.3 if one else 2, dashed=one)
 
     def _draw_curves(self, sketch: Sketch, frame: Frame, colours: tuple[str, ...]) -> None:
@@ -178,12 +182,12 @@ class Scene(Plot):
         selection, data = self.state.pointer.selection, self.state.document.dataset
         if not len(selection):
             return None
-        known = self._selected
-        if known is None or known[0] is not selection or known[1] is not data.numbers:
+        key = (Same(selection), Same(data.numbers))
+        if self._selected is None or self._selected[0] != key:
             mask = np.zeros(len(data), dtype=bool)
             mask[data.rows_of(selection)] = True
-            known = self._selected = selection, data.numbers, mask
-        return known[2]
+            self._selected = key, mask
+        return self._selected[1]
 
 
 def _draw_rivals(frame: Frame, sketch: Sketch, pause: Pause) -> None:

@@ -98,11 +98,11 @@ class Sketch:
         arguments: list[Any] = [*fragments.drawargs(), pixmap]
         self.painter.drawPixmapFragments(*arguments)
 
-    def image(self, image: QImage, bounds: Bounds, smooth: bool = True) -> None:
+    def image(self, image: QImage, bounds: Bounds) -> None:
         left, right, bottom, top = bounds
         (x0, y0), (x1, y1) = self.view.to_pixels(np.array([[left, top], [right, bottom]]))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.painter.drawImage(QRectF(x0, y0, x1 - x0, y1 - y0), image)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
