@@ -16,7 +16,7 @@ from explorer.ui.deferred import Deferred
 from explorer.ui.layout import row
 from explorer.ui.plots.cloud import canvas_places
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import marker_of
+from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
 from explorer.ui.views.sheet import short
@@ -93,7 +93,10 @@ class PointCostPlot(StripPlot):
             softmax = frame.hypothesis.mode == "softmax"
             h = float(np.exp(-cost) if softmax else sigmoid(np.array(subject[:1]))[0])
             self.draw_subject(
-                sketch, h, cost, f"{'p' if softmax else 'h'} = {h:.4f}, cost {number(cost, 4)}"
+                sketch,
+                h,
+                min(cost, _HIGHEST),
+                f"{'p' if softmax else 'h'} = {h:.4f}, cost {number(cost, 4)}",
             )
 
     @staticmethod
@@ -156,6 +159,9 @@ class PointCostView(DetailView):
         scales = np.sqrt(np.minimum(costs / _LARGEST_COST, 1))
         size = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
         seen = scales * size > 4
+        if size == _LARGEST_SIZE and then.hypothesis.theta.any():
+            wrong = seen & then.wrong[rows]  # grown points cover the canvas's own rings
+            sketch.markers(places[wrong], ring(1.6 * size, sketch.theme.ink, 2.2), scales[wrong])
         for k in then.problem.classes:
             chosen = seen & (data.labels[rows] == k)
             # Points at the largest size need no scaling, which is the slow part.
