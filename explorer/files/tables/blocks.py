@@ -33,9 +33,13 @@ def whole_words(size: int) -> int:
     return (size + 7) // 8 * 8
 
 
+def tail_masks(lengths: Integers, width: int) -> NDArray[np.uint8]:
+    """(rows, width): under `&`, row i keeps the last lengths[i] bytes and clears the others."""
+    return _every_tail_mask(width).take(lengths, axis=0, mode="clip")
+
+
 @cache
-def masks(width: int) -> NDArray[np.uint8]:
-    """Row k keeps the last k of `width` bytes."""
+def _every_tail_mask(width: int) -> NDArray[np.uint8]:
     return np.tril(np.full((width + 1, width), 0xFF, np.uint8), -1)[:, ::-1].copy()
 
 
@@ -72,8 +76,9 @@ class Cells:
         lengths = self.ends - self.starts
         width = min(whole_words(int(lengths.max(initial=1)) + margin), WIDEST_GRID)
         grid = self.last_bytes(width)
+        # Done twice, ^ restores the cell's own bytes, and turns the cleared ones into `fill`.
         grid ^= fill
-        grid &= masks(width).take(lengths, axis=0, mode="clip")
+        grid &= tail_masks(lengths, width)
         grid ^= fill
         return grid
 

@@ -1,6 +1,12 @@
 """Decimals such as -12.375 or 1.5e-07, a whole column at a time, rounded as `float` rounds them.
 
-The digits become one 64-bit integer m, and the value is m / 10ᵏ.
+This is tuning: `numerals.number` gives the same values a cell at a time. The cells are laid out as
+the rows of a grid of bytes, aligned at the right. Then, for -12.375:
+
+1. the sign is set aside, and the mark is found k = 3 places from the end;
+2. the digits before the mark move up over it, which leaves 00012375;
+3. the row becomes one 64-bit integer, m = 12375;
+4. the value is −m / 10ᵏ.
 """
 
 from dataclasses import replace
@@ -8,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.files.tables.blocks import Cells, masks, whole_words
+from explorer.files.tables.blocks import Cells, tail_masks, whole_words
 from explorer.model.arrays import Floats, Mask
 
 LONGEST = 23
@@ -18,8 +24,6 @@ EXACT_INTEGERS = 2**53
 FIVES = 5 ** np.arange(LONGEST, dtype=np.uint64)
 TWOS = 2.0 ** np.arange(LONGEST)
 TENS = FIVES * TWOS
-# 9 · 10ᵏ, modulo 2⁶⁴.
-EXCESS = 9 * FIVES << np.arange(LONGEST, dtype=np.uint64)
 
 
 def decimals(cells: Cells, mark: str) -> tuple[Floats, Mask]:
@@ -33,17 +37,19 @@ def decimals(cells: Cells, mark: str) -> tuple[Floats, Mask]:
     negative = opening == ord("-")
     lengths -= negative | (opening == ord("+"))
 
-    digits ^= ord("0")
-    digits &= masks(width).take(lengths, axis=0, mode="clip")
+    digits ^= ord("0")  # "0" to "9" become 0 to 9, and every other byte more
+    digits &= tail_masks(lengths, width)
     is_digit = digits < 10
     digits *= is_digit.view(np.uint8)
     others = _bits(~is_digit)
     marked = others != 0
     right = (np.bitwise_count(others) <= 1) & (lengths > marked) & (lengths <= LONGEST)
+    # A lone mark makes `others` 2ᵏ, and 2ᵏ − 1 has k bits.
     places = (np.bitwise_count(others - marked) * right).astype(np.intp)
     right &= ~marked | (text.take(cells.ends - 1 - places) == ord(mark))
 
-    integers, fits = _integers(digits, marked, places)
+    _close_gaps(digits, np.where(marked & right, places, width))
+    integers, fits = _integers(digits)
     if exponents is not None:
         places -= exponents
         right &= (places >= 0) & (places < LONGEST)
@@ -81,27 +87,26 @@ def _bits(flags: Mask) -> NDArray[np.uint32]:
     return bits
 
 
-def _integers(
-    digits: NDArray[np.uint8], marked: Mask, places: NDArray[np.intp]
-) -> tuple[NDArray[np.uint64], Mask]:
-    """The integer that each row of digits spells without its mark, and whether that fits."""
+def _close_gaps(digits: NDArray[np.uint8], places: NDArray[np.intp]) -> None:
+    """In each row, move all but the last `places` digits one to the right, over the mark's 0."""
+    fraction = digits & tail_masks(places, digits.shape[1])
+    whole = digits ^ fraction
+    np.bitwise_or(fraction.ravel()[1:], whole.ravel()[:-1], out=digits.ravel()[1:])
+    digits[0, 0] = fraction[0, 0]
+
+
+def _integers(digits: NDArray[np.uint8]) -> tuple[NDArray[np.uint64], Mask]:
+    """The integer that each row of digits spells, and whether it has at most 19 digits."""
     # One multiplication joins neighbours: digits into pairs, pairs into fours, fours into eights.
     for size in (1, 2, 4):
         groups = digits.view(f"<u{2 * size}")
         groups *= (10**size << 8 * size) + 1
         groups >>= 8 * size
     integers, *eights = digits.view("<u8").T
-    rough = integers.view(np.int64).astype(np.float64)
+    fits = integers < 10 ** (19 - 8 * len(eights))
     for eight in eights:
         integers = integers * 10**8 + eight
-        rough = rough * 1e8 + eight.view(np.int64)
-    # The mark has been read as a 0, which makes the digits before it ten times too large.
-    # That may overflow, so those digits are found from the float. Unsigned integers wrap back.
-    tens = TENS.take(places)
-    before = np.rint(rough * 0.1 / tens) * marked
-    fits = (before < 2**47) & (rough - 9 * before * tens < 1e19)
-    before = (before * fits).astype(np.int64).view(np.uint64)
-    return integers - before * EXCESS.take(places), fits
+    return integers, fits
 
 
 def _quotients(integers: NDArray[np.uint64], places: NDArray[np.intp]) -> tuple[Floats, Mask]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from explorer.files.tables.blocks import first_rows, within_limits
 from explorer.files.tables.dialect import Dialect, find_dialect
 from explorer.files.tables.layout import find_table
-from explorer.files.tables.source import Source
+from explorer.files.tables.source import OPENING_BYTES, Source
 from explorer.files.tables.splitting import split
 from explorer.files.tables.table import Table
 from explorer.files.tables.writing import OWN_OPENING, unguarded
 
 
 def read(source: Source) -> Table:
-    own = OWN_OPENING.match(source.opening)
+    own = OWN_OPENING.match(source.bytes_at(0, OPENING_BYTES).decode(errors="replace"))
     if own and source.header is not False:
         return _read_own(source, keep_returns=own["end"] == "\n")
     dialect = find_dialect(source.opening_lines)
@@ -25,6 +25,7 @@ def read(source: Source) -> Table:
 
 
 def _read_own(source: Source, keep_returns: bool) -> Table:
+    """A file that this program wrote leaves nothing to guess."""
     blocks = within_limits(split(source.chunks(keep_returns), Dialect()))
     titles = [unguarded(cell) for cell in first_rows(blocks, 1)[0][1]]
     blocks = within_limits([blocks[0].only(slice(1, None)), *blocks[1:]])

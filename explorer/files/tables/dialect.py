@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SEPARATORS = "\t;|,"
 COMMENT_MARKS = ("#", "%", "//")
+HEAD_LINES = 200
 SAMPLE_LINES = 30
 SAMPLE_WIDTH = 400
+# Excel's way of naming the separator, on a first line of its own.
 DECLARED = re.compile(r'"?sep=([\t -/:-@|])"?[,;\t]*', re.IGNORECASE)
 DOUBLE_QUOTED = re.compile(r'"[^"]*"')
 SINGLE_QUOTED = re.compile(r"(?:^|[\t;|, ])'[^']*'(?:$|[\t;|, ])")
@@ -19,36 +21,64 @@ WIDE_GAP = r"[ \t]{2,}|\t"
 
 @dataclass(frozen=True)
 class Dialect:
-    """`gap`, for aligned text, is the pattern of the blanks that make one separator."""
+    """How a line is cut into cells.
+
+    gap      for aligned text, the pattern of the blanks that make one separator
+    padding  another separator, which the lines end in and which is no part of the table
+    """
 
     separator: str = ","
     quote: str = '"'
     gap: str | None = None
+    padding: str | None = None
 
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
     """The dialect of a file that begins with these lines."""
     if lines and (declared := DECLARED.fullmatch(lines[0])) and declared[1] != '"':
         return Dialect(declared[1])
-    lines = [line for line in lines[:200] if not line.startswith(COMMENT_MARKS)] or lines[:200]
+    lines = lines[:HEAD_LINES]
+    lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
+    return _padded(lines) or _unpadded(lines)
+
+
+def _padded(lines: Sequence[str]) -> Dialect | None:
+    """A spreadsheet that expects semicolons saves the line 1,2,a again as 1,2,a;;;"""
+    for padding in SEPARATORS.strip():
+        if not _usual([line.rstrip().endswith(padding) for line in lines]):
+            continue
+        trimmed = [line.rstrip(f"{padding} \t") for line in lines]
+        dialect = _unpadded([line for line in trimmed if line])
+        rows = [DOUBLE_QUOTED.sub("q", line) for line in trimmed if dialect.separator in line]
+        # The line 1,5; has a decimal comma and no class, if another line is 2,5;a.
+        decimal_commas = dialect.separator == "," and any(padding in row for row in rows)
+        if dialect.separator != padding and rows and not decimal_commas:
+            return replace(dialect, padding=padding)
+    return None
+
+
+def _unpadded(lines: Sequence[str]) -> Dialect:
     # Titles come first, so the last of these lines are the surest to be the table's own.
     sample = lines[-SAMPLE_LINES:]
-    single = sum(bool(SINGLE_QUOTED.search(line)) for line in sample)
-    quote = "'" if single > len(sample) / 2 and not any('"' in line for line in sample) else '"'
+    quote = _quote(sample)
     bare = [re.sub(f"{quote}[^{quote}]*{quote}", "q", line) for line in sample]
-
-    def usual(found: Sequence[object]) -> bool:
-        return sum(map(bool, found)) >= max(len(found) / 2, 1)
-
-    candidates = [mark for mark in SEPARATORS if usual([mark in line.strip() for line in bare])]
-    if candidates == [","] and usual(
-        [NUMBERS_APART.search(line) and ", " not in line for line in bare]
-    ):
+    candidates = [mark for mark in SEPARATORS if _usual([mark in line.strip() for line in bare])]
+    commas_are_decimal = [bool(NUMBERS_APART.search(line)) and ", " not in line for line in bare]
+    if candidates == [","] and _usual(commas_are_decimal):
         candidates.insert(0, " ")
     separator = _best_separator(bare, candidates)
     if separator not in " \t":
         return Dialect(separator, quote)
     return _aligned([DOUBLE_QUOTED.sub("q", line) for line in lines], separator, quote)
+
+
+def _usual(found: Sequence[bool]) -> bool:
+    return any(found) and sum(found) >= len(found) / 2
+
+
+def _quote(lines: Sequence[str]) -> str:
+    single = sum(bool(SINGLE_QUOTED.search(line)) for line in lines)
+    return "'" if single > len(lines) / 2 and not any('"' in line for line in lines) else '"'
 
 
 def _best_separator(lines: Sequence[str], candidates: Sequence[str]) -> str:

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.document.dataset import AXIS_NAMES, Dataset
+from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
 from explorer.files.tables.columns import Columns, guess_features, guess_label
 from explorer.files.tables.labels import NO_CLASS, find_classes
 from explorer.files.tables.numerals import marks_shown
@@ -68,7 +68,10 @@ def choose_columns(
 def to_dataset(
     table: Table, columns: Columns, progress: Progress | None = None, *, single_class: bool = False
 ) -> Imported:
-    """The rows that have a number for each feature, and a class."""
+    """The rows that have a number for each feature, and a class.
+
+    A table with only one class is refused, unless `single_class` allows it.
+    """
     progress = progress or unwatched
     features = [columns.x1] if columns.x2 is None else [columns.x1, columns.x2]
     label_name = table.names[columns.label]
@@ -97,20 +100,14 @@ def to_dataset(
             f"{'' if usable.all() else _UNUSABLE}. At least two are needed."
         )
 
-    names = table.titles if table.verbatim else table.names
-    rows = slice(None) if usable.all() else usable
-    dataset = Dataset.of(
+    rows = slice(None) if usable.all() else usable  # a slice copies nothing
+    dataset = Dataset(
         np.column_stack([column[rows] for column in values]),
         classes.labels[rows],
-        classes.names,
-        [names[column] for column in features] if table.has_header else AXIS_NAMES[: len(features)],
-        names[columns.label] if table.has_header else "class",
+        np.flatnonzero(usable) + 1,  # a point's number is its row in the table
+        tuple(PointClass(name, style) for style, name in enumerate(classes.names)),
+        *_names(table, features, columns.label),
     )
-    skipped: tuple[int, ...] = ()
-    if not usable.all():
-        skipped = tuple(table.lines[~usable].tolist())
-        dataset = replace(dataset, numbers=np.flatnonzero(usable) + 1)  # still the table's rows
-    progress(1.0)
     notes = (
         *table.notes,
         *table.assumptions(features),
@@ -118,7 +115,16 @@ def to_dataset(
         *_stray_classes(dataset),
         *_passed_over(table, columns),
     )
-    return Imported(dataset, columns, skipped, notes)
+    progress(1.0)
+    return Imported(dataset, columns, tuple(table.lines[~usable].tolist()), notes)
+
+
+def _names(table: Table, features: Sequence[int], label: int) -> tuple[tuple[str, ...], str]:
+    """What the data set calls its axes and its label."""
+    if not table.has_header:
+        return AXIS_NAMES[: len(features)], "class"
+    names = table.titles if table.verbatim else table.names
+    return tuple(names[column] for column in features), names[label]
 
 
 def _passed_over(table: Table, columns: Columns) -> list[str]:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1.234,5, 1 234.5, $12, 45%, (2.50), 1e-3.
+"""One cell as a number, as people write them: 1.5, 1,5, 1.234,5, 1 234.5, $12, 45%, (2.50), 1e-3.
 
 Most can be read only one way. The rest, such as 1,234, need the decimal mark of their column.
 """
@@ -8,51 +8,41 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import msgspec
-import numpy as np
-
-from explorer.files.tables.blocks import SPACE, Cells
-from explorer.files.tables.decimals import decimals
-from explorer.model.arrays import Floats
-
-MISSING = frozenset(["", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "#n/a"]) | {
-    "#nv",
-    "#n/v",
-    "#n/b",
-    "#n/d",
-    "#н/д",
-}
-# A spreadsheet's errors in any language: #DIV/0!, #WERT!, #¡VALOR!, #NAME?
+MISSING = {"", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n"}
+# A spreadsheet's #N/A in several languages, and its errors in any: #DIV/0!, #¡VALOR!, #NAME?
+MISSING |= {"#n/a", "#nv", "#n/v", "#n/b", "#n/d", "#н/д"}
 SHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]")
+
 CURRENCY = r"(?:R?\$|[€£¥₹])"
 DRESSED = re.compile(
-    rf"([+-]?) ?{CURRENCY}? ?([+-]?[\d.,][\d.,' ]*?)(e[+-]?\d{{1,4}})? ?(%|{CURRENCY})?",
-    re.I | re.A,
+    rf"(?P<sign>[+-]?) ?{CURRENCY}? ?(?P<digits>[+-]?[\d.,][\d.,' ]*?)"
+    rf"(?:e(?P<exponent>[+-]?\d{{1,4}}))? ?(?P<unit>%|{CURRENCY})?",
+    re.IGNORECASE | re.ASCII,
 )
 # Accountants write -2.50 as (2.50) or 2.50-. Whole numbers such as (1) and 65- mean other things.
 OWED = re.compile(rf"(?:{CURRENCY} *)?\(([^.,]*[.,].*)\)|([^.,]*[.,].*)-")
-PLAIN = {
-    mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?", re.I | re.A)
-    for mark in ".,"
-}
-CLEAR_DECIMAL = re.compile(r"-?\d+([.,])(?:\d{4,}|\d\d?)", re.A)
-# Groups of two digits are the Indian way: 12,34,567.
-FORMS = {
-    mark: re.compile(
-        rf"[+-]?(?=.?\d)(?:\d*|[1-9]\d{{0,2}}([{other}' ])(?:\d{{2,3}}\1)*\d{{3}})(?:[{mark}]\d*)?",
-        re.A,
-    )
-    for mark, other in (".,", ",.")
-}
-NOT_OF = {mark: str.maketrans(mark, ".", other + "' ") for mark, other in (".,", ",.")}
+# Three digits after a mark could be a group of thousands. Any other count could not.
+CLEAR_DECIMAL = re.compile(r"-?\d+([.,])(?:\d{4,}|\d\d?)", re.ASCII)
 LOOKALIKES = str.maketrans("−–’", "--'")
 LONGEST_NUMBER = 400
-FEW_CELLS = 20
 
-# A point among decimal commas becomes a letter, so that JSON refuses it.
-FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b".x")
-PACKED_FLOAT = np.dtype([("tag", "u1"), ("value", ">f8")])
-JSON_NUMBERS = msgspec.json.Decoder(list[float])
+# For each decimal mark: what may stand between groups of digits, and the forms of a number.
+GROUPERS = {".": ",' ", ",": ".' "}
+PLAIN = {
+    mark: re.compile(rf"[+-]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+    for mark in GROUPERS
+}
+GROUPED = {
+    # Groups of two digits are the Indian way: 12,34,567.
+    mark: re.compile(
+        rf"[+-]?(?=.?\d)(?:\d*|[1-9]\d{{0,2}}([{groupers}])(?:\d{{2,3}}\1)*\d{{3}})(?:[{mark}]\d*)?",
+        re.ASCII,
+    )
+    for mark, groupers in GROUPERS.items()
+}
+UNGROUPED = {mark: str.maketrans(mark, ".", groupers) for mark, groupers in GROUPERS.items()}
+
+# Translating by this gives a cell's shape. Cells of one shape are read in the same way.
 SHAPES = bytes.maketrans(b"23456789", b"11111111")
 
 
@@ -73,23 +63,20 @@ def readings(text: str) -> dict[str, float]:
     parts = DRESSED.fullmatch(text) if len(text) <= LONGEST_NUMBER else None
     if parts is None:
         return {}
-    digits = parts[1] + parts[2]
-    power = int(parts[3][1:] if parts[3] else 0) - 2 * (parts[4] == "%")
-    found = {
-        mark: float(f"{digits.translate(NOT_OF[mark])}e{power}")
-        for mark, form in FORMS.items()
-        if form.fullmatch(digits)
-    }
-    # Nobody groups thousands in front of an exponent.
-    return {mark: found[mark] for mark in found if mark in digits} or found if parts[3] else found
+    digits = parts["sign"] + parts["digits"]
+    power = int(parts["exponent"] or 0) - (2 if parts["unit"] == "%" else 0)
+    marks = [mark for mark, form in GROUPED.items() if form.fullmatch(digits)]
+    if parts["exponent"]:  # nobody groups thousands in front of one
+        marks = [mark for mark in marks if mark in digits] or marks
+    return {mark: float(f"{digits.translate(UNGROUPED[mark])}e{power}") for mark in marks}
 
 
 def number(text: str, mark: str = ".") -> float:
     """The value of `text`, or NaN. `mark` matters only if it can be read in two ways."""
     if PLAIN[mark].fullmatch(text):
         return float(text.replace(",", "."))
-    if len(text) <= LONGEST_NUMBER and FORMS[mark].fullmatch(text):
-        return float(text.translate(NOT_OF[mark]))
+    if len(text) <= LONGEST_NUMBER and GROUPED[mark].fullmatch(text):
+        return float(text.translate(UNGROUPED[mark]))
     found = readings(text)
     return found.get(mark, next(iter(found.values()), math.nan))
 
@@ -106,71 +93,3 @@ def marks_shown(texts: Iterable[str]) -> set[str]:
     """The decimal marks that some of these cells cannot be read without."""
     shapes = {text.encode().translate(SHAPES): text for text in texts}
     return {mark for found in map(readings, shapes.values()) if len(found) == 1 for mark in found}
-
-
-def numbers(cells: Cells, mark: str) -> Floats:
-    """`number` of every cell, each by the quickest of three readers that can read it."""
-    values, done = decimals(cells, mark)
-    if done.all():
-        return values
-    empty = cells.starts == cells.ends
-    values[empty] = math.nan
-    rest = np.flatnonzero(~(done | empty))
-    if len(rest) > FEW_CELLS:
-        values[rest] = _as_json(cells.only(rest), mark)
-        rest = rest[np.isnan(values[rest])]
-    texts = cells.texts(rest)
-    known = {text: number(text, mark) for text in set(texts)}
-    values[rest] = [known[text] for text in texts]
-    return values
-
-
-def _as_json(cells: Cells, mark: str) -> Floats:
-    """Numbers with exponents, spaces or many digits, and NaN for the cells that are not read.
-
-    Such a column is nearly a JSON array, which msgspec reads with correct rounding several times
-    as fast as `float` does.
-    """
-    grid = cells.grid(SPACE, margin=1)
-    last = grid[:, -1]
-    odd = np.flatnonzero(~((last - ord("0") < 10) | (last == SPACE)) | (grid[:, 0] != SPACE))
-    grid[odd] = SPACE
-    grid[odd, -1] = ord("0")
-    if mark == ",":
-        grid = np.frombuffer(bytearray(grid).translate(FROM_DECIMAL_COMMAS), np.uint8).reshape(
-            grid.shape
-        )
-    grid[:, 0] = ord(",")
-    values = _json_numbers(b"".join([b"[0", grid.data, b"]"]))[1:]
-    if len(values) != len(cells):
-        return np.full(len(cells), math.nan)
-    values[odd] = math.nan
-    # To JSON, -0 is an integer, which has no sign.
-    values[values == 0] = math.nan
-    return values
-
-
-def _json_numbers(array: bytes) -> Floats:
-    """The numbers of a JSON array, or none if it holds anything else."""
-    try:
-        floats = JSON_NUMBERS.decode(array)
-    except msgspec.DecodeError:
-        return np.empty(0)
-    # MessagePack ends in the floats themselves, and is a far quicker way to NumPy than a list is.
-    packed = msgspec.msgpack.encode(floats)
-    start = len(packed) - len(floats) * PACKED_FLOAT.itemsize
-    return np.frombuffer(packed, PACKED_FLOAT, offset=start)["value"].astype(np.float64)
-
-
-def marked_shapes(cells: Cells, marks: bytes) -> dict[bytes, int]:
-    """For each pattern of digits and marks, such as 11.111, the first row that has it.
-
-    It is empty unless one of `marks` occurs somewhere in these cells.
-    """
-    grid = cells.grid(SPACE)
-    data = grid.tobytes()
-    if not any(mark in data for mark in marks):
-        return {}
-    shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}").tolist()
-    rows = dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))
-    return {shape: row for shape, row in rows.items() if b"." in shape or b"," in shape}

@@ -21,7 +21,7 @@ def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
     """The rows that are not blank."""
     line, unfinished = 1, b""
     for chunk in chunks:
-        data = unfinished + _closed_up(chunk, dialect)
+        data = unfinished + _closed_up(_trimmed(chunk, dialect), dialect)
         if scanned := _scan(data, dialect, line):
             (block, line), unfinished = scanned, b""
         else:
@@ -29,6 +29,14 @@ def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
         yield _without_blank_rows(block, dialect)
     if unfinished:
         raise _unclosed(line)
+
+
+def _trimmed(chunk: bytes, dialect: Dialect) -> bytes:
+    """The lines without their padding."""
+    if dialect.padding is None:
+        return chunk
+    padding = f"{dialect.padding} \t".encode()
+    return b"\n".join([line.rstrip(padding) for line in chunk.split(b"\n")])
 
 
 def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:

@@ -10,14 +10,8 @@ import numpy as np
 from explorer.files.tables.blocks import Block, first_rows
 from explorer.files.tables.columns import Profile, roles_are_plain
 from explorer.files.tables.labels import Spellings, find_spellings
-from explorer.files.tables.numerals import (
-    is_ambiguous,
-    is_number,
-    marked_shapes,
-    marks_shown,
-    numbers,
-    readings,
-)
+from explorer.files.tables.numerals import is_ambiguous, is_number, marks_shown, readings
+from explorer.files.tables.parsing import marked_shapes, numbers
 from explorer.files.tables.progress import Progress, part, unwatched, watched
 from explorer.files.tables.wording import quoted
 from explorer.model.arrays import Floats, Integers, Mask

@@ -16,10 +16,10 @@ RISKY = re.compile(r"\s*[=+\-@]|['\t\r\n]|[\s\",]*\Z")
 NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)
 
 _TEXT = r'"(?:[^"]|"")*+"'
-OWN_OPENING = re.compile(
-    rf"\ufeff{_TEXT}(?:,{_TEXT}){{1,2}}(?P<end>\r?\n)"
-    rf"(?:(?:-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+),){{1,2}}{_TEXT}(?P=end)|\Z)"
-)
+_FLOAT = r"-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+)"
+_HEADER = rf"\ufeff{_TEXT}(?:,{_TEXT}){{1,2}}"
+_ROW = rf"(?:{_FLOAT},){{1,2}}{_TEXT}"
+OWN_OPENING = re.compile(rf"{_HEADER}(?P<end>\r?\n)(?:{_ROW}(?P=end)|\Z)")
 """How `points_csv` begins: a byte-order mark, and quotes round the text but not the numbers."""
 
 

@@ -7,9 +7,11 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from explorer.files.tables import parsing
 from explorer.files.tables.blocks import Block
 from explorer.files.tables.decimals import decimals
-from explorer.files.tables.numerals import number, numbers
+from explorer.files.tables.numerals import number
+from explorer.files.tables.parsing import numbers
 
 
 def column(texts):
@@ -53,6 +55,28 @@ def test_a_column_of_scraps_is_read_as_its_cells_are():
     chance = random.Random(0)
     texts = ["".join(chance.choices("0159..,-+eE é", k=chance.randint(0, 7))) for _ in range(9000)]
     np.testing.assert_array_equal(numbers(column(texts), "."), [number(text) for text in texts])
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_column_of_dressed_scraps_is_read_as_its_cells_are(mark):
+    chance = random.Random(0)
+    pieces = [*"0123456789.,.,-+ '$€%()−²５\xa0\0e", "000", "125", "R$", "1234567", " " * 130]
+    texts = ["".join(chance.choices(pieces, k=chance.randint(1, 7))) for _ in range(20_000)]
+    expected = np.array([number(text, mark) for text in texts])
+    assert numbers(column(texts), mark).tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("form", ["${:,.2f}", "{:,.2f}\xa0€", "{:,.2f}", "{:.2f}%"])
+@pytest.mark.parametrize("mark", ".,")
+def test_amounts_are_exact_without_a_call_for_each_cell(form, mark, monkeypatch):
+    asked = []
+    monkeypatch.setattr(parsing, "number", lambda *cell: asked.append(cell) or number(*cell))
+    cents = np.random.default_rng(0).integers(-(10**7), 10**7, 10_000)
+    marks = str.maketrans(".,", ".," if mark == "." else ",.")
+    texts = [form.format(amount / 100).translate(marks) for amount in cents]
+    expected = cents / (10_000 if "%" in form else 100)
+    np.testing.assert_array_equal(numbers(column(texts), mark), expected)
+    assert len(asked) < 1000
 
 
 @pytest.mark.parametrize(

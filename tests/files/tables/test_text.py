@@ -35,6 +35,14 @@ SAME = {
     "all quoted": each_line('"{}","{}","{}"'),
     "single quotes": each_line("{},{},'{}'"),
     "trailing separator": each_line("{},{},{},"),
+    "lines end in a semicolon": each_line("{},{},{};"),
+    "lines end in semicolons": each_line("{},{},{};;;") + ";;;\n",
+    "quotes before semicolons": each_line('{},{},"{}";;\r'),
+    "semicolons after all but the last line": each_line("{},{},{}; ").rstrip("; \n"),
+    "semicolons for a title's sake": "Results; spring\n" + each_line("{},{},{};"),
+    "aligned lines end in a semicolon": each_line("{} {} {};"),
+    "tabbed lines end in commas": each_line("{}\t{}\t{},,"),
+    "decimal commas, lines end in commas": EUROPEAN.replace("\n", ",,\n"),
     "empty first column": each_line(",{},{},{}"),
     "label first": each_line("{2},{0},{1}"),
     "pandas index": each_line("{n},{},{},{}"),
@@ -105,6 +113,12 @@ def test_symbols_keep_their_encoding(read, text, encoding):
 def test_an_accent_far_down_a_file_settles_its_encoding(load):
     text = HEADER + "1.5,2.5,a\n" * 20_000 + "1,2,été\n"
     assert load(text.encode("cp1252")).dataset.class_names == ["a", "été"]
+
+
+def test_a_semicolon_before_a_missing_class_is_a_separator(load):
+    imported = load("x;c\n1,5;\n2,5;a\n3,5;\n4,5;\n5,5;b\n6,5;\n")
+    assert imported.dataset.points.tolist() == [[2.5], [5.5]]
+    assert list(imported.skipped) == [2, 4, 5, 7]
 
 
 def test_aligned_names_may_hold_single_spaces(load):
