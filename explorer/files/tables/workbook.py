@@ -1,4 +1,7 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel and OpenDocument workbooks.
+
+Their libraries are imported late, so that reading a text file does not wait for them.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +17,7 @@ from explorer.files.tables.wording import listed, quoted
 from explorer.model.limits import Cancelled, Refusal
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -25,23 +28,17 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Table:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    """The chosen sheet; or else the first that holds data, visible ones first; or the longest."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    from explorer.files.tables.archive import check_archive
-
-    with _refusing_damage():
-        if source.bytes_at(0, 4) == ZIP:
-            check_archive(source.stream, part(source.progress, 0, 0.2))
-        source.stream.seek(0)
-        book = CalamineWorkbook.from_filelike(source.stream)
+    book = _open(source)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
-    wanted = (
-        sorted(names, key=hidden.__contains__)
-        if source.sheet is None
-        else [_find(names, source.sheet)]
-    )
+    if source.sheet is None:
+        wanted = sorted(names, key=lambda name: name in hidden)
+    else:
+        wanted = [_find(names, source.sheet)]
 
     tables = []
     for name in wanted:
@@ -56,6 +53,20 @@ def read(source: Source) -> Table:
     if not tables:
         raise Refusal(f"The {'workbook' if source.sheet is None else 'sheet'} is empty.")
     return max(tables, key=len)
+
+
+def _open(source: Source) -> "CalamineWorkbook":
+    from python_calamine import CalamineWorkbook
+
+    from explorer.files.tables.sizing import check_xls, check_zipped
+
+    with _refusing_damage():
+        if source.bytes_at(0, 4) == ZIP:
+            check_zipped(source.stream, part(source.progress, 0, 0.2))
+        else:
+            check_xls(source.bytes_at(0, source.size))
+        source.stream.seek(0)
+        return CalamineWorkbook.from_filelike(source.stream)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import io
+import struct
 import zipfile
 from xml.sax.saxutils import escape
 
@@ -75,6 +76,85 @@ def xlsx():
             f'<workbook xmlns:r="{OFFICE}"><sheets>{entries}</sheets></workbook>'
         )
         return zipped(members)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def xlsb():
+    """Build a binary workbook from {(row, column): number}. None is an empty, formatted cell."""
+
+    def seven_bits(number):
+        rest = number >> 7
+        return bytes([number & 127 | 128]) + seven_bits(rest) if rest else bytes([number])
+
+    def record(kind, body=b""):
+        return seven_bits(kind) + seven_bits(len(body)) + body
+
+    def text(name):
+        return struct.pack("<I", len(name)) + name.encode("utf-16-le")
+
+    def build(cells):
+        sheet = [record(129), record(147, bytes(200)), record(148, bytes(16)), record(145)]
+        for (row, column), value in cells.items():
+            place = struct.pack("<II", column, 0)
+            sheet.append(record(0, struct.pack("<I21x", row)))
+            sheet.append(
+                record(1, place) if value is None else record(5, place + struct.pack("<d", value))
+            )
+        entry = record(156, bytes(8) + text("r1") + text("Data"))
+        link = f'<Relationship Id="r1" Type="{OFFICE}/worksheet" Target="worksheets/sheet1.bin"/>'
+        return zipped(
+            {
+                "xl/_rels/workbook.bin.rels": f"<Relationships>{link}</Relationships>",
+                "xl/workbook.bin": entry + record(144) + record(132),
+                "xl/worksheets/sheet1.bin": b"".join(sheet) + record(146),
+            }
+        )
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def xls():
+    """Build an Excel 97 workbook with a sheet for each {(row, column): number}."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def opening(kind):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind))
+
+    def sheet(cells):
+        rows, columns = (max(places) + 1 for places in zip(*cells, strict=True))
+        extent = record(0x200, struct.pack("<IIHH2x", 0, rows, 0, columns))
+        numbers = [record(0x203, struct.pack("<HH2xd", *at, cells[at])) for at in cells]
+        return b"".join([opening(0x10), extent, *numbers, record(0xA)])
+
+    def compound_file(stream):
+        """One sector that chains the others, one for the directory, then the stream."""
+        end, free, sectors = -2, -1, max(len(stream) // 512 + 1, 8)
+        header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+            "<16x5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, end, 0, end, 0, 0
+        )
+        chain = struct.pack(f"<{sectors + 2}i", -3, end, *range(3, sectors + 2), end)
+        entries = [("Root Entry", 5, 1, end, 0), ("Workbook", 2, free, 2, sectors * 512)]
+        directory = b"".join(
+            struct.pack(
+                "<64sHBx3i36xiQ", name.encode("utf-16-le"), 2 * len(name) + 2, kind, -1, -1, *rest
+            )
+            for name, kind, *rest in entries
+        )
+        tables = header.ljust(512, b"\xff") + chain.ljust(512, b"\xff")
+        return tables + directory.ljust(512, b"\0") + stream.ljust(sectors * 512, b"\0")
+
+    def build(*sheets):
+        book, parts = opening(5), [sheet(cells) for cells in sheets]
+        start = len(book) + 13 * len(parts) + 4
+        for k, part in enumerate(parts):
+            book += record(0x85, struct.pack("<I2xBxB", start, 1, ord("A") + k))
+            start += len(part)
+        return compound_file(b"".join([book, record(0xA), *parts]))
 
     return build
 

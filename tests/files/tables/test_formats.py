@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.files.tables import archive, choose_columns, read_table, to_dataset
+from explorer.files.tables import choose_columns, read_table, sizing, to_dataset
 from explorer.model.limits import MAX_FILE_BYTES, Cancelled, Refusal
 
 SHEET = [["x", "y", "c"], [1.234, 2, "a"], [3.125, "4,5", "b"], [5, "n/a", "a"]]
+CELLS = {(0, 0): 1.5, (0, 1): 0, (1, 0): 2.5, (1, 1): 1, (2, 0): 3.5, (2, 1): 1}
 ARFF = """% about
 @relation r
 @attribute 'the x' numeric
@@ -39,6 +40,14 @@ def test_the_first_sheet_with_a_table_is_read(read, load, xlsx):
 
 def test_opendocument_is_read(load, ods):
     assert load(ods(SHEET)).dataset.points.tolist() == [[1.234, 2], [3.125, 4.5]]
+
+
+def test_binary_workbooks_are_read(load, xls, xlsb):
+    formatted = {(1_048_575, 16_383): None}
+    for book in (xls(CELLS, {(512, 14): 0}), xlsb(CELLS | formatted)):
+        dataset = load(book).dataset
+        assert dataset.points.tolist() == [[1.5], [2.5], [3.5]]
+        assert dataset.labels.tolist() == [0, 1, 1]
 
 
 def test_arff_rows_may_be_quoted_weighted_or_sparse(load):
@@ -104,13 +113,33 @@ def test_a_small_workbook_that_unpacks_to_a_vast_one_is_refused(read, xlsx, ods,
         read(ods([["a" * 1000]], repeats=900_000))
     with pytest.raises(Refusal, match="A cell is longer"):
         read(xlsx({"Data": [["a" * 5_000_000]]}))
-    monkeypatch.setattr(archive, "MAX_FILE_BYTES", 10**6)
+    monkeypatch.setattr(sizing, "MAX_FILE_BYTES", 10**6)
     with pytest.raises(Refusal, match="unpacks to 2 MB"):
         read(xlsx({"Data": SHEET}, " " * 2 * 10**6))
 
 
+@pytest.mark.parametrize("piece", [7, 1 << 18])
+def test_a_vast_xlsb_sheet_is_refused_before_it_is_loaded(read, xlsb, piece, monkeypatch):
+    monkeypatch.setattr(sizing, "PIECE_BYTES", piece)
+    with pytest.raises(Refusal, match="1,048,576 rows and 16,384 columns"):
+        read(xlsb(CELLS | {(1_048_575, 16_383): 1}))
+
+
+def test_the_sheets_of_an_xls_file_share_the_limit(read, xls):
+    vast = CELLS | {(65_535, 255): 1}
+    with pytest.raises(Refusal, match="33,554,438 cells together; the limit is 25,000,000"):
+        read(xls(CELLS, vast, vast))
+
+
+def test_a_binary_workbook_that_memory_cannot_hold_is_refused(read, xls, xlsb, monkeypatch):
+    monkeypatch.setattr(sizing, "MEMORY_PER_EXCEL_CELL", 2**58)
+    for book in (xls(CELLS), xlsb(CELLS)):
+        with pytest.raises(Refusal, match="not enough memory"):
+            read(book)
+
+
 def test_a_workbook_that_memory_cannot_hold_is_refused_before_it_is_loaded(read, ods, monkeypatch):
-    monkeypatch.setattr(archive, "MEMORY_PER_ODS_CELL", 2**58)
+    monkeypatch.setattr(sizing, "MEMORY_PER_ODS_CELL", 2**58)
     with pytest.raises(Refusal, match="not enough memory"):
         read(ods(SHEET))
 
