@@ -86,12 +86,7 @@ class FeatureMap:
 
     def convert(self, theta: Floats, target: "FeatureMap") -> Floats:
         """The θ that gives the same scores with `target`, whose terms must include these."""
-        scales = (target.spread / self.spread).tolist()
-        shifts = ((target.centre - self.centre) / self.spread).tolist()
-        old, new = exponents(self.terms), exponents(target.terms)
-        # Row i holds term i of this map, written in the target's terms.
-        change = _substitution(scales[0], shifts[0], old[0], new[0])
-        change *= _substitution(scales[1], shifts[1], old[1], new[1])
+        change = self._to_unscaled if target is self.unscaled else self._written_in(target)
         plain = self._plain_weights(theta)
         weights: Floats = plain.dot(change)
         # A sum that cancels leaves rounding noise where the true weight is 0.
@@ -129,6 +124,18 @@ class FeatureMap:
     @property
     def degree(self) -> int:
         return sum(self.terms[-1])
+
+    def _written_in(self, target: "FeatureMap") -> Floats:
+        """Row i holds this map's u₁ᵃu₂ᵇ of term i, as a sum of the target's."""
+        scales = (target.spread / self.spread).tolist()
+        shifts = ((target.centre - self.centre) / self.spread).tolist()
+        old, new = exponents(self.terms), exponents(target.terms)
+        across, up = (_substitution(scales[i], shifts[i], old[i], new[i]) for i in range(2))
+        return across * up
+
+    @cached_property
+    def _to_unscaled(self) -> Floats:
+        return self._written_in(self.unscaled)
 
     def _plain_weights(self, theta: Floats) -> Floats:
         """The weights of the terms u₁ᵃu₂ᵇ, before those are standardised."""

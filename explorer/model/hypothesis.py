@@ -56,8 +56,11 @@ class Hypothesis:
             best = scores.max(axis=0)
             if (best < -40).any():
                 scores = np.where(best < -40, scores - best - 40, scores)
+            h: Floats = -scores
             with np.errstate(over="ignore"):
-                h: Floats = 1 / (1 + np.exp(-scores))
+                np.exp(h, out=h)
+            h += 1
+            np.reciprocal(h, out=h)
             h /= h.sum(axis=0)
             return h
         return softmax(scores)

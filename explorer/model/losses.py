@@ -27,7 +27,8 @@ def sigmoid(z: Floats) -> Floats:
 
 def softmax(z: Floats) -> Floats:
     """pₖ = exp(zₖ) / Σⱼ exp(zⱼ), down the first axis."""
-    p: Floats = np.exp(z - z.max(axis=0))
+    p: Floats = z - z.max(axis=0)
+    np.exp(p, out=p)
     p /= p.sum(axis=0)
     return p
 

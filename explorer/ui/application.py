@@ -30,6 +30,7 @@ from explorer.ui.styling import ICONS
 from explorer.ui.window import Window
 
 NAME = "logit-explorer"
+_SPARE_BYTES = 4_000_000
 
 
 def make_application(no_display: str = "") -> QApplication:
@@ -59,6 +60,9 @@ def configure(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(ICONS / f"{NAME}.svg")))
     gc.disable()  # the clock collects instead, on the GUI thread
     sys.setswitchinterval(0.001)  # how long the window may wait for the interpreter's lock
+    # Once it has freed a block this large, glibc keeps that much memory at hand. Until then it
+    # hands each frame's temporary arrays back to the system, and pays to touch them again.
+    bytes(_SPARE_BYTES)
 
 
 def run_window(file: Path | None, no_display: str) -> int:

@@ -74,6 +74,7 @@ class Studio:
             plot.prepare_export(self._ratio, order.suffix == ".svg")
         self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._stage.setFixedSize(self._size)
+        self._stage.setUpdatesEnabled(False)  # or Qt would paint it for nobody as well
         self._stage.show()
 
     def __enter__(self) -> "Studio":
@@ -119,7 +120,9 @@ class Studio:
             target = device()
             with QPainter(target) as painter:
                 painter.scale(self._ratio, self._ratio)
+                self._stage.setUpdatesEnabled(True)
                 self._stage.render(painter, QPoint())
+                self._stage.setUpdatesEnabled(False)
             if not self.state.clock.busy:
                 return
 

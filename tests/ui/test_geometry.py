@@ -35,3 +35,15 @@ def test_a_softmax_boundary_is_where_the_two_best_classes_tie(seed):
     for line in boundary_lines(hypothesis, VIEW):
         scores = np.sort(hypothesis.scores(line), axis=0)
         assert scores[-1] == pytest.approx(scores[-2], abs=1e-9)
+
+
+@given(st.integers(0, 10**6))
+def test_curved_boundaries_have_no_gaps_and_no_stray_joins(seed):
+    problem = generate("four", Recipe(40)).problem().with_settings(degree=3)
+    hypothesis = problem.hypothesis(np.random.default_rng(seed).normal(size=(4, 10)))
+    lines, cell = boundary_lines(hypothesis, VIEW), 10 / 140
+    assert max(abs(np.diff(line, axis=0)).max() for line in lines) <= cell * 1.001
+    walk = np.c_[np.linspace(-4.9, 4.9, 99), np.linspace(-3, 4, 99)]
+    winners = hypothesis.decide(hypothesis.scores(walk))
+    for before in walk[np.flatnonzero(np.diff(winners))]:
+        assert np.hypot(*(np.concatenate(lines) - before).T).min() < 3.5 * cell

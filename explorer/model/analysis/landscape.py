@@ -1,9 +1,8 @@
 """J over a plane of weights, in the coordinates that are optimised."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
@@ -103,11 +102,26 @@ def survey(
     passes = [(rough, _COARSE), (rough, _FINE)] + [(objective, _FINE)] * (rough is not objective)
     for cost_of, cells in passes:
         a, b = np.linspace(*bounds[:2], cells), np.linspace(*bounds[2:], cells)
-        costs = np.empty((cells, cells))
-        for i, j in product(range(cells), repeat=2):
+        costs = yield from _costs_over(cost_of, plane, a, b)
+        costs = np.nan_to_num(costs, nan=1e300, posinf=1e300)
+        yield Landscape(plane, a, b, costs, sampled=cost_of is not objective)
+
+
+def _costs_over(
+    objective: Objective, plane: Plane, a: Floats, b: Floats
+) -> Generator[None, None, Floats]:
+    """J, (len(b), len(a)). Scores are linear in θ, so three sets of them give all the others."""
+    basis = np.array([plane.origin, *plane.directions])
+    mixtures = np.array([(1.0, across, up) for up in b for across in a])
+    totals = np.zeros(len(mixtures))
+    for features, targets, code in objective.blocks:
+        scores = (basis @ features).reshape(3, -1)
+        for k, mixture in enumerate(mixtures):
             with np.errstate(all="ignore"):
-                costs[i, j] = cost_of(plane.theta(a[j], b[i]))[0]
+                z = mixture.dot(scores).reshape(targets.shape)
+                totals[k] += objective.loss.measure(z, code)[0]
             yield None
-        yield Landscape(
-            plane, a, b, np.nan_to_num(costs, nan=1e300, posinf=1e300), cost_of is not objective
-        )
+    with np.errstate(all="ignore"):
+        penalised = np.tensordot(mixtures, basis * np.sqrt(objective.penalty), 1)
+        costs: Floats = totals / objective.m + (penalised**2).sum(axis=(1, 2)) / 2
+    return costs.reshape(len(b), len(a))

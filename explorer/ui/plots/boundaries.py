@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import contourpy
 import numpy as np
 
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.viewport import Viewport
 
@@ -55,27 +55,31 @@ def boundary_lines(
     if hypothesis.mode == "binary":
         return contours(x1, x2, scores[0], hypothesis.cut)
 
-    winner = hypothesis.decide(scores)
-    rows, columns = np.nonzero(
-        (winner[:-1, :-1] != winner[1:, :-1]) | (winner[:-1, :-1] != winner[:-1, 1:])
-    )
-    here = winner[rows, columns].astype(int)
-    there = np.where(
-        here != winner[rows + 1, columns], *winner[[rows + 1, rows], [columns, columns + 1]]
-    )
-    pairs = np.minimum(here, there) * len(scores) + np.maximum(here, there)
-    lines = []
-    for pair in set(pairs.tolist()):
+    ties, pairs = [], []
+    for first, second, down, along in _meetings(hypothesis.decide(scores), len(scores)):
         pause()
-        first, second = divmod(pair, len(scores))
-        down, along = (
-            slice(max(0, cells[pairs == pair].min() - 4), cells[pairs == pair].max() + 6)
-            for cells in (rows, columns)
-        )
         lead = scores[first, down, along] - scores[second, down, along]
         for tie in contours(x1[along], x2[down], lead, 0.0):
-            lines += _where_both_win(tie, hypothesis, first, second)
-    return lines
+            ties.append(tie)
+            pairs.append((first, second))
+    return _where_both_win(ties, pairs, hypothesis) if ties and len(scores) > 2 else ties
+
+
+def _meetings(winner: Integers, classes: int) -> Iterator[tuple[int, int, slice, slice]]:
+    """Each two classes that win side by side on a grid, with the rows and columns around there."""
+    here, below, beside = winner[:-1, :-1], winner[1:, :-1], winner[:-1, 1:]
+    cells = np.nonzero((here != below) | (here != beside))
+    here, below, beside = (each[cells].astype(int) for each in (here, below, beside))
+    there = np.where(here != below, below, beside)
+    pairs = np.minimum(here, there) * classes + np.maximum(here, there)
+    order = np.argsort(pairs)
+    starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    places = np.array(cells)[:, order]
+    top, left = (np.minimum.reduceat(places, starts, axis=1) - 4).clip(0).tolist()
+    bottom, right = (np.maximum.reduceat(places, starts, axis=1) + 6).tolist()
+    for k, pair in enumerate(pairs[order[starts]].tolist()):
+        first, second = divmod(pair, classes)
+        yield first, second, slice(top[k], bottom[k]), slice(left[k], right[k])
 
 
 def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenerator:
@@ -93,21 +97,24 @@ def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenera
     )
 
 
-def _where_both_win(tie: Floats, hypothesis: Hypothesis, first: int, second: int) -> list[Floats]:
-    """The stretches of a tie on which no third class is ahead, cut exactly where one overtakes."""
-    if len(hypothesis.outputs) == 2:
-        return [tie]
+def _where_both_win(
+    ties: list[Floats], pairs: list[tuple[int, int]], hypothesis: Hypothesis
+) -> list[Floats]:
+    """The stretches of each pair's tie with no third class ahead, cut just where one overtakes."""
+    lengths = [len(tie) for tie in ties]
+    vertices = np.concatenate(ties)
+    tied = np.repeat(pairs, lengths, axis=0).T, np.arange(len(vertices))
     with np.errstate(all="ignore"):
-        scores = hypothesis.scores(tie)
-        level = (scores[first] + scores[second]) / 2
-        scores[[first, second]] = -np.inf
+        scores = hypothesis.scores(vertices)
+        level = scores[tied].mean(axis=0)
+        scores[tied] = -np.inf
         lead = np.nan_to_num(level - scores.max(axis=0), posinf=1e300, neginf=-1e300)
-    ahead = lead >= 0
-    turns = np.flatnonzero(ahead[:-1] != ahead[1:])
-    shares = lead[turns] / (lead[turns] - lead[turns + 1])
-    corners = tie[turns] + shares[:, None] * (tie[turns + 1] - tie[turns])
-    return [
-        np.concatenate([corners[max(k - 1, 0) : k], stretch, corners[k : k + 1]])
-        for k, stretch in enumerate(np.split(tie, turns + 1))
-        if ahead[0] == (k % 2 == 0)
-    ]
+    winning, begins = lead >= 0, np.zeros(len(vertices), bool)
+    begins[np.cumsum(lengths) - lengths] = True
+    after = 1 + np.flatnonzero((winning[:-1] != winning[1:]) & ~begins[1:])
+    shares = lead[after - 1] / (lead[after - 1] - lead[after])
+    corners = vertices[after - 1] + shares[:, None] * (vertices[after] - vertices[after - 1])
+
+    kept = np.insert(winning, after, True)
+    begins = np.insert(begins, after, winning[after])[kept]
+    return np.split(np.insert(vertices, after, corners, axis=0)[kept], np.flatnonzero(begins))[1:]

@@ -15,7 +15,7 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.markers import marker_of, ring
-from explorer.ui.plots.shading import indexed_image
+from explorer.ui.plots.shading import indexed_image, quick_to_paint
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import Viewport
 from explorer.ui.theme import Theme, mixed
@@ -129,7 +129,8 @@ class Cloud:
             picture[cells] = codes
             across = (3 if len(self.rows) < 30_000 else 2) * sketch.ratio * look.weight**0.5
             dots = _thickened(picture.reshape(height, width), round(across))
-            self._dots = indexed_image(dots, _colour_table(self.dataset.classes, look))
+            image = indexed_image(dots, _colour_table(self.dataset.classes, look))
+            self._dots = image if sketch.vector else quick_to_paint(image)
         sketch.cover(self._dots)
 
     def _topmost(self, ratio: float, width: int, height: int) -> tuple[Integers, Integers]:

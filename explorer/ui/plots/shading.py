@@ -49,13 +49,13 @@ def shade(
 
     def strips() -> Iterator[Floats]:
         """The scores a strip at a time, so that the temporary arrays stay small."""
-        for x2_strip in np.array_split(x2, 1 + len(hypothesis.theta)):
+        for x2_strip in np.array_split(x2, 2 + len(hypothesis.theta) // 3):
             pause()
             yield grid_scores(hypothesis, x1, x2_strip, largest=1e30).astype(np.float32)
 
     if hypothesis.mode == "binary":
         levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in strips()]
-        image = indexed_image(np.concatenate(levels), _ramp(colours, look))
+        image = quick_to_paint(indexed_image(np.concatenate(levels), _ramp(colours, look)))
     else:
         with np.errstate(under="ignore"):
             chances = (hypothesis.probabilities(z.reshape(len(z), -1)) for z in strips())
@@ -75,10 +75,14 @@ def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -
 
 
 def indexed_image(codes: np.ndarray, table: Sequence[int]) -> QImage:
-    """An image that is quick to paint, from bytes (height, width) and their ARGB colours."""
+    """An image of bytes (height, width) and their ARGB colours. It is quick to write to a file."""
     height, width = codes.shape
-    image = QImage(codes.data, width, height, width, QImage.Format.Format_Indexed8)
+    image = QImage(codes.data, width, height, width, QImage.Format.Format_Indexed8).copy()
     image.setColorTable(table)
+    return image
+
+
+def quick_to_paint(image: QImage) -> QImage:
     formats = QImage.Format
     clear = image.hasAlphaChannel()
     return image.convertToFormat(
@@ -96,7 +100,7 @@ def _ramp(colours: tuple[str, ...], look: Theme) -> list[int]:
 def _excess(chances: Floats) -> Floats:
     """How far each probability lies above an even share."""
     chances -= 1 / len(chances)
-    return np.maximum(chances, 0, out=chances)
+    return chances.clip(0, 1, out=chances)
 
 
 def _tints(chances: Floats, colours: Sequence[str], look: Theme) -> np.ndarray:

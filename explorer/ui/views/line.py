@@ -37,6 +37,15 @@ class LinePlot(StripPlot):
         self.set_legend([Entry("the line", look.alert), Entry("cut at 0.5", look.muted, True)])
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+        self.backdrop.draw(sketch, self.fit, self._draw_fit)
+        if self.fit:
+            fit, strip = self.fit
+            subject = self.state.pointer.subject(strip.frame.dataset)
+            if subject and subject.row is not None:
+                fitted, y = fit.fitted[subject.row], strip.frame.problem.truth[subject.row]
+                self.draw_subject(sketch, fitted, y, f"ŷ = {fitted:.4f}")
+
+    def _draw_fit(self, sketch: Sketch) -> None:
         view, look = sketch.view, sketch.theme
         self.draw_grid(sketch)
         for edge, beyond in ((0.0, view.bottom), (1.0, view.top)):
@@ -44,15 +53,10 @@ class LinePlot(StripPlot):
         sketch.label([view.left, view.top], "not a probability", look.alert, 1, -1)
         sketch.upright(0.5, look.muted)
         sketch.line([[view.left, view.left], [view.right, view.right]], look.alert)
-        if self.fit is None:
-            return
-        fit, strip = self.fit
-        truth = strip.frame.problem.truth
-        self.draw_points(sketch, strip, np.column_stack([strip.values, truth[strip.rows]]))
-        subject = self.state.pointer.subject(strip.frame.dataset)
-        if subject and subject.row is not None:
-            fitted = fit.fitted[subject.row]
-            self.draw_subject(sketch, fitted, truth[subject.row], f"ŷ = {fitted:.4f}")
+        if self.fit:
+            strip = self.fit[1]
+            labels = strip.frame.problem.truth[strip.rows]
+            self.draw_points(sketch, strip, np.column_stack([strip.values, labels]))
 
 
 class LineView(DetailView):
