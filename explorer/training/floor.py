@@ -1,4 +1,4 @@
-"""The thread that draws has the floor, and background threads give way to it.
+"""Who runs first: the window, then the lanes that it is waiting for, then the model threads.
 
 Each time a NumPy or Qt call lets go of the interpreter's lock, another thread can take it. With
 hundreds of such calls in a frame, a busy neighbour would double the frame's time.
@@ -7,36 +7,54 @@ hundreds of such calls in a frame, a busy neighbour would double the frame's tim
 import os
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from enum import IntEnum
 
 # The wait is bounded, so that a window that is always drawing starves nothing.
 _LONGEST_WAIT_SECONDS = 0.015
-_free = threading.Event()
-_free.set()
+
+
+class Rank(IntEnum):
+    """The lowest goes first. Each value is also that thread's niceness."""
+
+    WINDOW = 0
+    LANE = 5
+    MODEL = 10
+
+
+_holders: Counter[Rank] = Counter()
+_changed = threading.Condition()
 
 
 @contextmanager
-def holding_the_floor() -> Iterator[None]:
-    """For the GUI thread, while it draws."""
-    was_free = _free.is_set()
-    _free.clear()
+def holding_the_floor(rank: Rank = Rank.WINDOW) -> Iterator[None]:
+    """Meanwhile, threads of a later rank wait in `give_way`."""
+    with _changed:
+        _holders[rank] += 1
     try:
         yield
     finally:
-        if was_free:
-            _free.set()
+        with _changed:
+            _holders[rank] -= 1
+            _changed.notify_all()
 
 
-def give_way() -> bool:
-    """For other threads to call often. False if the floor did not come free in time."""
-    return threading.current_thread() is threading.main_thread() or _free.wait(
-        _LONGEST_WAIT_SECONDS
-    )
+def give_way(rank: Rank) -> bool:
+    """For a background thread to call often. False if the floor did not come free in time."""
+
+    def free() -> bool:
+        return not any(count for other, count in _holders.items() if other < rank)
+
+    if threading.current_thread() is threading.main_thread():
+        return True
+    with _changed:
+        return _changed.wait_for(free, _LONGEST_WAIT_SECONDS)
 
 
-def lower_priority() -> None:
+def take_rank(rank: Rank) -> None:
     """Let the calling thread be the one to wait for a core. Only Linux ranks threads apart."""
     if sys.platform == "linux":
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 6)
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), rank)

@@ -2,40 +2,43 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from explorer.model.limits import Cancelled
-from explorer.training.floor import give_way, lower_priority
+from explorer.training.floor import Rank, give_way, holding_the_floor, take_rank
 
 T = TypeVar("T")
 
 
 class Lane(Generic[T]):
-    """Runs one job at a time on a thread that exists only while there is work.
+    """Runs one job at a time, on a thread that sleeps while there is none.
 
     A job yields results, coarse ones first. It may yield None merely to be interruptible, and to
-    give way to the window. Once it has given a result, a newer request ends it. `deliver`
-    is called by `collect`, on the collecting thread.
+    give way to the window. Once it has given a result, a newer request ends it. `collect` calls
+    `deliver` on the collecting thread, and raises there whatever a job has raised.
     """
 
     def __init__(self, deliver: Callable[[T], None]) -> None:
         self._deliver = deliver
+        self._pool = ThreadPoolExecutor(1, "lane", take_rank, (Rank.LANE,))
+        self._turns: list[Future[None]] = []
         self._lock = threading.Lock()
         self._waiting: Callable[[], Iterable[T | None]] | None = None
         self._result: T | None = None
         self._generation = self._running = 0
-        self._thread: threading.Thread | None = None
+        self._closed = False
 
     @property
     def busy(self) -> bool:
-        with self._lock:
-            return self._thread is not None or self._result is not None
+        return bool(self._turns)
 
     def request(self, job: Callable[[], Iterable[T | None]]) -> None:
         with self._lock:
-            self._waiting = job
-            if self._thread is None:
-                self._start()
+            replaced, self._waiting = self._waiting, job
+        if replaced is None and not self._closed:
+            self._turns.append(self._pool.submit(self._run_the_newest))
 
     def cancel(self) -> None:
         """Drop what is waiting, running or uncollected."""
@@ -44,6 +47,8 @@ class Lane(Generic[T]):
             self._waiting = self._result = None
 
     def collect(self) -> None:
+        while self._turns and self._turns[0].done():
+            self._turns.pop(0).result()
         with self._lock:
             result, self._result = self._result, None
         if result is not None:
@@ -53,36 +58,26 @@ class Lane(Generic[T]):
         """For a job to call often, when it cannot yield. It raises `Cancelled` to end the job."""
         if self._running != self._generation:
             raise Cancelled
-        give_way()
+        give_way(Rank.LANE)
 
     def join(self) -> None:
-        while thread := self._thread:
-            thread.join()
+        """Wait until no job is running."""
+        wait(self._turns)
 
-    def _start(self) -> None:
-        self._thread = threading.Thread(target=self._work, name="lane")
-        self._thread.start()
+    def close(self) -> None:
+        """Stop for good, and wait for the thread."""
+        self._closed = True
+        self.cancel()
+        self._pool.shutdown()
+        self._turns.clear()
 
-    def _work(self) -> None:
-        lower_priority()
-        try:
-            while job := self._waiting:
-                with self._lock:
-                    if job is not self._waiting:
-                        continue
-                    self._waiting, self._running = None, self._generation
-                self._run(job)
-        finally:
-            with self._lock:
-                self._thread = None
-                if self._waiting:
-                    self._start()
-
-    def _run(self, job: Callable[[], Iterable[T | None]]) -> None:
+    def _run_the_newest(self) -> None:
+        with self._lock:
+            job, self._waiting, self._running = self._waiting, None, self._generation
         given = False
-        try:
+        with holding_the_floor(Rank.LANE), suppress(Cancelled):
             self.pause()
-            for result in job():
+            for result in job() if job else ():
                 with self._lock:
                     if self._running != self._generation:
                         return
@@ -92,5 +87,3 @@ class Lane(Generic[T]):
                         return
                 if result is None:
                     self.pause()
-        except Cancelled:
-            return

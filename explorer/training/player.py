@@ -1,7 +1,9 @@
 """Keeps a document in training and turns its runs into frames. Nothing here waits for a thread."""
 
+import math
 from collections import deque
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +17,13 @@ from explorer.training.playhead import Pace, Playhead
 from explorer.training.race import Race
 
 _EARLIER_SEGMENTS = 8
+
+
+class _Launch(Enum):
+    """How the document's run will begin, while the race is still an older document's."""
+
+    FROM_THE_MOMENT = auto()
+    CARRYING_ON = auto()
 
 
 class _Request(NamedTuple):
@@ -39,10 +48,9 @@ class Player:
         self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
         self.race = Race(wake)
         self._lane: Lane[Frame] = Lane(self._show)
-        self._moment = Moment()
+        self._due: _Launch | None = None
+        self._moment = Moment()  # where the document's run begins, and is first shown
         self._carried: Hypothesis | None = None  # the last one shown, which an edit goes on from
-        self._stale = False  # the document is newer than the race
-        self._carrying = False  # and its run will carry on, not start from the moment
         self._asked: _Request | None = None
 
     def load(self, document: Document, moment: Moment, *, keep_frame: bool = True) -> None:
@@ -55,7 +63,7 @@ class Player:
             self._carried = None
         self.playhead.position, self.playhead.pace = moment.step, Pace.WATCH
         self.playhead.playing = not (self.playhead.paused or moment.step) and moment.start is None
-        self._replace(document, moment, carrying=False)
+        self._replace(document, moment, _Launch.FROM_THE_MOMENT)
 
     def carry_on(self, document: Document, *, live: bool = False, segment: bool = True) -> None:
         """Train on from the boundary on show. During a `live` drag, show the newest step."""
@@ -63,12 +71,13 @@ class Player:
             self.earlier.append(self.frame.run.history.curve(self.frame.step))
         self.playhead.playing = not self.playhead.paused
         self.playhead.pace = Pace.NEWEST if live else Pace.QUICK
-        self._replace(document, Moment(self._carried), carrying=True)
+        # A load that has not been launched is no run to carry on from, so it stays due.
+        self._replace(document, Moment(self._carried), self._due or _Launch.CARRYING_ON)
 
     def restyle(self, document: Document) -> None:
         """Take a document that `trains_like` the present one."""
         self.document = document
-        if not self._stale:
+        if not self._due:
             self.race.document = document
 
     def moment(self) -> Moment:
@@ -81,7 +90,7 @@ class Player:
     @property
     def settled(self) -> bool:
         """Whether the frame belongs to the document as it is now."""
-        return not self._stale and self._frame_is_ours()
+        return not self._due and self._frame_is_ours()
 
     def frame_fits(self) -> bool:
         """Whether the frame's θ is in the coordinates of the document as it is now."""
@@ -96,7 +105,7 @@ class Player:
         """Whether another tick could change anything."""
         wanted = self._request()
         return (
-            self._stale
+            self._due is not None
             or self.playhead.playing
             or self.race.working
             or self._lane.busy
@@ -129,33 +138,36 @@ class Player:
         """Move the playhead on by that much time, and bring the frame up to date."""
         playhead, race = self.playhead, self.race
         self._lane.collect()
-        if race.failure or not (self._stale or race.trainers):
-            self.frame, playhead.playing = None, playhead.playing and self._stale
-        elif race.runs and (self._carrying or not self._stale):
+        if race.failure or not (self._due or race.trainers):
+            self.frame = None
+            self._stop()
+        elif race.runs and self._due is not _Launch.FROM_THE_MOMENT:
             finished, available = race.finished, race.available
             if playhead.playing:
                 playhead.advance(seconds, available, race.expected)
             if finished and playhead.step >= available:
-                playhead.position, playhead.playing = available, playhead.playing and self._stale
-            hurrying = playhead.playing and playhead.pace is Pace.NEWEST
-            race.want(float("inf") if hurrying else playhead.step)
+                playhead.position = available
+                self._stop()
+            race.want(math.inf if playhead.hurrying else playhead.step)
             self._make_frame(race.runs)
         self._launch_when_ready()
 
     def close(self) -> None:
-        self._lane.cancel()
+        self._lane.close()
         self.race.close()
-        self._lane.join()
 
-    def _replace(self, document: Document, moment: Moment, carrying: bool) -> None:
-        # A load that has not been launched is no run to carry on from.
-        self._carrying = carrying and (self._carrying or not self._stale)
-        self.document, self._moment, self._stale = document, moment, True
-        if not self._carrying:
+    def _stop(self) -> None:
+        """There is no more of this run to play, but one that is due should play in its turn."""
+        if not self._due:
+            self.playhead.playing = False
+
+    def _replace(self, document: Document, moment: Moment, launch: _Launch) -> None:
+        self.document, self._moment, self._due = document, moment, launch
+        if launch is _Launch.FROM_THE_MOMENT:
             self.playhead.position = moment.step
         if not document.trainable:
             self._lane.cancel()
-            self.frame, self._carried, self._carrying = None, None, False
+            self.frame, self._carried, self._due = None, None, _Launch.FROM_THE_MOMENT
             self.earlier.clear()
         self._launch_when_ready()
 
@@ -165,17 +177,15 @@ class Player:
         So rapid edits neither pile up threads nor leave the boundary standing still.
         """
         race, playhead = self.race, self.playhead
-        if not self._stale or race.building:
+        if not self._due or race.building:
             return
-        if self._carrying and playhead.playing and playhead.pace is Pace.NEWEST and race.runs:
+        if self._due is _Launch.CARRYING_ON:
             shown = self.frame if self._frame_is_ours() else None
-            if shown is None or not (shown.step or race.finished):
+            if playhead.hurrying and race.runs and not (shown and (shown.step or race.finished)):
                 return
-        if self._carrying:
-            self._moment = Moment(self._carried)
-            playhead.position = 0
+            self._moment, playhead.position = Moment(self._carried), 0
         self._lane.cancel()
-        self._stale, self._asked = False, None
+        self._due = self._asked = None
         race.launch(self.document, self._moment.start)
 
     def _request(self) -> _Request | None:

@@ -32,6 +32,11 @@ class Playhead:
     def step(self) -> int:
         return int(self.position)
 
+    @property
+    def hurrying(self) -> bool:
+        """Whether it follows the newest step, however fast those come."""
+        return self.playing and self.pace is Pace.NEWEST
+
     def advance(self, seconds: float, available: int, total: int) -> None:
         """Move on, but not past the steps that are `available`, in a run of `total` steps."""
         duration, least = self.pace.value

@@ -10,6 +10,7 @@ from explorer.model.problem import Start
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.training.trainer import Trainer
+from explorer.training.turns import Turns
 
 
 class Race:
@@ -24,6 +25,7 @@ class Race:
         self.trainers: list[Trainer] = []
         self.recorded: Sequence[Run] = ()
         self._retired: list[Trainer] = []
+        self._turns = Turns()
 
     def launch(self, document: Document, start: Start) -> None:
         """Cancel the runs, and start the document's."""
@@ -31,7 +33,7 @@ class Race:
         same = old is not None and self.document is not None and document.trains_like(self.document)
         built = old.problem if old and same else None
         self._cancel()
-        self.document = document
+        self.document, self._turns = document, Turns()  # no queueing behind a cancelled run
         for run in self.recorded:
             self._enter(partial(copy, run))
         if self.recorded or not document.trainable:
@@ -95,7 +97,7 @@ class Race:
             trainer.join()
 
     def _enter(self, make_run: Callable[[], Run]) -> None:
-        self.trainers.append(Trainer(make_run, self._wake))
+        self.trainers.append(Trainer(make_run, self._wake, self._turns))
 
     def _cancel(self) -> None:
         for trainer in self.trainers:

@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.run import Run
-from explorer.training.floor import give_way, lower_priority
+from explorer.training.floor import Rank, give_way, take_rank
+from explorer.training.turns import Turns
 
 _LOOK_AHEAD_SECONDS = 2.0
 _CHECK_SECONDS = 0.0005
+_TURN_SECONDS = 0.005
 # Steps shorter than this are mostly Python, and fight the window for the interpreter's lock.
 _SHORT_STEP_SECONDS = 0.0004
 
@@ -20,14 +22,14 @@ class Trainer:
     The thread calls `wake` when it first has a step to show.
     """
 
-    def __init__(self, make_run: Callable[[], Run], wake: Callable[[], None]) -> None:
+    def __init__(self, make_run: Callable[[], Run], wake: Callable[[], None], turns: Turns) -> None:
         self.run: Run | None = None
         self.failure: str | None = None
-        self._wake = wake
+        self._wake, self._turns = wake, turns
         self._changed = threading.Condition()
         self._wanted = 0.0
         self._cancelled = self._resting = self._announced = False
-        self._next_check = self._step_seconds = self._began = 0.0
+        self._next_check = self._turn_ends = self._step_seconds = self._began = 0.0
         self._thread = threading.Thread(target=self._work, args=(make_run,), name="model")
         self._thread.start()
 
@@ -65,7 +67,7 @@ class Trainer:
         self._thread.join()
 
     def _work(self, make_run: Callable[[], Run]) -> None:
-        lower_priority()
+        take_rank(Rank.MODEL)
         try:
             self.run = make_run()
             self._began = time.thread_time()
@@ -80,22 +82,30 @@ class Trainer:
         except Exception as error:
             self.failure = f"Training failed: {error}"
             raise
+        finally:
+            self._turns.leave()
         self._wake()
 
     def _pause(self) -> None:
         now = time.perf_counter()
         if now < self._next_check:
             return
-        if self._cancelled:
-            raise Cancelled
-        if not self._announced:
+        if not (self._announced or self._cancelled):
             self._announced = True
             self._wake()
         self._step_seconds = (time.thread_time() - self._began) / (max(self.steps, 0) + 1)
         with self._changed:
             self._resting = self._far_ahead() and not self._cancelled
-            self._changed.wait_for(lambda: not self._resting)
-        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way()
+            if self._resting:
+                self._turns.leave()
+                self._changed.wait_for(lambda: not self._resting)
+                self._turn_ends = 0.0
+        if now > self._turn_ends:
+            self._turns.wait()
+            self._turn_ends = time.perf_counter() + _TURN_SECONDS
+        if self._cancelled:
+            raise Cancelled
+        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way(Rank.MODEL)
         self._next_check = time.perf_counter() + (_CHECK_SECONDS if had_floor else 0.004)
 
     def _far_ahead(self) -> bool:

@@ -80,7 +80,7 @@ class Clock(QObject):
             lane.cancel()
         self.player.close()
         for lane in self._lanes:
-            lane.join()
+            lane.close()
 
     def _first_step_ready(self) -> None:
         """After an edit, draw the new boundary at once if that does not crowd the last beat."""

@@ -1,6 +1,7 @@
 """The model thread and the playhead, with no window."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from explorer.training import trainer
 from explorer.training.lane import Lane
 from explorer.training.player import Player
 from explorer.training.playhead import Pace, Playhead, timeline_share, timeline_step
+from explorer.training.turns import Turns
 
 
 def until(condition, tick=lambda: None):
@@ -115,3 +117,30 @@ def test_a_lane_drops_what_was_cancelled_and_skips_to_the_newest():
     gate.set()
     until(lambda: not lane.busy, lane.collect)
     assert delivered == ["newest"]
+    lane.close()
+
+
+def test_what_a_job_raises_reaches_the_thread_that_collects():
+    lane = Lane(pytest.fail)
+    lane.request(lambda: [1 / 0])
+    with pytest.raises(ZeroDivisionError):
+        until(lambda: not lane.busy, lane.collect)
+    lane.close()
+
+
+def test_threads_that_take_turns_all_finish_and_never_outnumber_the_seats():
+    turns, seated, crowds = Turns(seats=2), set(), []
+
+    def work(name):
+        for _ in range(20):
+            turns.wait()
+            seated.add(name)
+            threading.Event().wait(0.0005)
+            crowds.append(len(seated))
+            seated.remove(name)
+        turns.leave()
+
+    with ThreadPoolExecutor(5) as pool:
+        list(pool.map(work, range(5)))
+    assert len(crowds) == 100
+    assert max(crowds) == 2

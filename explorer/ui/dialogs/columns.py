@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidg
 
 from explorer.document.document import Document
 from explorer.files import tables
-from explorer.model.limits import Cancelled, Refusal
+from explorer.model.limits import Refusal
 from explorer.model.notation import counted, skipped_text
 from explorer.ui import theme
 from explorer.ui.controls import described, label
@@ -61,7 +61,6 @@ class ColumnsDialog(Dialog):
     def __init__(self, parent: QWidget, name: str, reading: Reading, confirm: str = "Open") -> None:
         super().__init__(parent, f"Choose the columns of {name}", confirm)
         self.reading = reading
-        self._closed = False
         self._state = State(self)
         self._next: Deferred[Reading] = Deferred(self, self._state, self._arrived)
         self.scatter = Scene(self._state)
@@ -100,7 +99,7 @@ class ColumnsDialog(Dialog):
         previews.setSizePolicy(self.scatter.sizePolicy())
         self.lay_out(choices, previews, self.message)
         self.resize(900, 540)
-        self.finished.connect(self._close)
+        self.finished.connect(self._state.close)
         self._show()
 
     def _choose_columns(self, _: object) -> None:
@@ -128,8 +127,7 @@ class ColumnsDialog(Dialog):
         self._next.get(job, lambda: [job()])
 
     def _progress(self, _: float) -> None:
-        if self._closed:
-            raise Cancelled
+        self._next.pause()
 
     def _arrived(self) -> None:
         self.reading = self._next.value or self.reading
@@ -172,7 +170,3 @@ class ColumnsDialog(Dialog):
                     item.setBackground(QColor(theme.current().accent_soft))
                 self.rows.setItem(r, c, item)
         self.rows.resizeColumnsToContents()
-
-    def _close(self) -> None:
-        self._closed = True
-        self._state.close()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from explorer.model.limits import Cancelled, Refusal
-from explorer.training.floor import give_way, lower_priority
+from explorer.training.floor import Rank, give_way, take_rank
 from explorer.ui.controls import label
 
 T = TypeVar("T")
@@ -52,11 +52,11 @@ class Task:
         self._share = share
         if self._cancelled:
             raise Cancelled
-        give_way()
+        give_way(Rank.LANE)
 
     def run(self, job: Callable[[Progress], T]) -> T:
         """Do the job on a thread, and give its result or raise its exception."""
-        with ThreadPoolExecutor(1, "task", lower_priority) as pool:
+        with ThreadPoolExecutor(1, "task", take_rank, (Rank.LANE,)) as pool:
             future = pool.submit(job, self.progress)
             while not future.done():
                 self._let_the_window_draw()
