@@ -9,7 +9,11 @@ from importlib import import_module
 from explorer.model.limits import Refusal
 
 SUBCOMMANDS = ("fit", "render")
+
+# Exit statuses.
+DIVERGED = 1
 REFUSED = 2
+INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,5 +34,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     return status

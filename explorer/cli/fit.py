@@ -1,11 +1,11 @@
 """`logit-explorer fit`: train with no window."""
 
+import argparse
 import json
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.cli import options
+from explorer.cli import DIVERGED, options
 from explorer.cli.report import as_text, facts
 from explorer.document.document import Moment, Project
 from explorer.files.atomic import write_atomically
@@ -15,7 +15,14 @@ from explorer.model.fit import Result
 from explorer.model.limits import Refusal
 from explorer.model.run import Run
 
-DIVERGED = 1
+
+def _project(project: Project, run: Run) -> bytes:
+    """With its playhead at the start."""
+    return encode_project(replace(project, moment=Moment(project.moment.start)))
+
+
+def _points(project: Project, run: Run) -> bytes:
+    return points_csv(project.document.dataset)
 
 
 def _script(project: Project, run: Run) -> bytes:
@@ -24,16 +31,26 @@ def _script(project: Project, run: Run) -> bytes:
     return python_script(project.document.dataset, run, run.steps).encode()
 
 
-SAVERS: dict[str, Callable[[Project, Run], bytes]] = {
-    ".logit": lambda project, run: encode_project(
-        replace(project, moment=Moment(project.moment.start))
-    ),
-    ".csv": lambda project, run: points_csv(project.document.dataset),
-    ".py": _script,
-}
+SAVERS = {".logit": _project, ".csv": _points, ".py": _script}
 
 
 def main(words: list[str]) -> int:
+    arguments = _parser().parse_args(words)
+    if arguments.save:
+        options.check_output(arguments.file, arguments.save, list(SAVERS))
+
+    project, imported = options.load(arguments)
+    dataset = project.document.dataset
+    places = [_place(text, dataset.dimensions) for text in arguments.predict]
+    run = Run(project.document.problem(), project.moment.start).train()
+    found = facts(Result(run, dataset.class_names), dataset, imported, places)
+    if arguments.save:
+        write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))
+    print(json.dumps(found, allow_nan=False) if arguments.json else as_text(found))
+    return DIVERGED if run.outcome == "diverged" else 0
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = options.parser_for("fit", "Train with no window, and print a report.", "newton")
     output = parser.add_argument_group("output")
     output.add_argument(
@@ -50,19 +67,7 @@ def main(words: list[str]) -> int:
         metavar="OUT",
         help=".logit the project, .csv the points, .py a script that repeats the fit",
     )
-    arguments = parser.parse_args(words)
-    if arguments.save:
-        options.check_output(arguments.file, arguments.save, list(SAVERS))
-
-    project, imported = options.load(arguments)
-    dataset = project.document.dataset
-    places = [_place(text, dataset.dimensions) for text in arguments.predict]
-    run = Run(project.document.problem(), project.moment.start).train()
-    found = facts(Result(run, dataset.class_names), dataset, imported, places)
-    if arguments.save:
-        write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))
-    print(json.dumps(found, allow_nan=False) if arguments.json else as_text(found))
-    return DIVERGED if run.outcome == "diverged" else 0
+    return parser
 
 
 def _place(text: str, dimensions: int) -> list[float]:

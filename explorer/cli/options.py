@@ -9,9 +9,10 @@ from explorer.document.document import Document, Moment, Project
 from explorer.document.edits import configure
 from explorer.files import tables
 from explorer.files.project import is_project, load_project
+from explorer.files.tables.labels import identity
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.settings import MODES
+from explorer.model.settings import MODES, Settings
 
 _TABLE_OPTIONS = ("x1", "x2", "label", "sheet", "decimal", "header")
 _SETTINGS = ("mode", "degree", "l2", "scaling", "optimizer", "alpha", "steps", "threshold")
@@ -49,34 +50,14 @@ def parser_for(command: str, description: str, optimizer: str) -> argparse.Argum
 
 def load(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
     """The file with the options applied, and for a table the account of its reading."""
-    path, imported = arguments.file, None
-    if is_project(path):
-        if any(getattr(arguments, name) is not None for name in _TABLE_OPTIONS):
-            raise Refusal(f"{path.name} is a project, so it has no columns or sheets to choose.")
-        project = load_project(path)
-    else:
-        table = tables.read_table(
-            path, sheet=arguments.sheet, decimal=arguments.decimal, header=arguments.header
-        )
-        columns = tables.choose_columns(table, arguments.x1, arguments.x2, arguments.label)
-        imported = tables.to_dataset(table, columns)
-        project = Project(
-            configure(Document.of(imported.dataset), optimizer=arguments.default_optimizer)
-        )
-
+    project, imported = _read(arguments)
     changes = {name: getattr(arguments, name) for name in _SETTINGS}
     if arguments.positive is not None:
         changes["positive"] = _find_class(project.document, arguments.positive)
     document = configure(project.document, **{k: v for k, v in changes.items() if v is not None})
-    if arguments.alpha is not None and not OPTIMISERS[document.settings.optimizer].uses_alpha:
-        title = OPTIMISERS[document.settings.optimizer].title
-        print(f"--alpha has no effect: {title} has no α. Add --optimizer gd.", file=sys.stderr)
-    for name in ("positive", "threshold"):
-        if getattr(arguments, name) is not None and document.settings.mode != "binary":
-            print(f"--{name} has no effect without --mode binary.", file=sys.stderr)
-    if not document.trains_like(project.document):
-        project = replace(project, moment=Moment())
-    return replace(project, document=document), imported
+    _warn_of_idle_options(arguments, document.settings)
+    moment = project.moment if document.trains_like(project.document) else Moment()
+    return replace(project, document=document, moment=moment), imported
 
 
 def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
@@ -86,18 +67,36 @@ def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
         raise Refusal(f"Writing {output.name} would overwrite the table. Choose another name.")
 
 
+def _read(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
+    path = arguments.file
+    if is_project(path):
+        if any(getattr(arguments, name) is not None for name in _TABLE_OPTIONS):
+            raise Refusal(f"{path.name} is a project, so it has no columns or sheets to choose.")
+        return load_project(path), None
+    table = tables.read_table(
+        path, sheet=arguments.sheet, decimal=arguments.decimal, header=arguments.header
+    )
+    columns = tables.choose_columns(table, arguments.x1, arguments.x2, arguments.label)
+    imported = tables.to_dataset(table, columns)
+    document = configure(Document.of(imported.dataset), optimizer=arguments.default_optimizer)
+    return Project(document), imported
+
+
+def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:
+    optimiser = OPTIMISERS[settings.optimizer]
+    if arguments.alpha is not None and not optimiser.uses_alpha:
+        warning = f"--alpha has no effect: {optimiser.title} has no α. Add --optimizer gd."
+        print(warning, file=sys.stderr)
+    for name in ("positive", "threshold"):
+        if getattr(arguments, name) is not None and settings.mode != "binary":
+            print(f"--{name} has no effect without --mode binary.", file=sys.stderr)
+
+
 def _find_class(document: Document, wanted: str) -> int:
-    """A class by its exact name, or else by its value or without regard to case."""
-
-    def loosely(name: str) -> float | str:
-        try:
-            return float(name)
-        except ValueError:
-            return name.strip().casefold()
-
+    """A class by its exact name, or else by any spelling that a table would count as the same."""
     names = {k: document.dataset.class_names[k] for k in document.dataset.present}
     found = [k for k, name in names.items() if name == wanted]
-    found = found or [k for k, name in names.items() if loosely(name) == loosely(wanted)]
+    found = found or [k for k, name in names.items() if identity(name) == identity(wanted)]
     if len(found) != 1:
         listed = ", ".join(names.values())
         raise Refusal(f"There is no class “{wanted}”. The classes are: {listed}.")

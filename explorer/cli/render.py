@@ -1,12 +1,12 @@
 """`logit-explorer render`: draw a fit with no display."""
 
+import argparse
 import os
 import re
 import sys
 from pathlib import Path
 
-from explorer.cli import options
-from explorer.cli.fit import DIVERGED
+from explorer.cli import DIVERGED, options
 from explorer.cli.system import check_system
 from explorer.files.atomic import write_atomically
 from explorer.model.limits import Refusal
@@ -16,36 +16,24 @@ _SIZES = {".png": "1600x1200", ".svg": "800x600", ".gif": "1280x720"}
 
 
 def main(words: list[str]) -> int:
-    parser = options.parser_for("render", "Draw a fit. It needs no display.", "gd")
-    picture = parser.add_argument_group("picture")
-    picture.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT", help=".png, .svg or .gif"
-    )
-    defaults = ", ".join(f"{size} for {suffix}" for suffix, size in _SIZES.items())
-    picture.add_argument("--size", metavar="WxH", help=f"in pixels (default: {defaults})")
-    picture.add_argument("--view", default="canvas", help="canvas, cost, or a detail view's name")
-    picture.add_argument("--dark", action="store_true", help="use the dark theme")
-    picture.add_argument("--presenter", action="store_true", help="large type and thick lines")
-    arguments = parser.parse_args(words)
+    arguments = _parser().parse_args(words)
     options.check_output(arguments.file, arguments.output, list(_SIZES))
     suffix = arguments.output.suffix.lower()
-    size = re.fullmatch(r"(\d{1,9})[x×X](\d{1,9})", arguments.size or _SIZES[suffix])
-    if size is None:
-        raise Refusal(f"--size needs a width and a height, as in 1280x720, not “{arguments.size}”.")
+    width, height = _size(arguments.size or _SIZES[suffix])
     project, imported = options.load(arguments)
     if imported and len(imported.skipped):
         print(skipped_text(imported.skipped), file=sys.stderr)
 
     if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts, and none is needed
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    check_system()
+    check_system()  # before Qt is imported
     from explorer.ui import theme
     from explorer.ui.application import make_application
     from explorer.ui.dialogs.task import Task
     from explorer.ui.studio import Order, Studio
     from explorer.ui.styling import apply_theme
 
-    order = Order(arguments.view, suffix, int(size[1]), int(size[2]))
+    order = Order(arguments.view, suffix, width, height)
     make_application()
     look = theme.DARK if arguments.dark else theme.LIGHT
     apply_theme(look.for_a_room() if arguments.presenter else look)
@@ -58,3 +46,24 @@ def main(words: list[str]) -> int:
         print(f"{ending(frame.outcome, frame.step)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED
     return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = options.parser_for("render", "Draw a fit. It needs no display.", "gd")
+    picture = parser.add_argument_group("picture")
+    picture.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT", help=".png, .svg or .gif"
+    )
+    defaults = ", ".join(f"{size} for {suffix}" for suffix, size in _SIZES.items())
+    picture.add_argument("--size", metavar="WxH", help=f"in pixels (default: {defaults})")
+    picture.add_argument("--view", default="canvas", help="canvas, cost, or a detail view's name")
+    picture.add_argument("--dark", action="store_true", help="use the dark theme")
+    picture.add_argument("--presenter", action="store_true", help="large type and thick lines")
+    return parser
+
+
+def _size(text: str) -> tuple[int, int]:
+    size = re.fullmatch(r"(\d{1,9})[x×X](\d{1,9})", text)
+    if size is None:
+        raise Refusal(f"--size needs a width and a height, as in 1280x720, not “{text}”.")
+    return int(size[1]), int(size[2])

@@ -15,6 +15,7 @@ from explorer.model.optimisers import OPTIMISERS
 def facts(
     result: Result, dataset: Dataset, imported: Imported | None, places: list[list[float]]
 ) -> dict[str, Any]:
+    """The object that `--json` prints. docs/command.md describes its keys."""
     run, problem = result.run, result.run.problem
     settings = problem.settings
     x1, x2 = (*dataset.axis_names, None)[:2]

@@ -1,6 +1,8 @@
 """The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
 
+import codecs
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,7 +22,8 @@ FORMAT = "logit-explorer"
 VERSION = 1
 
 # Points are converted a block at a time, because one long call would hold up the window.
-_BLOCK = 10_000
+_BLOCK_ROWS = 10_000
+_BLOCK_BYTES = 500_000
 _BETWEEN_ROWS = re.compile(rb"\]\s*,")
 
 
@@ -90,17 +93,14 @@ def encode_project(project: Project) -> bytes:
         project.view,
         msgspec.Raw(b"[]"),
     )
+    # The points come last, and are written apart so that each takes one line.
     text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
-    blocks = []
-    for first in range(0, len(data), _BLOCK):
-        columns = (data.numbers, *data.points.T, data.labels)
-        rows = list(zip(*(c[first : first + _BLOCK].tolist() for c in columns), strict=True))
-        blocks.append(msgspec.json.encode(rows)[1:-1].replace(b"],[", b"],\n    ["))
-    return b"".join([text[: text.rindex(b"[")], b"[\n    ", b",\n    ".join(blocks), b"\n  ]\n}\n"])
+    before, _, after = text.rpartition(b"[]")
+    return b"".join([before, b"[\n    ", _encode_points(data), b"\n  ]", after, b"\n"])
 
 
 def decode_project(content: bytes) -> Project:
-    content = content.removeprefix(b"\xef\xbb\xbf")
+    content = content.removeprefix(codecs.BOM_UTF8)
     try:
         header = msgspec.json.decode(content, type=_Header)
         if header.format != FORMAT:
@@ -110,11 +110,11 @@ def decode_project(content: bytes) -> Project:
                 f"it was saved by a newer version of Logit Explorer (format {header.version}; "
                 f"this version reads up to {VERSION})."
             )
-        # Counted before they are parsed, so that a huge file is refused in little memory.
+        # A point takes at most four commas. Counting them refuses a huge file in little memory.
         if content.count(b",") > 4.5 * MAX_POINTS:
             raise Refusal(f"it holds more than the limit of {MAX_POINTS:,} points.")
         file = msgspec.json.decode(content, type=_File)
-        table = _table(bytes(file.points), len(file.axes) + 2)
+        table = _decode_points(bytes(file.points), len(file.axes) + 2)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"it is damaged, or not a project ({error}).") from error
 
@@ -127,21 +127,36 @@ def decode_project(content: bytes) -> Project:
     return Project(document, Moment(start, file.run.step, theta), file.view)
 
 
-def _table(points: bytes, width: int) -> Floats:
-    """The rows of a JSON list of lists of numbers."""
-    blocks, start = [], 0
-    while start < len(points):
-        gap = _BETWEEN_ROWS.search(points, start + 50 * _BLOCK)
-        end = gap.end() if gap else len(points)
-        piece = b"[" * bool(start) + points[start : end - bool(gap)] + b"]" * bool(gap)
+def _encode_points(data: Dataset) -> bytes:
+    columns = (data.numbers, *data.points.T, data.labels)
+    blocks = []
+    for first in range(0, len(data), _BLOCK_ROWS):
+        cells = [column[first : first + _BLOCK_ROWS].tolist() for column in columns]
+        rows = msgspec.json.encode(list(zip(*cells, strict=True)))
+        blocks.append(rows[1:-1].replace(b"],[", b"],\n    ["))
+    return b",\n    ".join(blocks)
+
+
+def _decode_points(points: bytes, width: int) -> Floats:
+    """(m, width), from a JSON list of lists of numbers."""
+    blocks = []
+    for piece in _shorter_lists(points):
         try:
             rows = msgspec.json.decode(piece, type=list[list[float]])
         except msgspec.ValidationError as error:
             raise Refusal("it is damaged: its points are not rows of numbers.") from error
         _require(set(map(len, rows)) <= {width}, f"a point does not have {width} values")
         blocks.append(np.reshape(rows, (-1, width)))
-        start = end
     return np.concatenate(blocks)
+
+
+def _shorter_lists(rows: bytes) -> Iterator[bytes]:
+    """Cut a JSON list between its rows, and give each piece the brackets that it then lacks."""
+    opening, start = b"", 0
+    while gap := _BETWEEN_ROWS.search(rows, start + _BLOCK_BYTES):
+        yield opening + rows[start : gap.start()] + b"]]"
+        opening, start = b"[", gap.end()
+    yield opening + rows[start:]
 
 
 def _dataset(file: _File, table: Floats) -> Dataset:

@@ -1,16 +1,14 @@
 """A fit's weights, history, predictions and coefficient table as CSV, in the data's units."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
-from explorer.files.tables import Progress, csv_bytes
-from explorer.files.tables.progress import unwatched, watched
+from explorer.files.progress import Progress, unwatched, watched
+from explorer.files.tables.writing import Column, csv_bytes, csv_in_blocks
 from explorer.model.analysis.inference import Coefficients
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
@@ -24,7 +22,6 @@ _CELLS_AT_ONCE = 20_000
 MAX_REPLAYED_CELLS = 4_000_000
 MAX_REPLAYED_WORK = 4_000_000_000
 
-Columns = Sequence[NDArray[Any] | Sequence[str]]
 Step = tuple[int, float, float, Floats]
 """A step's number, J, the held-out cost and θ."""
 
@@ -38,7 +35,7 @@ def weights_csv(dataset: Dataset, hypothesis: Hypothesis) -> bytes:
 
 def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
     """A row for each term. An odds ratio beyond the range of numbers is written as inf or 0.0."""
-    columns: dict[str, Floats | list[str]] = {
+    columns: dict[str, Column] = {
         **_term_columns(dataset, table.terms),
         f"theta({dataset.classes[table.positive].name})": table.estimate,
         "standard error": table.standard_error,
@@ -54,7 +51,7 @@ def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
 
 
 def predictions_csv(
-    dataset: Dataset, run: Run, hypothesis: Hypothesis, progress: Progress | None = None
+    dataset: Dataset, run: Run, hypothesis: Hypothesis, progress: Progress = unwatched
 ) -> bytes:
     """A row for each point of `dataset`, which must be the one that the run was given."""
     classes = np.array(dataset.class_names, dtype=object)
@@ -67,7 +64,7 @@ def predictions_csv(
     header.append("held out")
     size = _rows_at_once(header)
 
-    def block(start: int) -> Columns:
+    def block(start: int) -> list[Column]:
         rows = slice(start, start + size)
         with np.errstate(all="ignore"):
             scores = hypothesis.scores(dataset.points[rows])
@@ -81,11 +78,11 @@ def predictions_csv(
                 np.where(run.problem.held_out[rows], "yes", "no").tolist(),
             ]
 
-    starts = watched(range(0, len(dataset), size), progress or unwatched)
-    return _csv_in_blocks(header, map(block, starts))
+    starts = watched(range(0, len(dataset), size), progress)
+    return csv_in_blocks(header, map(block, starts))
 
 
-def history_csv(dataset: Dataset, run: Run, progress: Progress | None = None) -> bytes:
+def history_csv(dataset: Dataset, run: Run, progress: Progress = unwatched) -> bytes:
     """A row for each step that the run had recorded at the time of the call.
 
     Gradient descent keeps every step up to 512, then 256 evenly spaced steps in each doubling,
@@ -103,9 +100,9 @@ def history_csv(dataset: Dataset, run: Run, progress: Progress | None = None) ->
         last * len(header) <= MAX_REPLAYED_CELLS
         and last * len(dataset) * run.start.size <= MAX_REPLAYED_WORK
     )
-    steps = _steps(run, last, replay, progress or unwatched)
+    steps = _steps(run, last, replay, progress)
 
-    def blocks() -> Iterator[Columns]:
+    def blocks() -> Iterator[list[Column]]:
         while some := list(islice(steps, _rows_at_once(header))):
             numbers, costs, held_out, thetas = map(np.array, zip(*some, strict=True))
             with np.errstate(all="ignore"):
@@ -113,10 +110,11 @@ def history_csv(dataset: Dataset, run: Run, progress: Progress | None = None) ->
             tested = [held_out] if problem.test else []
             yield [numbers, costs, *tested, *weights.reshape(len(some), -1).T]
 
-    return _csv_in_blocks(header, blocks())
+    return csv_in_blocks(header, blocks())
 
 
 def _steps(run: Run, last: int, replay: bool, progress: Progress) -> Iterator[Step]:
+    """The kept steps up to `last`, and with `replay` those between them too."""
     curve = run.history.curve(last)
     kept = run.history.steps[: len(curve.steps)]
     for index, step in enumerate(kept):
@@ -156,8 +154,3 @@ def _term_columns(dataset: Dataset, terms: Sequence[Term]) -> dict[str, list[str
 
 def _rows_at_once(header: Sequence[str]) -> int:
     return _CELLS_AT_ONCE // len(header) + 1
-
-
-def _csv_in_blocks(header: Sequence[str], blocks: Iterable[Columns]) -> bytes:
-    opening = csv_bytes(header, [])
-    return b"".join([opening, *(csv_bytes(header, block)[len(opening) :] for block in blocks)])

@@ -4,7 +4,7 @@ Every step is worked out when the file is read, so a mistake never surfaces in f
 """
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from explorer.files.lesson.schema import (
     under,
 )
 from explorer.files.lesson.staging import Stage, check_names, stage_of
+from explorer.files.progress import Progress, unwatched
 from explorer.model.limits import Refusal
 
 __all__ = ["Answer", "Lesson", "Stage", "Step", "Vocabulary", "read_lesson", "read_title"]
@@ -62,9 +63,7 @@ def read_title(path: Path) -> str:
         return str(checked(_parse(path), Heading).title)
 
 
-def read_lesson(
-    path: Path, words: Vocabulary, progress: Callable[[float], None] = lambda _: None
-) -> Lesson:
+def read_lesson(path: Path, words: Vocabulary, progress: Progress = unwatched) -> Lesson:
     with under(f"Cannot open {path.name}"):
         file: LessonFile = checked(_parse(path), LessonFile)
         notes: list[str] = []
@@ -94,7 +93,7 @@ def _parse(path: Path) -> Table:
                 "Put its points in a table beside it."
             )
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except Refusal:
+    except Refusal:  # itself a ValueError
         raise
     except OSError as error:
         raise Refusal(f"{error.strerror}.") from error
@@ -120,8 +119,9 @@ def _step(entry: StepEntry, shared: Setup, data: Mapping[str, Project], words: V
     stage, reveal = stage_of([shared, entry], data), None
     names = stage.project.document.dataset.class_names
     for key in goal.keys() & {"positive", "predicted"}:
+        negations = [f"not {name}" for name in names] if key == "predicted" else []
         with under("goal"), under(key):
-            known(goal[key], names + [f"not {name}" for name in names if key == "predicted"])
+            known(goal[key], names + negations)
     if entry.reveal:
         with under("reveal"):
             check_names(entry.reveal, data, words)

@@ -20,7 +20,7 @@ from explorer.files.lesson.schema import (
     under,
 )
 from explorer.files.project import is_project, load_project
-from explorer.files.tables.wording import quoted
+from explorer.files.wording import quoted
 from explorer.model.limits import Refusal, check_counts
 from explorer.model.notation import skipped_text
 
@@ -46,7 +46,7 @@ def file_in(folder: Path, name: str) -> Path:
             raise Refusal(f"{quoted(name)} is outside the lesson's own folder.")
         if path.is_file():
             return path
-    except Refusal:
+    except Refusal:  # itself a ValueError
         raise
     except (OSError, ValueError, RuntimeError):
         pass  # a name that no file can have

@@ -10,10 +10,10 @@ from msgspec import Meta
 
 from explorer.document.document import MAX_RIVALS
 from explorer.document.examples import Recipe
-from explorer.files.tables.wording import listed, quoted
+from explorer.files.wording import listed, quoted
 from explorer.model.limits import MAX_MAGNITUDE, Refusal
 
-Table = dict[str, Any]
+Table = dict[str, Any]  # in TOML's sense: keys and their values
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 Words = Annotated[str, Meta(min_length=1, max_length=2000)]
 Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]

@@ -91,13 +91,16 @@ def stage_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> Stage:
         setup.view,
         setup.tool,
         np.array(setup.probe) if setup.probe else None,
-        tuple(
-            (name, hidden)
-            for layer in layers
-            for names, hidden in ((layer.hide, True), (layer.show, False))
-            for name in names or ()
-        ),
+        _hiding(layers),
     )
+
+
+def _hiding(layers: Sequence[Setup]) -> tuple[tuple[str, bool], ...]:
+    changes = []
+    for layer in layers:
+        changes += [(name, True) for name in layer.hide or ()]
+        changes += [(name, False) for name in layer.show or ()]
+    return tuple(changes)
 
 
 def _merged(layers: Sequence[Setup]) -> Setup:
@@ -110,6 +113,7 @@ def _merged(layers: Sequence[Setup]) -> Setup:
 
 
 def _configured(settings: Settings, table: Table, classes: list[str]) -> Settings:
+    """The settings with a lesson's changes, made one at a time so that a refusal names its key."""
     changes = checked_table(table, _SETTINGS)
     if changes.get("alpha") == "auto":
         changes["alpha"] = None
@@ -127,12 +131,13 @@ def _configured(settings: Settings, table: Table, classes: list[str]) -> Setting
 
 
 def _start(document: Document, weights: list[float | list[float]]) -> Floats:
+    """The θ that the optimiser works with, from weights in the data's units."""
     problem = document.problem()
     height, width = problem.objective.shape
     flat = not any(isinstance(row, list) for row in weights)
     rows = [weights] if flat else weights
     if [len(row) if isinstance(row, list) else 0 for row in rows] != [width] * height:
         terms = ", ".join(map(term_name, problem.features.terms))
-        lists = f"{height} lists, one for each class, of " * (height > 1)
+        lists = f"{height} lists, one for each class, of " if height > 1 else ""
         raise Refusal(f"this model needs {lists}{width} numbers, for the terms {terms}.")
     return problem.features.from_data_units(np.array(rows, dtype=np.float64))

@@ -3,11 +3,13 @@
 The script is a second, plainer implementation of the model, written to be read beside a textbook.
 Each module here writes one part of it, with only the lines that the fit needs. In the script, as
 in the textbook, X is (m, n) and θ is (n,), or (n, K) with a column for each class.
+
+The parts are templates, whose `$name` and `#? condition` are explained at `source.fill`.
 """
 
 from explorer.document.dataset import Dataset
+from explorer.files.progress import Progress, unwatched
 from explorer.files.script import costs, features, optimisers, program, scikit_learn, values
-from explorer.files.tables.progress import Progress, unwatched
 from explorer.model.run import Run
 
 __all__ = ["python_script"]
@@ -18,7 +20,7 @@ def python_script(
     run: Run,
     step: int,
     threshold: float | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> str:
     """The script for that step, or for the newest if the run is not that far. Save it as UTF-8.
 
@@ -39,7 +41,7 @@ def python_script(
         *features.parts(problem),
         *scikit_learn.parts(problem, outcome, ended),
         *program.reporting(problem),
-        values.recorded(dataset, run, shown, progress or unwatched),
+        values.recorded(dataset, run, shown, progress),
         program.CLOSING,
     ]
     return "\n\n\n".join(parts) + "\n"

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explorer.files.script.source import fill, listed
+from explorer.files.script.source import fill, list_literal
 from explorer.model.problem import Problem
 from explorer.model.terms import can_centre, terms_up_to
 
@@ -99,7 +99,7 @@ def parts(problem: Problem) -> list[str]:
     terms = fill(_TERMS, problem, linear=is_linear(problem))
     features = problem.features
     means, spreads = (
-        listed(map(repr, values[features.constant].tolist()), 60).replace("\n", _NEXT_LINE)
+        list_literal(map(repr, values[features.constant].tolist()), 60).replace("\n", _NEXT_LINE)
         for values in (features.term_mean, features.term_spread)
     )
     if problem.settings.scaling:

@@ -63,8 +63,9 @@ def parts(problem: Problem, outcome: Outcome | None, ended: bool) -> list[str]:
         return [fill(_UNABLE, problem, reason=printed(f"{_DIFFERS}: {inability}", 4))]
     c = "np.inf"
     if problem.settings.l2:
+        # Two softmax columns ±θ/2 carry half the penalty of the one binary θ that it fits.
         doubled = problem.settings.mode == "softmax" and len(problem.outputs) == 2
-        c = f"{1 + doubled} / LAMBDA"
+        c = "2 / LAMBDA" if doubled else "1 / LAMBDA"
     reason = printed(f"{_DIFFERS}: {_difference(problem, outcome, ended)}", 8)
     return [fill(_FIT, problem, c=c), fill(_COMPARE, problem, reason=reason)]
 

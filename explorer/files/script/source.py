@@ -46,7 +46,7 @@ def fill(template: str, problem: Problem, **slots: object) -> str:
     return re.sub(r"\$(\w+)", lambda slot: str(slots[slot[1]]), "\n".join(lines))
 
 
-def listed(items: Iterable[str], room: int = 70) -> str:
+def list_literal(items: Iterable[str], room: int = 70) -> str:
     """A list of these literals: on one line if it fits in `room`, else on as many as it needs."""
     literals = list(items)
     if len(short := "[" + ", ".join(literals) + "]") <= room:
@@ -62,8 +62,8 @@ def listed(items: Iterable[str], room: int = 70) -> str:
 def theta_literal(theta: Floats) -> str:
     """θ (rows, n), bit for bit, in the script's layout."""
     if len(theta) == 1:
-        return f"np.array({listed(map(repr, theta[0].tolist()))})"
-    rows = [listed(map(repr, row), _WIDTH - 4) + "," for row in theta.tolist()]
+        return f"np.array({list_literal(map(repr, theta[0].tolist()))})"
+    rows = [list_literal(map(repr, row), _WIDTH - 4) + "," for row in theta.tolist()]
     return "np.array([\n" + textwrap.indent("\n".join(rows), "    ") + "\n]).T"
 
 

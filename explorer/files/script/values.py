@@ -6,9 +6,9 @@ Names enter the script only here, and only through `repr`, so they stay text.
 import numpy as np
 
 from explorer.document.dataset import Dataset
+from explorer.files.progress import Progress, watched
 from explorer.files.script.features import is_linear
-from explorer.files.script.source import facts, listed, theta_literal
-from explorer.files.tables.progress import Progress, watched
+from explorer.files.script.source import facts, list_literal, theta_literal
 from explorer.model.arrays import Floats
 from explorer.model.run import Run
 from explorer.model.terms import term_name
@@ -20,19 +20,21 @@ def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> str:
     problem = run.problem
     settings, features = problem.settings, problem.features
     lines = [
-        f"AXES = {listed(repr(str(name)) for name in dataset.axis_names)}",
-        f"CLASSES = {listed(repr(str(dataset.classes[k].name)) for k in problem.classes)}",
+        f"AXES = {list_literal(repr(str(name)) for name in dataset.axis_names)}",
+        f"CLASSES = {list_literal(repr(str(dataset.classes[k].name)) for k in problem.classes)}",
     ]
     if settings.mode == "binary":
         positive = problem.classes.index(problem.outputs[1])
         lines.append(f"POSITIVE = {positive}  # y is 1 for this one of CLASSES, and otherwise 0")
         lines.append(f"THRESHOLD = {float(threshold)!r}")
-    lines.append(f"TERMS = {listed(repr(term_name(term)) for term in features.terms)}")
+    lines.append(f"TERMS = {list_literal(repr(term_name(term)) for term in features.terms)}")
     if not is_linear(problem):
-        powers = listed((str(list(term[: dataset.dimensions])) for term in features.terms), 50)
+        powers = list_literal(
+            (str(list(term[: dataset.dimensions])) for term in features.terms), 50
+        )
         lines.append(f"POWERS = np.array({powers})  # of each axis, in each term")
     if features.constant.any():
-        places = listed(map(str, np.flatnonzero(features.constant)), 30)
+        places = list_literal(map(str, np.flatnonzero(features.constant)), 30)
         lines.append(f"CONSTANT = {places}  # terms that are constant, or a constant times another")
     if settings.optimizer == "newton" and not settings.scaling:
         lines.append("# Each term's rough size. Dividing it out of H keeps H's inverse accurate.")

@@ -10,9 +10,10 @@ from explorer.files.tables.labels import identity
 from explorer.files.tables.numerals import is_missing
 from explorer.model.limits import MAX_CLASSES
 
-LABEL_NAMES = frozenset(
-    ["class", "classe", "clase", "klasse", "label", "labels", "target", "outcome", "result"]
-) | {"response", "category", "species", "diagnosis", "survived", "admit", "admitted", "churn"}
+LABEL_NAMES = {"class", "classe", "clase", "klasse", "label", "labels", "target", "category"}
+LABEL_NAMES |= {"outcome", "result", "response"}
+# Those of well-known teaching sets.
+LABEL_NAMES |= {"species", "diagnosis", "survived", "admit", "admitted", "churn"}
 ID_NAME = re.compile(
     r"(?i:#|n[or]\.?|№|s\.? ?no\.?|idx|index|obs|rows?(?:[ _.]?(?:names?|number|no))?"
     r"|unnamed: [\d.]+|level_\d|\.\.\.\d+"
@@ -82,6 +83,7 @@ class Profile:
 
     @property
     def counts_rows(self) -> bool:
+        """Whether it rises by 1 from each row to the next."""
         if len(self.numbers) != len(self.places) or len(self.places) < 4 or not self.is_whole:
             return False
         offsets = {value - place for value, place in zip(self.numbers, self.places, strict=True)}
@@ -90,7 +92,7 @@ class Profile:
     @property
     def may_be_index(self) -> bool:
         """A first column that could be an index from which rows were dropped, or shuffled."""
-        if self.column or not self.is_whole or not 8 <= len(self.numbers) == self.distinct:
+        if self.column > 0 or not self.is_whole or not 8 <= len(self.numbers) == self.distinct:
             return False
         dense = max(self.numbers) - min(self.numbers) < 1.5 * (self.places[-1] + 1)
         return dense or self.numbers == sorted(self.numbers)
@@ -101,7 +103,8 @@ def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> i
     free = [p for p in profiles if p.values and not p.is_id]
     free = [p for p in free if not p.counts_rows] or free
 
-    def promise(profile: Profile) -> tuple[float, ...]:
+    def promise(profile: Profile) -> tuple[int, ...]:
+        """Signs of a label, the strongest first. Each only breaks the ties of those before."""
         return (
             profile.is_categorical and (profile.distinct > 1 or profile.is_named_label),
             profile.is_named_label,

@@ -14,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.files.tables.blocks import Cells, tail_masks, whole_words
+from explorer.files.tables.cells import Cells, tail_masks, whole_words
 from explorer.model.arrays import Floats, Mask
 
 LONGEST = 23

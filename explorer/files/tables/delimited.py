@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from explorer.files.tables.blocks import first_rows, within_limits
+from explorer.files.tables.blocks import first_rows
 from explorer.files.tables.dialect import Dialect, find_dialect
 from explorer.files.tables.layout import find_table
+from explorer.files.tables.limits import within_limits
 from explorer.files.tables.source import OPENING_BYTES, Source
 from explorer.files.tables.splitting import split
 from explorer.files.tables.table import Table

@@ -13,6 +13,7 @@ SAMPLE_WIDTH = 400
 # Excel's way of naming the separator, on a first line of its own.
 DECLARED = re.compile(r'"?sep=([\t -/:-@|])"?[,;\t]*', re.IGNORECASE)
 DOUBLE_QUOTED = re.compile(r'"[^"]*"')
+ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 SINGLE_QUOTED = re.compile(r"(?:^|[\t;|, ])'[^']*'(?:$|[\t;|, ])")
 NUMBERS_APART = re.compile(r"\d,\d+ +\S|\S +-?\d+,\d")
 ANY_GAP = r"[ \t]+"
@@ -42,19 +43,39 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     return _padded(lines) or _unpadded(lines)
 
 
+def without_padding(line: str, padding: str) -> str:
+    """The spreadsheet took the whole line for one cell, and so may also have put it in quotes."""
+    line = line.rstrip(padding + " \t")
+    return line[1:-1].replace('""', '"') if ONE_QUOTED_CELL.fullmatch(line) else line
+
+
 def _padded(lines: Sequence[str]) -> Dialect | None:
     """A spreadsheet that expects semicolons saves the line 1,2,a again as 1,2,a;;;"""
-    for padding in SEPARATORS.strip():
-        if not _usual([line.rstrip().endswith(padding) for line in lines]):
+    for mark in ";|,":
+        if not _ends_the_lines(mark, lines):
             continue
-        trimmed = [line.rstrip(f"{padding} \t") for line in lines]
-        dialect = _unpadded([line for line in trimmed if line])
-        rows = [DOUBLE_QUOTED.sub("q", line) for line in trimmed if dialect.separator in line]
-        # The line 1,5; has a decimal comma and no class, if another line is 2,5;a.
-        decimal_commas = dialect.separator == "," and any(padding in row for row in rows)
-        if dialect.separator != padding and rows and not decimal_commas:
-            return replace(dialect, padding=padding)
+        rows = [row for line in lines if (row := without_padding(line, mark))]
+        # Within the rows, a comma may be a decimal mark. The others can only be separators.
+        if mark != "," and _usual([mark in DOUBLE_QUOTED.sub("q", row) for row in rows]):
+            continue
+        dialect = _unpadded(rows)
+        if dialect.separator != mark and _usual([dialect.separator in row for row in rows]):
+            return replace(dialect, padding=mark)
     return None
+
+
+def _ends_the_lines(mark: str, lines: Sequence[str]) -> bool:
+    """Most lines end in it, and no other holds it: beside 2,5;a the line 1,5; only lacks a class.
+
+    A title above the header may hold it. That is often why the other lines were padded.
+    """
+    ending = [line.rstrip().endswith(mark) for line in lines]
+    if not _usual(ending):
+        return False
+    first = ending.index(True)
+    start = first if lines[first].lstrip('"')[:1].isalpha() else 0
+    others = [line for line in lines[start:] if not line.rstrip().endswith(mark)]
+    return not any(mark in DOUBLE_QUOTED.sub("q", line) for line in others)
 
 
 def _unpadded(lines: Sequence[str]) -> Dialect:

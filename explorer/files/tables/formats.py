@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from explorer.files.progress import Progress, unwatched
 from explorer.files.tables import arff, delimited, libsvm, workbook
-from explorer.files.tables.blocks import check_name
-from explorer.files.tables.progress import Progress, unwatched
+from explorer.files.tables.limits import check_name
 from explorer.files.tables.source import Source
 from explorer.files.tables.table import Table
-from explorer.files.tables.wording import quoted
+from explorer.files.wording import quoted
 from explorer.model.limits import MAX_FILE_BYTES, Refusal
 
 
@@ -38,7 +38,7 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Table:
     """`decimal` ("." or ",") and `header` settle what the file leaves open."""
     name = quoted(path.name or str(path))
@@ -48,7 +48,6 @@ def read_table(
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise Refusal(f"{name} is {kind}, not a file.")
         with path.open("rb") as stream:
-            progress = progress or unwatched
             return _read(Source(stream, status.st_size, sheet, decimal, header, progress))
     except FileNotFoundError:
         raise Refusal(f"The file {name} does not exist.") from None

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
+from explorer.files.progress import Progress, part, unwatched
 from explorer.files.tables.columns import Columns, guess_features, guess_label
 from explorer.files.tables.labels import NO_CLASS, find_classes
 from explorer.files.tables.numerals import marks_shown
-from explorer.files.tables.progress import Progress, part, unwatched
 from explorer.files.tables.table import Table
-from explorer.files.tables.wording import listed, quoted
+from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 
@@ -66,13 +66,12 @@ def choose_columns(
 
 
 def to_dataset(
-    table: Table, columns: Columns, progress: Progress | None = None, *, single_class: bool = False
+    table: Table, columns: Columns, progress: Progress = unwatched, *, single_class: bool = False
 ) -> Imported:
     """The rows that have a number for each feature, and a class.
 
     A table with only one class is refused, unless `single_class` allows it.
     """
-    progress = progress or unwatched
     features = [columns.x1] if columns.x2 is None else [columns.x1, columns.x2]
     label_name = table.names[columns.label]
     if table.doubt:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.files.tables.blocks import WIDEST_GRID, Cells, check_name
+from explorer.files.tables.cells import WIDEST_GRID, Cells
+from explorer.files.tables.limits import check_name
 from explorer.files.tables.numerals import is_missing, is_number, number
-from explorer.files.tables.wording import listed, quoted
 from explorer.files.tables.writing import unguarded
+from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Integers, Mask
 from explorer.model.classes import natural_key
 from explorer.model.limits import MAX_CLASSES, Refusal
@@ -39,18 +40,19 @@ class Classes:
 
 
 def find_spellings(column: Iterable[Cells], name: str) -> Spellings:
+    """Take the first row that has no code yet, and give its code to all the rows like it."""
     known: dict[str, int] = {}
     parts = []
     for cells in column:
         grid = cells.grid(FILL)
-        words = np.ascontiguousarray(grid.view(np.uint64).T)
+        words = np.ascontiguousarray(grid.view(np.uint64).T)  # (words, cells)
         codes = np.zeros(len(cells), np.uint8)
         waiting = np.ones(len(cells), np.bool_)
         while waiting[row := int(waiting.argmax())]:
-            text = cells.texts(slice(row, row + 1))[0]
+            text = cells.text(row)
             check_name(text)
             same = (words == words[:, row, None]).all(axis=0)
-            if cells.ends[row] - cells.starts[row] >= WIDEST_GRID:
+            if cells.ends[row] - cells.starts[row] >= WIDEST_GRID:  # only its end was compared
                 same[same] = [other == text for other in cells.texts(np.flatnonzero(same))]
             code = known.setdefault(text, len(known))
             if len(known) > MAX_SPELLINGS:
@@ -73,7 +75,7 @@ def identity(text: str, mark: str = ".") -> float | str:
 def find_classes(
     spellings: Spellings, usable: Mask, name: str, mark: str, verbatim: bool
 ) -> Classes:
-    """The classes of the usable rows, in natural order."""
+    """The classes of the usable rows, in natural order, each named by its commonest spelling."""
     counts = [
         np.count_nonzero((spellings.codes == k) & usable) for k in range(len(spellings.texts))
     ]
@@ -100,12 +102,10 @@ def find_classes(
     if len(named) > MAX_CLASSES or measured:
         raise _too_many(list(named), name, str(len(named)))
     names = sorted(named, key=natural_key)
-    lookup = np.full(256, NO_CLASS, np.uint8)
+    lookup = np.full(len(spellings.texts), NO_CLASS, np.uint8)
     for label, class_name in enumerate(names):
         lookup[named[class_name]] = label
-    return Classes(
-        names, np.frombuffer(spellings.codes.tobytes().translate(lookup.data), np.uint8), notes
-    )
+    return Classes(names, lookup.take(spellings.codes), notes)
 
 
 def _tidied(text: str) -> str:

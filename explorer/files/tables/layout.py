@@ -13,7 +13,7 @@ from explorer.files.tables.columns import LABEL_NAMES
 from explorer.files.tables.dialect import COMMENT_MARKS
 from explorer.files.tables.numerals import is_missing, is_number
 from explorer.files.tables.table import Table
-from explorer.files.tables.wording import lines_named, quoted
+from explorer.files.wording import lines_named, quoted
 from explorer.model.arrays import Mask
 from explorer.model.limits import MAX_CLASSES, Refusal
 
@@ -35,6 +35,8 @@ HEADER_CHOICE = "Say whether the table has a header (--header or --no-header)."
 
 @dataclass(frozen=True)
 class Row:
+    """A line's cells. Past the last of them, it reads as empty."""
+
     line: int
     cells: list[str]
 
@@ -52,7 +54,12 @@ class Row:
 
 
 class Body:
-    """What the data look like, judged from rows that are far enough down to be data."""
+    """What the data look like, judged from rows that are far enough down to be data.
+
+    cells    how many cells a row usually has
+    extent   the same, up to its last filled one
+    numeric  the columns that hold numbers
+    """
 
     def __init__(self, rows: Sequence[Row]) -> None:
         rows = [row for row in rows if any(map(is_number, row.cells))] or rows
@@ -96,6 +103,7 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
     comments = [row for row in head if _is_comment(row, body.cells)]
     head = [row for row in head if row not in comments and not _is_rule(row)] or head
 
+    # Find the first row of data. The names are above it, and the data start below them.
     first = next((row for row in head if body.resembles(row)), None)
     above = [row for row in head if first is None or row.line < first.line]
     names, doubt = _header(above, first, body, header)
@@ -118,21 +126,27 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
     blocks = [_data_rows(block, start, body.cells) for block in blocks]
     blocks = [block for block in blocks if len(block)]
 
-    notes = []
-    if passed := [row.line for row in head if row.line < start and row is not names]:
-        notes.append(f"Not read as data, above the table: {lines_named(passed)}.")
-    if names and any(map(is_number, names.cells)):
-        notes.append(f"Line {names.line} is read as the names of the columns.")
-    if totals := _summaries(blocks, below):
-        notes.append(f"Skipped as a summary of the other rows: {lines_named(totals)}.")
+    totals = _summaries(blocks, below)
+    passed = [row.line for row in head if row.line < start and row is not names]
     return Table(
         blocks,
         (titles + [""] * width)[:width],
         has_header=names is not None,
         unusable=[_misfits(block, cells, aligned, totals) for block in blocks],
-        notes=notes,
+        notes=_notes(passed, names, totals),
         doubt=doubt,
     )
+
+
+def _notes(passed: Sequence[int], names: Row | None, totals: Sequence[int]) -> list[str]:
+    notes = []
+    if passed:
+        notes.append(f"Not read as data, above the table: {lines_named(passed)}.")
+    if names and any(map(is_number, names.cells)):
+        notes.append(f"Line {names.line} is read as the names of the columns.")
+    if totals:
+        notes.append(f"Skipped as a summary of the other rows: {lines_named(totals)}.")
+    return notes
 
 
 def _row(line: int, cells: list[str]) -> Row:
@@ -147,14 +161,7 @@ def _header(
         return None, None
     if first is None:
         return max(above[:10], key=lambda row: len(row.filled)), None
-    candidates = [
-        row
-        for row in above
-        if len(row.filled) >= min(2, body.extent)
-        and (len(row.filled) >= body.extent / 2 or row is above[-1])
-        and body.words_in(row)
-        and not (body.numbers_in(row) and (any(body.recurrences(row)) or row.extent < body.extent))
-    ]
+    candidates = [row for row in above if _could_be_names(row, body, last=row is above[-1])]
     candidates = [row for row in candidates if not _is_units(row)] or candidates[:1]
     if candidates:
         # A row of group names has gaps or repeats, and lies above the names themselves.
@@ -164,12 +171,21 @@ def _header(
     return _numbers_as_header(first, body)
 
 
+def _could_be_names(row: Row, body: Body, last: bool) -> bool:
+    """A title fills few cells, and a spoilt row of data has numbers as well as its words."""
+    filled = len(row.filled)
+    wide = filled >= min(2, body.extent) and (last or filled >= body.extent / 2)
+    if not wide or not body.words_in(row):
+        return False
+    return not (body.numbers_in(row) and (any(body.recurrences(row)) or row.extent < body.extent))
+
+
 def _numbers_as_header(row: Row, body: Body) -> tuple[Row | None, str | None]:
     """A header can look like data: pandas' 0,1,2, or 2019,2020,result."""
     numerals = [row[column] for column in body.numeric if row[column]]
     words = [cell for cell in row.filled if cell not in numerals]
     recurrences = body.recurrences(row)
-    foreign = bool(recurrences) and not any(recurrences)
+    foreign = bool(recurrences) and not any(recurrences)  # it holds none of the classes
     if foreign and any(word.casefold() in LABEL_NAMES for word in words):
         return row, None
     if not all(cell.isdecimal() for cell in numerals):
@@ -192,12 +208,13 @@ def _numbers_as_header(row: Row, body: Body) -> tuple[Row | None, str | None]:
 
 def _commented_header(comments: Sequence[Row], first: Row, body: Body) -> Row | None:
     """NumPy and gnuplot put the names in the last comment above the data."""
-    for row in [row for row in comments if row.line < first.line][-1:]:
-        opening = row[0].lstrip("#%/ ")
-        names = Row(row.line, [opening] * bool(opening) + row.cells[1:])
-        if names.extent == body.extent and not body.numbers_in(names):
-            return names
-    return None
+    above = [row for row in comments if row.line < first.line]
+    if not above:
+        return None
+    opening, *rest = above[-1].cells
+    opening = opening.lstrip("#%/ ")
+    names = Row(above[-1].line, [opening, *rest] if opening else rest)
+    return names if names.extent == body.extent and not body.numbers_in(names) else None
 
 
 def _start_without_header(above: Sequence[Row], first: Row | None, body: Body) -> int:
@@ -239,6 +256,7 @@ def _is_comment(row: Row, cells: int) -> bool:
 
 
 def _data_rows(block: Block, start: int, cells: int) -> Block:
+    """The rows from line `start` on that are neither comments nor code fences."""
     kept = block.lines >= start
     suspects = np.flatnonzero(among(block.initials, b"#%/`"))
     if not len(suspects) and kept.all():

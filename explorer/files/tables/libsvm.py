@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from explorer.files.tables.blocks import batches, check_width, sparse_block, within_limits
+from explorer.files.tables.blocks import batches
+from explorer.files.tables.limits import check_width, within_limits
 from explorer.files.tables.source import Source
+from explorer.files.tables.sparse import sparse_block
 from explorer.files.tables.table import Table
-from explorer.files.tables.wording import quoted
+from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
 
 ROW = re.compile(r"[^\s:,;]+(?:\s+qid:\d+)?(?:\s+\d+:[^\s:,;]+)*+\s*(?:#.*)?")

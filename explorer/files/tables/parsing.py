@@ -7,7 +7,7 @@ import unicodedata
 import msgspec
 import numpy as np
 
-from explorer.files.tables.blocks import SPACE, WIDEST_GRID, Cells
+from explorer.files.tables.cells import SPACE, WIDEST_GRID, Cells
 from explorer.files.tables.decimals import decimals
 from explorer.files.tables.numerals import SHAPES, number
 from explorer.model.arrays import Floats
@@ -37,20 +37,6 @@ def numbers(cells: Cells, mark: str) -> Floats:
     known = {text: number(text, mark) for text in set(texts)}
     values[rest] = [known[text] for text in texts]
     return values
-
-
-def marked_shapes(cells: Cells, marks: bytes) -> dict[bytes, int]:
-    """For each pattern of digits and marks, such as 11.111, the first row that has it.
-
-    It is empty unless one of `marks` occurs somewhere in these cells.
-    """
-    grid = cells.grid(SPACE)
-    data = grid.tobytes()
-    if not any(mark in data for mark in marks):
-        return {}
-    shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}").tolist()
-    rows = dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))
-    return {shape: row for shape, row in rows.items() if b"." in shape or b"," in shape}
 
 
 def _as_json(cells: Cells, mark: str) -> Floats:
@@ -92,7 +78,8 @@ def _by_shape(cells: Cells, mark: str) -> Floats:
     integers = np.zeros(len(cells), np.int64)
     for digit in (grid - ord("0")).T:
         integers = np.where(digit < 10, 10 * integers + digit, integers)
-    return integers / np.array([divisors[shape] for shape in shapes])
+    values: Floats = integers / np.array([divisors[shape] for shape in shapes])
+    return values
 
 
 def _divisor(shape: str, mark: str) -> float:

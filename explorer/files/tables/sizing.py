@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from explorer.files.progress import Progress, part
 from explorer.files.tables.extents import (
     Extent,
     ods_extents,
@@ -17,7 +18,6 @@ from explorer.files.tables.extents import (
     xlsb_extents,
     xlsx_extents,
 )
-from explorer.files.tables.progress import Progress, part
 from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, Refusal
 
 PIECE_BYTES = 1 << 18

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from explorer.files.tables.progress import Progress
+from explorer.files.progress import Progress
 from explorer.model.limits import Refusal
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")

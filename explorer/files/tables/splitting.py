@@ -6,13 +6,18 @@ NumPy finds the separators of a whole chunk at once. A chunk with unusual quotin
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.files.tables.blocks import SLACK, SPACE, Block, among
-from explorer.files.tables.dialect import ANY_GAP, Dialect
+from explorer.files.tables.blocks import Block, among
+from explorer.files.tables.cells import SLACK, SPACE
+from explorer.files.tables.dialect import ANY_GAP, Dialect, without_padding
 from explorer.model.arrays import Mask
 from explorer.model.limits import Refusal
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 LINE_FEED = ord("\n")
 
@@ -35,8 +40,8 @@ def _trimmed(chunk: bytes, dialect: Dialect) -> bytes:
     """The lines without their padding."""
     if dialect.padding is None:
         return chunk
-    padding = f"{dialect.padding} \t".encode()
-    return b"\n".join([line.rstrip(padding) for line in chunk.split(b"\n")])
+    lines = chunk.decode().split("\n")
+    return "\n".join([without_padding(line, dialect.padding) for line in lines]).encode()
 
 
 def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:
@@ -46,6 +51,7 @@ def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:
     if dialect.gap != ANY_GAP:
         gap, separator = re.compile(dialect.gap.encode()), dialect.separator.encode()
         return b"\n".join([gap.sub(separator, line.strip()) for line in chunk.split(b"\n")])
+    # Drop each space that follows another, or that begins a line.
     text = np.frombuffer(b"\n" + chunk.replace(b"\t", b" "), np.uint8)
     after_blank = (text[:-1] == SPACE) | (text[:-1] == LINE_FEED)
     return bytes(text[1:][(text[1:] != SPACE) | ~after_blank]).replace(b" \n", b"\n")
@@ -56,24 +62,25 @@ def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int] | None:
     padded = SLACK + data
     text = np.frombuffer(padded, np.uint8, offset=len(SLACK))
     feeds = text == LINE_FEED
-    marked = text == ord(dialect.separator)
-    marked |= feeds
+    ends_cell = text == ord(dialect.separator)
+    ends_cell |= feeds
     quote = dialect.quote if dialect.quote.encode() in data else ""
     if quote:
         quotes = text == ord(quote)
         inside = _odd_so_far(quotes)
-        bare = ~(marked | quotes | inside)
+        # A quote belongs at a cell's edge or beside another quote, never beside bare text.
+        bare = ~(ends_cell | quotes | inside)
         if inside[-1] or (bare[1:] & quotes[:-1]).any() or (bare[:-1] & quotes[1:]).any():
             return None
-        marked &= ~inside
-    places = np.flatnonzero(marked)
+        ends_cell &= ~inside
+    places = np.flatnonzero(ends_cell)
     edges = np.empty(len(places) + 1, np.int32)
     edges[0] = len(SLACK)
     np.add(places, len(SLACK) + 1, out=edges[1:], casting="unsafe")
-    lasts = np.flatnonzero(feeds.take(places))
+    lasts = np.flatnonzero(feeds.take(places))  # each row's last cell
     bounds = np.concatenate([[0], lasts + 1], dtype=np.int32)
     lines = np.arange(line, line + len(lasts) + 1, dtype=np.int32)
-    if quote and (broken := feeds & inside).any():
+    if quote and (broken := feeds & inside).any():  # a quoted cell may take several lines
         lines[1:] += np.searchsorted(np.flatnonzero(broken), places[lasts])
     return Block(padded, edges, bounds[:-1], np.diff(bounds), lines[:-1], quote), int(lines[-1])
 
@@ -92,7 +99,7 @@ def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int, bytes]
     """The block, the next line's number, and a last row whose quote is still open."""
     texts = [text + "\n" for text in data[:-1].decode().split("\n")]
 
-    def records(texts: Iterable[str], strict: bool) -> "csv._reader":  # type: ignore[name-defined]
+    def records(texts: Iterable[str], strict: bool) -> "Reader":
         return csv.reader(
             texts,
             delimiter=dialect.separator,
@@ -124,6 +131,7 @@ def _unclosed(line: int) -> Refusal:
 
 
 def _without_blank_rows(block: Block, dialect: Dialect) -> Block:
+    """A blank row holds nothing but spaces, separators and quotes."""
     blanks = f" \t\n{dialect.separator}{block.quote}".encode()
     suspects = np.flatnonzero(among(block.initials, blanks))
     if not len(suspects):

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from explorer.files.tables.blocks import Block, batches, check_width, within_limits
+from explorer.files.progress import Progress, part
+from explorer.files.tables.blocks import Block, batches
 from explorer.files.tables.layout import find_table
-from explorer.files.tables.progress import Progress, part
+from explorer.files.tables.limits import check_width, within_limits
 from explorer.files.tables.source import Source
 from explorer.files.tables.table import Table
-from explorer.files.tables.wording import listed, quoted
+from explorer.files.wording import listed, quoted
 from explorer.model.limits import Cancelled, Refusal
 
 if TYPE_CHECKING:

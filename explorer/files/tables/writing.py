@@ -1,13 +1,16 @@
 """CSV that a spreadsheet opens safely and that this program reads back exactly."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
+
+Column = NDArray[Any] | Sequence[str]
 
 ROWS_AT_ONCE = 10_000
 # A spreadsheet takes these for the start of a formula. The apostrophe guards against that,
@@ -30,12 +33,21 @@ def points_csv(dataset: Dataset) -> bytes:
     )
 
 
-def csv_bytes(header: Sequence[str], columns: Sequence[NDArray[Any] | Sequence[str]]) -> bytes:
-    """UTF-8, with the byte-order mark that Excel needs to show accents. NaN is an empty cell."""
+def csv_bytes(header: Sequence[str], columns: Sequence[Column]) -> bytes:
+    starts = range(0, max(map(len, columns), default=0), ROWS_AT_ONCE)
+    blocks = ([column[start : start + ROWS_AT_ONCE] for column in columns] for start in starts)
+    return csv_in_blocks(header, blocks)
+
+
+def csv_in_blocks(header: Sequence[str], blocks: Iterable[Sequence[Column]]) -> bytes:
+    """UTF-8, with the byte-order mark that Excel needs to show accents. NaN is an empty cell.
+
+    Each block holds the columns of some rows.
+    """
     parts = ["\ufeff" + ",".join(map(_text_cell, header)) + "\n"]
-    for start in range(0, max(map(len, columns), default=0), ROWS_AT_ONCE):
-        cells = [_cells(column[start : start + ROWS_AT_ONCE]) for column in columns]
-        parts.append("\n".join(map(",".join, zip(*cells, strict=True))) + "\n")
+    for columns in blocks:
+        rows = zip(*map(_cells, columns), strict=True)
+        parts.append("\n".join(map(",".join, rows)) + "\n")
     return b"".join(part.encode(errors="replace") for part in parts)
 
 
@@ -44,9 +56,9 @@ def unguarded(text: str) -> str:
     return text.removeprefix("'")
 
 
-def _cells(column: NDArray[Any] | Sequence[str]) -> list[str]:
+def _cells(column: Column) -> list[str]:
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
-        return ["" if value != value else repr(value) for value in column.tolist()]
+        return ["" if math.isnan(value) else repr(value) for value in column.tolist()]
     written = {text: _text_cell(str(text)) for text in set(column)}
     return [written[text] for text in column]
 

@@ -38,6 +38,7 @@ SAME = {
     "lines end in a semicolon": each_line("{},{},{};"),
     "lines end in semicolons": each_line("{},{},{};;;") + ";;;\n",
     "quotes before semicolons": each_line('{},{},"{}";;\r'),
+    "lines quoted whole before semicolons": each_line('"{},{},""{}""";;'),
     "semicolons after all but the last line": each_line("{},{},{}; ").rstrip("; \n"),
     "semicolons for a title's sake": "Results; spring\n" + each_line("{},{},{};"),
     "aligned lines end in a semicolon": each_line("{} {} {};"),
@@ -115,8 +116,10 @@ def test_an_accent_far_down_a_file_settles_its_encoding(load):
     assert load(text.encode("cp1252")).dataset.class_names == ["a", "été"]
 
 
-def test_a_semicolon_before_a_missing_class_is_a_separator(load):
-    imported = load("x;c\n1,5;\n2,5;a\n3,5;\n4,5;\n5,5;b\n6,5;\n")
+@pytest.mark.parametrize(("separator", "mark"), [";,", ";.", ",.", "|,"])
+def test_a_separator_before_a_missing_class_is_not_padding(load, separator, mark):
+    text = "x c\n1.5 \n2.5 a\n3.5 \n4.5 \n5.5 b\n6.5 \n"
+    imported = load(text.replace(" ", separator).replace(".", mark))
     assert imported.dataset.points.tolist() == [[2.5], [5.5]]
     assert list(imported.skipped) == [2, 4, 5, 7]
 

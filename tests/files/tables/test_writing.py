@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.document.dataset import Dataset
-from explorer.files.tables import csv_bytes, points_csv
+from explorer.files.tables import points_csv
+from explorer.files.tables.writing import csv_bytes
 
 AWKWARD = ["NA", "Yes", "yes", "1", "1.0", "-1", "=1+1", "'a", 'a,"b"', " a", "", "#", "a\r\nb"]
 NAMES = st.sampled_from([*AWKWARD, "id", "Total", "@attribute"]) | st.text(

@@ -1,4 +1,4 @@
-"""Quoting a table's contents in messages, which must stay short whatever the table holds."""
+"""Quoting a file's contents in messages, which must stay short whatever the file holds."""
 
 from collections.abc import Sequence
 
@@ -14,8 +14,9 @@ def listed(items: Sequence[str], most: int = 30) -> str:
     """“a, b and c”, or “a, b and 7 more”."""
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def lines_named(lines: Sequence[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed([str(line) for line in lines], most=5)}"
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"{noun} {listed([str(line) for line in lines], most=5)}"
