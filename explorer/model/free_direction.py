@@ -16,6 +16,7 @@ from explorer.model.objective import Objective
 from explorer.model.terms import Term, can_centre
 
 _CONTESTED = 10.0
+_TIED = 1e-11
 _SAMPLE = 2_000
 _BLOCK = 8_000
 # The solver cannot be interrupted, so it gets no task of more multiplications than this.
@@ -25,7 +26,7 @@ _MOST_WORK = 2_000_000_000
 class Balanced:
     """Features of length 1 that spread the `contested` points evenly over all directions.
 
-    tied  some polynomial is 0 at every contested point
+    thinnest  how little they spread in some direction; 0 if a polynomial is 0 at all of them
     """
 
     def __init__(self, contested: Floats, terms: tuple[Term, ...]) -> None:
@@ -37,8 +38,8 @@ class Balanced:
         self._basis = np.eye(len(terms))
         _, values, vectors = np.linalg.svd(np.linalg.qr(self(contested).T, mode="r"))
         values = np.r_[values, np.zeros(len(terms) - len(values))] / (values[0] or 1.0)
-        self.tied = bool(values[-1] < 1e-11)
-        self._basis = vectors / np.where(values < 1e-11, 1e-4, values)[:, None]
+        self.thinnest = float(values[-1])
+        self._basis = vectors / np.where(values < _TIED, 1e-4, values)[:, None]
 
     def __call__(self, points: Floats) -> Floats:
         """(n, m). Each point's terms are divided by its reach to the degree, so none overflows."""
@@ -53,6 +54,13 @@ class Balanced:
         return unit
 
 
+def contested_points(objective: Objective, theta: Floats) -> Integers:
+    """The columns of a sample of them."""
+    least = _rival_margins(objective, theta).min(axis=0)
+    contested = np.flatnonzero(least <= max(_CONTESTED, least.min()))
+    return contested[:: len(contested) // _SAMPLE + 1]
+
+
 def has_free_direction(
     objective: Objective,
     points: Floats,
@@ -62,24 +70,28 @@ def has_free_direction(
     pause: Callable[[], None],
 ) -> bool:
     """For softmax or one binary model, given where Newton's method got to and its next step."""
-    margins = objective.margins(theta)
-    if objective.loss.coupled:
-        margins[objective.targets] = np.inf
-    least = margins.min(axis=0)
-    contested = np.flatnonzero(least <= max(_CONTESTED, least.min()))
-    contested = contested[:: len(contested) // _SAMPLE + 1]
+    contested = contested_points(objective, theta)
     balanced = Balanced(points[contested], terms)
 
     # Where only some points split off, Newton's step itself tends to a free direction. That can
     # be believed unless the contested points merely look alike.
     sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)
-    if balanced.tied or sizes[-1] > 1e-5 * sizes[0]:
+    if balanced.thinnest < _TIED or sizes[-1] > 1e-5 * sizes[0]:
         change = objective.margins(step)
         if change.max() > 0.4 and change.min() > -1e-9 * change.max():
             return True
     # The contested margins come first, in an order that has nothing to do with the data's.
+    margins = _rival_margins(objective, theta)
     urgency = np.maximum(margins.ravel(), 3.0) + np.arange(margins.size) * 0.618034 % 1
     return _search(objective, points, balanced, _least(urgency, 8 * theta.size), pause)
+
+
+def _rival_margins(objective: Objective, theta: Floats) -> Floats:
+    """The margins, with infinity in softmax where a point would be compared with its own class."""
+    margins = objective.margins(theta)
+    if objective.loss.coupled:
+        margins[objective.targets] = np.inf
+    return margins
 
 
 def _search(

@@ -100,6 +100,18 @@ class Objective:
             lead *= block.code
         return lead
 
+    def independent_parts(self) -> list[tuple["Objective", slice]]:
+        """Each model that could be trained alone, with its rows of θ: one-vs-rest has several."""
+        if self.loss.coupled or self.shape[0] == 1:
+            return [(self, slice(None))]
+        return [
+            (
+                Objective(self.loss, self.features, y[None], self.l2, self.magnitudes),
+                slice(k, k + 1),
+            )
+            for k, y in enumerate(self.targets)
+        ]
+
     @cached_property
     def gram(self) -> Floats:
         """XᵀX/m in the textbook's layout, (n, n)."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.optimisers.newton import Iterate
+from explorer.model.outliers import Optimum, past_outliers
 from explorer.model.problem import Problem
 from explorer.model.separation import Separation, every_point_right, find_separation
 from explorer.model.speed.reductions import largest
@@ -20,6 +21,8 @@ FLAT_ENOUGH = 1e-6
 """The same, for an optimiser whose line search can make no more progress."""
 NEAR = 1e-3
 """A separable run ends when J is this close to its lower bound."""
+# How far J may lie above the least that is known: for Newton's method, and for the others.
+_SAME_COST, _NEARLY_SAME_COST = 1e-9, 1e-6
 
 
 class Referee:
@@ -37,6 +40,8 @@ class Referee:
             self._strictness = 1.0 / np.minimum(1.0, 1e3 * sizes)
         self._settled = problem.settings.l2 > 0
         self._before = (math.inf, -math.inf)
+        self._doubtful = False
+        self._optimum: Optimum | None = None
         self.separation: Separation | None = None
 
     def follow(self, here: Iterate) -> None:
@@ -50,7 +55,8 @@ class Referee:
             self._settle(theta)
         if self.separation is None:
             polishing = self._here is not None and self._worth_another_step(slope, cost)
-            return "converged" if slope < FLAT and not polishing else None
+            flat = (slope < FLAT and not polishing) or self._optimum is not None
+            return self._judge_flat(theta, cost) if flat else None
         floor = 0.0 if self._problem.settings.squared_error else self.separation.floor
         if cost - floor < NEAR and (
             not self.separation.all_right or every_point_right(self._problem, theta)
@@ -58,14 +64,27 @@ class Referee:
             return "separable"
         return None
 
-    def judge_last(self, theta: Floats, gradient: Floats, stalled: bool) -> Outcome:
+    def judge_last(self, theta: Floats, cost: float, gradient: Floats, stalled: bool) -> Outcome:
         """The outcome of a run that met its step limit, or whose optimiser `stalled`."""
         if not self._settled:
             self._settle(theta)
         if self.separation:
             return "separable"
         flat = self._slope(gradient) < (FLAT_ENOUGH if stalled else FLAT)
-        return "converged" if flat or (stalled and self._only_rounding_left()) else "step_limit"
+        flat = flat or (stalled and self._only_rounding_left())
+        return (self._judge_flat(theta, cost) if flat else None) or "step_limit"
+
+    def _judge_flat(self, theta: Floats, cost: float) -> Outcome | None:
+        """None while outliers hide a lower J. Newton's method is then sent straight there."""
+        if not self._doubtful:
+            return "converged"
+        if self._optimum is None:
+            self._optimum = past_outliers(self._problem, theta, self._pause)
+        if cost < self._optimum.cost + (_SAME_COST if self._here else _NEARLY_SAME_COST):
+            return "converged" if self._optimum.reached else "step_limit"
+        if self._here:
+            self._here.leap_to(self._optimum.theta)
+        return None
 
     def _slope(self, gradient: Floats) -> float:
         return largest(abs(gradient if self._strictness is None else gradient * self._strictness))
@@ -99,5 +118,11 @@ class Referee:
         return bool((abs(here.gradient) <= FLAT_ENOUGH * np.maximum(pulls, 1.0)).all())
 
     def _settle(self, theta: Floats) -> None:
-        self.separation = find_separation(self._problem, theta, self._pause, self._here)
+        found = find_separation(self._problem, theta, self._pause, self._here)
+        if isinstance(found, Separation):
+            self.separation = found
+        else:
+            # What is plain to Newton's method on scaled features need not be to other runs.
+            plain = found.plain and self._here is not None and self._problem.settings.scaling
+            self._doubtful = self._problem.loss.convex and not plain
         self._settled = True

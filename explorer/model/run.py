@@ -72,7 +72,7 @@ class Run:
             theta, cost, gradient = newest
             if history.last < step:
                 self._keep(step, theta, cost)
-            outcome = outcome or referee.judge_last(theta, gradient, stalled=not limited)
+            outcome = outcome or referee.judge_last(theta, cost, gradient, stalled=not limited)
         self.seconds = time.thread_time() - began
         self.outcome = outcome
         return self

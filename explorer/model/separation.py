@@ -26,6 +26,7 @@ from explorer.model.problem import Problem
 from explorer.model.speed.reductions import largest
 
 _SMALL_CHANGE = 0.4
+_PLAIN_STEPS = 6
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
 _MOST_LARGE_STEPS = 35
@@ -39,13 +40,20 @@ class Separation:
     all_right: bool
 
 
+@dataclass(frozen=True)
+class Finite:
+    """There is an optimum. If it is `plain`, nothing suggests that outliers could hide it."""
+
+    plain: bool
+
+
 def find_separation(
     problem: Problem,
     theta: Floats,
     pause: Callable[[], None] = lambda: None,
     here: Iterate | None = None,
-) -> Separation | None:
-    """None if a finite optimum exists. The search starts at `theta`, and calls `pause` often.
+) -> Separation | Finite:
+    """Whether the optimum is finite. The search starts at `theta`, and calls `pause` often.
 
     A run of Newton's method passes its iterate at `theta` as `here`, and so shares the work.
     """
@@ -72,12 +80,12 @@ def find_separation(
             if rank < here.method.curvature.unknowns and full_rank is None:
                 full_rank = Newton(objective, pause).at(zero).step()[1]
             if rank >= (full_rank or rank) and not proven:
-                return None
+                return Finite(plain=here.is_regular() and steps < _PLAIN_STEPS)
         if _separates(objective, here.theta):
             return Separation(0.0, True)
         if here.method.large and steps == _MOST_LARGE_STEPS:
             if not _partly_separable(problem, here, pause):
-                return None
+                return Finite(plain=False)
             proven = True
         if here.slope < 1e-11 or (there := here.following()) is None:
             break
@@ -86,7 +94,7 @@ def find_separation(
             break
 
     if not (proven or _partly_separable(problem, here, pause)):
-        return None
+        return Finite(plain=False)
     return Separation(here.cost, every_point_right(problem, here.theta))
 
 
@@ -116,23 +124,16 @@ def _separates(objective: Objective, theta: Floats, rivals: Mask | None = None) 
 
 def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]) -> bool:
     whole, theta, (step, _) = problem.objective, here.theta, here.step()
-    if whole.loss.coupled:
-        if _groups_separate(whole, theta, step):
-            return True
-        models = [(whole, theta, step)]
-    else:
-        models = [
-            (
-                Objective(whole.loss, whole.features, y[None], 0.0, whole.magnitudes),
-                t[None],
-                s[None],
-            )
-            for y, t, s in zip(whole.targets, theta, step, strict=True)
-        ]
-        if any(_separates(model, weights) for model, weights, _ in models):
-            return True
+    parts = whole.independent_parts()
+    if whole.loss.coupled and _groups_separate(whole, theta, step):
+        return True
+    if any(_separates(model, theta[rows]) for model, rows in parts):
+        return True
     points, terms = problem.sample.points[problem.training], problem.features.terms
-    return any(has_free_direction(model, points, terms, t, s, pause) for model, t, s in models)
+    return any(
+        has_free_direction(model, points, terms, theta[rows], step[rows], pause)
+        for model, rows in parts
+    )
 
 
 def _groups_separate(objective: Objective, theta: Floats, step: Floats) -> bool:

@@ -15,12 +15,12 @@ from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.optimisers.line_search import Point, line_search
+from explorer.model.outliers import curvature_axes
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.model.terms import Term
 
 _Z_95 = NormalDist().inv_cdf(0.975)
-_BLOCK = 8192
 # Terms count as dependent when a mix of them is this small: J's curvature there is its square.
 _DEPENDENT = 1e-7
 _POLISHING_STEPS = 20
@@ -110,7 +110,7 @@ def coefficient_table(run: Run, pause: Callable[[], None] = lambda: None) -> Coe
         if there is None:
             break
         here = there
-    if remaining > 1e-4:
+    if remaining > 1e-4 or search.outcome != "converged":
         return _NOT_FOUND
     return Coefficients(
         problem.features.terms,
@@ -140,25 +140,9 @@ def _ruled_out(settings: Settings) -> str | None:
 def _covariance_root(
     objective: Objective, theta: Floats, pause: Callable[[], None]
 ) -> Floats | None:
-    """S (n, n) with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse.
-
-    It comes from the QR factors of √W X, which lose half as many digits as XᵀWX does.
-    """
-    n = objective.shape[1]
-    triangle = np.zeros((n, n))
-    for start in range(0, objective.m, _BLOCK):
-        pause()
-        features = objective.features[:, start : start + _BLOCK]
-        weighted = features * np.sqrt(objective.loss.curvatures(theta @ features))
-        triangle[:] = np.linalg.qr(np.vstack([triangle, weighted.T]), mode="r")
-    sizes = np.linalg.norm(triangle, axis=0)
-    if not sizes.all():
-        return None
-    _, values, directions = np.linalg.svd(triangle / sizes)
-    if values[-1] < _DEPENDENT * values[0]:
-        return None
-    root: Floats = directions / values[:, None] / sizes
-    return root
+    """S (n, n) with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse."""
+    sizes, mixes = curvature_axes(objective, theta, pause)
+    return mixes / sizes[:, None] if sizes[-1] > _DEPENDENT * sizes[0] else None
 
 
 def _odds(log_odds: Floats) -> Floats:

@@ -12,7 +12,7 @@ from explorer.model.arrays import Floats
 from explorer.model.diagnoses.forecast import forecast
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.run import Run
-from explorer.model.separation import find_separation
+from explorer.model.separation import Separation, find_separation
 
 # A run is far from the optimum while J exceeds its least value by both of these.
 _FAR = 0.005
@@ -116,13 +116,13 @@ class Evidence:
         if self.settings.l2:
             return False
         small = self.study.problem(self.study.settings)
-        return find_separation(small, np.zeros(small.objective.shape), self.pause) is not None
+        found = find_separation(small, np.zeros(small.objective.shape), self.pause)
+        return isinstance(found, Separation)
 
     @remembered
     def _all_points_split(self) -> bool:
         """False also where the proof would take too long. The run's outcome settles it then."""
         work = self.study.work(self.settings) * self.problem.objective.m
-        return (
-            work < _FULL_SEPARATION_WORK
-            and find_separation(self.problem, self.optimum()[0], self.pause) is not None
+        return work < _FULL_SEPARATION_WORK and isinstance(
+            find_separation(self.problem, self.optimum()[0], self.pause), Separation
         )

@@ -9,6 +9,7 @@ from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.flexibility import suitable_l2
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.notation import counted
+from explorer.model.outliers import tell_terms_apart
 
 _SINGULAR = 1e-11
 # Columns that differ only by the rounding in a file: 1 − r² is below this.
@@ -34,13 +35,26 @@ def separable(evidence: Evidence) -> Diagnosis | None:
 
 
 def undetermined(evidence: Evidence) -> Diagnosis | None:
-    study, objective = evidence.study, evidence.problem.objective
+    study, objective, features = (
+        evidence.study,
+        evidence.problem.objective,
+        evidence.problem.features,
+    )
     m, terms = objective.m, objective.shape[1]
     # Everyone's first two clicks are too few for a line, and being separable says all there is.
     if evidence.settings.l2 or (m == 2 and evidence.settings.degree == 1 and evidence.separable):
         return None
     if m < terms:
         message = f"{counted(m, 'point')} cannot fix {terms} weights: many θ fit equally well."
+    elif _terms_repeat(study) and tell_terms_apart(study.sample.points, features.terms):
+        return Diagnosis(
+            "undetermined",
+            "Far outliers squeeze the other points together, so rounding blurs the best θ.",
+            "Beside the powers of a far point, those of all the other points look alike, and only "
+            "huge weights can tell them apart. If such a point is a mistake or a code for a "
+            "missing value, remove it. Otherwise lower the degree, or let λ keep the weights small.",
+            set_l2(suitable_l2(study, study.settings)),
+        )
     elif _on_a_line(study):
         message = "The points lie on one line, so many θ fit equally well."
     elif _terms_repeat(study):

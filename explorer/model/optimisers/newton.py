@@ -75,6 +75,10 @@ class Iterate:
             self._following.append(there or self.along(self.step()[0]))
         return self._following[0]
 
+    def leap_to(self, theta: Floats) -> None:
+        """Let that θ be the next iterate."""
+        self._following = [self.method.at(theta)]
+
     def is_regular(self) -> bool:
         return self.step()[1] == self.method.curvature.unknowns
 

@@ -1,0 +1,109 @@
+"""The optimum, where a flat gradient is no sign of it.
+
+Beside a far outlier's cube, the cubes of all the other points look alike. The weights that tell
+those apart are huge, so without a penalty ∇J can be below 10⁻⁸ while J is far from its least value.
+Newton's equations have lost those weights to rounding. They come back when the features are first
+mixed so that J curves equally in every direction.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.model.arrays import Floats
+from explorer.model.free_direction import Balanced, contested_points
+from explorer.model.objective import Objective
+from explorer.model.optimisers.newton import Iterate, Newton
+from explorer.model.problem import Problem
+from explorer.model.terms import Term
+
+_ROUNDS, _STEPS = 12, 15
+_BLOCK = 8192
+# Beside the largest mix of features, one this small is mostly rounding, or has few digits left.
+_NOISE, _BLURRED = 1e-14, 1e-12
+# Points that spread less than this, in a basis that suits them, really do lie on one curve.
+_THIN = 1e-7
+# A point with a larger margin costs nothing, and can hide nothing.
+_SAFE_MARGIN = 100.0
+
+
+class Optimum(NamedTuple):
+    """The best θ found, and its J. Unless it is `reached`, rounding hides a better one."""
+
+    theta: Floats
+    cost: float
+    reached: bool
+
+
+def past_outliers(problem: Problem, theta: Floats, pause: Callable[[], None]) -> Optimum:
+    """Go on from a θ with a flat gradient, for a convex cost with λ = 0 and a finite optimum."""
+    points, terms = problem.sample.points[problem.training], problem.features.terms
+    rows, reached = [], True
+    for model, part in problem.objective.independent_parts():
+        best, contested = theta[part], contested_points(model, theta[part])
+        if tell_terms_apart(points[contested], terms):
+            best, settled = _descend(model, best, pause)
+            reached &= settled and _are_sharp(model.features[:, contested])
+        rows.append(best)
+    theta = np.concatenate(rows)
+    return Optimum(theta, problem.objective(theta)[0], reached)
+
+
+def tell_terms_apart(points: Floats, terms: tuple[Term, ...]) -> bool:
+    """Whether no term follows from the others on these points, however far out some of them lie."""
+    return Balanced(points, terms).thinnest > _THIN
+
+
+def curvature_axes(
+    objective: Objective, theta: Floats, pause: Callable[[], None]
+) -> tuple[Floats, Floats]:
+    """Sizes s (n,), largest first, and mixes M (n, n) of the features, with M XᵀWX Mᵀ = diag(s²).
+
+    They come from the QR factors of √W X, which lose half as many digits as XᵀWX does.
+    """
+    n = objective.shape[1]
+    triangle = np.zeros((n, n))
+    for start in range(0, objective.m, _BLOCK):
+        pause()
+        features = objective.features[:, start : start + _BLOCK]
+        weighted = features * np.sqrt(objective.loss.curvatures(theta @ features).sum(axis=0))
+        triangle[:] = np.linalg.qr(np.vstack([triangle, weighted.T]), mode="r")
+    lengths = np.linalg.norm(triangle, axis=0)
+    lengths[lengths == 0] = 1.0
+    _, sizes, directions = np.linalg.svd(triangle / lengths)
+    return sizes, directions / lengths
+
+
+def _descend(model: Objective, theta: Floats, pause: Callable[[], None]) -> tuple[Floats, bool]:
+    """Newton's method, with the features mixed afresh as the outliers' curvature fades."""
+    for _ in range(_ROUNDS):
+        sizes, mixes = curvature_axes(model, theta, pause)
+        clear = sizes > _NOISE * sizes[0]
+        basis = mixes * (model.m**0.5 / np.where(clear, sizes, sizes[0] or 1.0))[:, None]
+        even = Objective(model.loss, basis @ model.features, model.targets, 0, np.ones(len(basis)))
+        start = np.linalg.solve(basis.T, theta.T).T
+        first = here = Newton(even, pause).at(start)
+        for _ in range(_STEPS):
+            pause()
+            if _is_settled(here) or (there := here.along(here.step()[0])) is None:
+                break
+            here = there
+        if here is first:
+            return theta, here.is_regular() and _is_settled(here)
+        theta = theta + (here.theta - start) @ basis
+    return theta, False
+
+
+def _is_settled(here: Iterate) -> bool:
+    """Whether the next step gains nothing, and is not still pushing an outlier out of the way."""
+    objective, (step, _) = here.method.objective, here.step()
+    change = objective.margins(step)[objective.margins(here.theta) < _SAFE_MARGIN]
+    return bool(-np.vdot(here.gradient, step) < 1e-10 and abs(change).max(initial=0) < 0.4)
+
+
+def _are_sharp(features: Floats) -> bool:
+    """Whether rounding has left every mix of these features enough digits."""
+    lengths = np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1e-300)
+    sizes = np.linalg.svd(features / lengths, compute_uv=False)
+    return bool(sizes[-1] > _BLURRED * sizes[0])

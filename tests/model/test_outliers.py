@@ -1,0 +1,61 @@
+"""A far outlier flattens the gradient long before the optimum, and must not pass for it."""
+
+import numpy as np
+import pytest
+
+from explorer import fit
+from explorer.model.analysis.inference import coefficient_table
+from explorer.model.diagnoses import diagnose
+from tests.model.test_fit import clouds, reference
+
+
+def with_outlier(classes, degree, far, count=400):
+    """The outlier is given the class that the others predict for it, so it costs nothing.
+
+    The least J is then that of the other points, which scikit-learn finds with no trouble.
+    """
+    points, labels = clouds(classes, count)
+    mode = "binary" if classes == 2 else "softmax"
+    least, probabilities = reference(points, labels, mode, degree, 0)
+    outlier = [[3 * far, -480]]
+    label = fit(points, labels, degree=degree).predict(outlier)
+    data = np.r_[points, outlier], np.r_[labels, label]
+    return data, least * count / (count + 1), probabilities
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(
+    ("degree", "far", "count"),
+    [(1, 1e10, 400), (2, 1e6, 400), (3, 1e4, 400), (4, 1e3, 400), (6, 100, 400), (3, 1e4, 9000)],
+)
+def test_newton_reaches_the_optimum_that_an_outlier_hides(degree, far, count, classes):
+    (points, labels), least, probabilities = with_outlier(classes, degree, far, count)
+    result = fit(points, labels, degree=degree)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(least, abs=1e-7)
+    assert abs(result.predict_proba(points[:-1]) - probabilities).max() < 1e-3
+
+
+@pytest.mark.parametrize("scaling", [True, False])
+@pytest.mark.parametrize("optimizer", ["newton", "bfgs", "lbfgs", "cg"])
+@pytest.mark.parametrize(("degree", "far"), [(2, 1e4), (3, 1e4), (3, 1e7), (6, 1e4)])
+def test_no_run_is_called_converged_above_the_least_cost(degree, far, optimizer, scaling):
+    (points, labels), least, _ = with_outlier(2, degree, far)
+    result = fit(points, labels, degree=degree, optimizer=optimizer, scaling=scaling, steps=600)
+    assert result.outcome == "step_limit" or result.cost == pytest.approx(least, abs=2e-6)
+
+
+def test_each_model_of_one_vs_rest_gets_past_the_outlier():
+    (points, labels), _, _ = with_outlier(3, 3, 1e4)
+    alone = sum(fit(points, labels == k, degree=3).cost for k in range(3))
+    result = fit(points, labels, degree=3, mode="ovr")
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(alone, abs=1e-7)
+
+
+def test_an_optimum_that_rounding_hides_is_explained_and_has_no_standard_errors():
+    (points, labels), _, _ = with_outlier(2, 3, 1e7)
+    result = fit(points, labels, degree=3)
+    assert result.outcome == "step_limit"
+    assert any("outliers" in diagnosis.message for diagnosis in diagnose(result.run))
+    assert isinstance(coefficient_table(result.run), str)
