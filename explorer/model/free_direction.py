@@ -19,8 +19,8 @@ _CONTESTED = 10.0
 _TIED = 1e-11
 _SAMPLE = 2_000
 _BLOCK = 8_000
-# The solver cannot be interrupted, so it gets no task of more multiplications than this.
-_MOST_WORK = 2_000_000_000
+# The solver holds the interpreter's lock. With more weights, one call would take about a second.
+_MOST_WEIGHTS = 400
 
 
 class Balanced:
@@ -61,29 +61,36 @@ def contested_points(objective: Objective, theta: Floats) -> Integers:
     return contested[:: len(contested) // _SAMPLE + 1]
 
 
+def step_is_free(
+    objective: Objective, points: Floats, terms: tuple[Term, ...], theta: Floats, step: Floats
+) -> bool:
+    """Where only some points split off, Newton's step from θ itself tends to a free direction.
+
+    That can be believed unless the contested points merely look alike.
+    """
+    change = objective.margins(step)
+    if not (change.max() > 0.4 and change.min() > -1e-9 * change.max()):
+        return False
+    contested = contested_points(objective, theta)
+    sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)
+    return bool(sizes[-1] > 1e-5 * sizes[0] or Balanced(points[contested], terms).thinnest < _TIED)
+
+
 def has_free_direction(
     objective: Objective,
     points: Floats,
     terms: tuple[Term, ...],
     theta: Floats,
-    step: Floats,
     pause: Callable[[], None],
 ) -> bool:
-    """For softmax or one binary model, given where Newton's method got to and its next step."""
-    contested = contested_points(objective, theta)
-    balanced = Balanced(points[contested], terms)
-
-    # Where only some points split off, Newton's step itself tends to a free direction. That can
-    # be believed unless the contested points merely look alike.
-    sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)
-    if balanced.thinnest < _TIED or sizes[-1] > 1e-5 * sizes[0]:
-        change = objective.margins(step)
-        if change.max() > 0.4 and change.min() > -1e-9 * change.max():
-            return True
+    """For softmax or one binary model, given where Newton's method got to."""
+    if theta.size > _MOST_WEIGHTS:
+        return False
+    balanced = Balanced(points[contested_points(objective, theta)], terms)
     # The contested margins come first, in an order that has nothing to do with the data's.
     margins = _rival_margins(objective, theta)
     urgency = np.maximum(margins.ravel(), 3.0) + np.arange(margins.size) * 0.618034 % 1
-    return _search(objective, points, balanced, _least(urgency, 8 * theta.size), pause)
+    return _search(objective, points, balanced, _least(urgency, 3 * theta.size), pause)
 
 
 def _rival_margins(objective: Objective, theta: Floats) -> Floats:
@@ -105,7 +112,7 @@ def _search(
 
     Something is left of it exactly when a free direction exists. The projection is what remains
     of a least-squares fit with no negative multiplier. It starts with the `active` margins, and
-    takes in others only when its answer lowers them.
+    keeps those that bind. It takes in others only when its answer lowers them.
     """
     from scipy.optimize import nnls
 
@@ -120,8 +127,6 @@ def _search(
     gain /= max(float(np.linalg.norm(gain)), 1.0)
 
     for _ in range(50):
-        if len(active) * gain.size * min(len(active), gain.size) > _MOST_WORK:
-            break
         rival, point = np.divmod(active, m)
         y = targets[:, point]
         signs = 1.0 * y - (np.arange(rows)[:, None] == rival) if coupled else 2.0 * y - 1.0
@@ -129,7 +134,9 @@ def _search(
         # A slight price on the multipliers, or huge ones would make use of rounding errors.
         price = np.full(len(active), 1e-6)
         try:
-            multipliers, _ = nnls(np.vstack([normals, price]), np.r_[-gain.ravel(), 0.0])
+            multipliers, _ = nnls(
+                np.vstack([normals, price]), np.r_[-gain.ravel(), 0.0], maxiter=20 * gain.size
+            )
         except RuntimeError:
             break
         direction = gain + (normals @ multipliers).reshape(rows, n)
@@ -145,8 +152,8 @@ def _search(
             margins[:, part] = block.margins(direction)
         if margins.min() > -1e-6:
             return bool(margins.max() > 1e-4)
-        active = active[(multipliers > 0) | (margins.ravel()[active] < 1e-3)]
-        broken = _least(margins.ravel(), 4 * gain.size)
+        active = active[multipliers > 0]
+        broken = _least(margins.ravel(), gain.size)
         broken = np.setdiff1d(broken[margins.ravel()[broken] <= -1e-6], active)
         if not len(broken):
             break

@@ -43,7 +43,7 @@ def past_outliers(problem: Problem, theta: Floats, pause: Callable[[], None]) ->
     for model, part in problem.objective.independent_parts():
         best, contested = theta[part], contested_points(model, theta[part])
         if tell_terms_apart(points[contested], terms):
-            best, settled = _descend(model, best, pause)
+            best, settled = descend(model, best, pause)
             reached &= settled and _are_sharp(model.features[:, contested])
         rows.append(best)
     theta = np.concatenate(rows)
@@ -75,9 +75,14 @@ def curvature_axes(
     return sizes, directions / lengths
 
 
-def _descend(model: Objective, theta: Floats, pause: Callable[[], None]) -> tuple[Floats, bool]:
-    """Newton's method, with the features mixed afresh as the outliers' curvature fades."""
-    for _ in range(_ROUNDS):
+def descend(
+    model: Objective, theta: Floats, pause: Callable[[], None], rounds: int = _ROUNDS
+) -> tuple[Floats, bool]:
+    """Newton's method, with the features mixed afresh as the outliers' curvature fades.
+
+    It also says whether it settled with a regular Hessian, which proves the optimum finite.
+    """
+    for _ in range(rounds):
         sizes, mixes = curvature_axes(model, theta, pause)
         clear = sizes > _NOISE * sizes[0]
         basis = mixes * (model.m**0.5 / np.where(clear, sizes, sizes[0] or 1.0))[:, None]

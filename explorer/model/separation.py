@@ -19,9 +19,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask
-from explorer.model.free_direction import has_free_direction
+from explorer.model.free_direction import has_free_direction, step_is_free
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import Iterate, Newton
+from explorer.model.outliers import descend
 from explorer.model.problem import Problem
 from explorer.model.speed.reductions import largest
 
@@ -30,6 +31,8 @@ _PLAIN_STEPS = 6
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
 _MOST_LARGE_STEPS = 35
+# With more weights than this that search is slow, and worth some effort to avoid.
+_FEW_WEIGHTS = 100
 
 
 @dataclass(frozen=True)
@@ -130,10 +133,15 @@ def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]
     if any(_separates(model, theta[rows]) for model, rows in parts):
         return True
     points, terms = problem.sample.points[problem.training], problem.features.terms
-    return any(
-        has_free_direction(model, points, terms, theta[rows], step[rows], pause)
-        for model, rows in parts
-    )
+    if any(step_is_free(model, points, terms, theta[rows], step[rows]) for model, rows in parts):
+        return True
+    for model, rows in parts:
+        reached, finite = theta[rows], False
+        if reached.size > _FEW_WEIGHTS:
+            reached, finite = descend(model, reached, pause, rounds=4)
+        if not finite and has_free_direction(model, points, terms, reached, pause):
+            return True
+    return False
 
 
 def _groups_separate(objective: Objective, theta: Floats, step: Floats) -> bool:
