@@ -5,12 +5,14 @@ scikit-learn's transformers. Each of their Newton and quasi-Newton solvers is tr
 tolerance that brings it within 10⁻⁶ of the least cost; one that never gets there does not count.
 Times are the best of several, in processor time.
 
-    python -m benchmarks.fitting [WORD ...]      only the cases whose names hold every word
+    python -m benchmarks.fitting [WORD ...]   only the cases whose names hold every word
+    python -m benchmarks.fitting --drawn 7    other sizes and shapes, drawn with that seed
+    python -m benchmarks.fitting --within 1e-12   peers must come about as close as we do
 """
 
+import argparse
 import csv
 import math
-import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -33,7 +35,7 @@ from explorer.model.settings import Mode
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAME_COST = 1e-6
-TOLERANCES = (1e-2, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-8)
+TOLERANCES = (1e-2, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
 
 # shape, points, classes, mode, degree, λ
 GENERATED: list[tuple[str, int, int, Mode, int, float]] = [
@@ -121,6 +123,20 @@ def cases() -> Iterator[Case]:
         yield Case(file.split(".")[0], table[:, :2].astype(float), labels, mode, degree, l2)
 
 
+def drawn_cases(seed: int, count: int = 20) -> Iterator[Case]:
+    """Cases that nothing was tuned on. High degrees get a λ, so that they have an optimum."""
+    rng = np.random.default_rng(seed)
+    for k in range(count):
+        points = int(100 * 10 ** (4 * (k + rng.random()) / count))
+        shape = str(rng.choice(["clouds", "rings", "waves"]))
+        classes = int(rng.choice([2, 2, 2, 3, 4, 6, 9] if points < 200_000 else [2, 3]))
+        several: Mode = "ovr" if rng.random() < 0.4 else "softmax"
+        degree = int(rng.integers(1, 11 if points * classes < 100_000 else 5))
+        l2 = 0.0 if degree < 4 and rng.random() < 0.6 else float(rng.choice([0.1, 1, 5]))
+        data = generate(shape, points, classes, seed)
+        yield Case(shape, *data, "binary" if classes == 2 else several, degree, l2)
+
+
 def _direction(angles: Floats) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -188,7 +204,7 @@ def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.process_time() - began, answer
 
 
-def contenders(case: Case, least: float) -> dict[str, Callable[[], Any]]:
+def contenders(case: Case, least: float, within: float) -> dict[str, Callable[[], Any]]:
     """The peers' fits that reach the least cost, and are not far slower than the best of them."""
     x = _mapped(case)
 
@@ -206,7 +222,7 @@ def contenders(case: Case, least: float) -> dict[str, Callable[[], Any]]:
                 break
             cost = _cost(case, x, models)
             assert not cost < least - SAME_COST, f"{name} found a lower cost on {case.name}"
-            if cost < least + SAME_COST:
+            if cost < least + within:
                 found[name] = seconds, partial(peer, solver, tolerance)
                 patience = min(patience, 1.5 * seconds + 0.02)
                 break
@@ -215,10 +231,10 @@ def contenders(case: Case, least: float) -> dict[str, Callable[[], Any]]:
     return {name: work for name, (seconds, work) in found.items() if seconds <= patience}
 
 
-def race(case: Case) -> float | None:
+def race(case: Case, within: float) -> float | None:
     """Print one case's line, and return how many times as fast as the best peer we are."""
     ours = partial(fit, case.points, case.labels, mode=case.mode, degree=case.degree, l2=case.l2)
-    peers = contenders(case, ours().cost)
+    peers = contenders(case, ours().cost, within)
     best = dict.fromkeys(["ours", *peers], math.inf)
     began, rounds = time.process_time(), 0
     while rounds < 3 or time.process_time() - began < 0.7:
@@ -238,10 +254,10 @@ def race(case: Case) -> float | None:
     return best[name] / own
 
 
-def compare(chosen: Iterator[Case]) -> None:
+def compare(chosen: Iterator[Case], within: float = SAME_COST) -> None:
     print(f"{'explorer.fit':52} {'ours':>12} {'best peer':>12}")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        ratios = {case.name: ratio for case in chosen if (ratio := race(case))}
+        ratios = {case.name: ratio for case in chosen if (ratio := race(case, within))}
     if ratios:
         worst = min(ratios, key=ratios.__getitem__)
         mean = math.exp(np.log(list(ratios.values())).mean())
@@ -254,4 +270,10 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    compare(case for case in cases() if all(word in case.name for word in sys.argv[1:]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("words", nargs="*")
+    parser.add_argument("--drawn", type=int)
+    parser.add_argument("--within", type=float, default=SAME_COST)
+    asked = parser.parse_args()
+    every = cases() if asked.drawn is None else drawn_cases(asked.drawn)
+    compare((c for c in every if all(word in c.name for word in asked.words)), asked.within)

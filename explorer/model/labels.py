@@ -9,7 +9,7 @@ from explorer.model.arrays import Integers, is_masked
 from explorer.model.classes import natural_key
 from explorer.model.limits import MAX_CLASSES, Refusal, check_counts
 
-_GLANCE = 256
+_FEW, _GLANCE = 256, 64
 
 
 def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
@@ -23,7 +23,7 @@ def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
         raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
     check_counts(count, 0)
     try:
-        return (_by_lookup if count <= _GLANCE else _by_comparison)(array.ravel())
+        return (_by_lookup if count <= _FEW else _by_comparison)(array.ravel())
     except TypeError as error:
         raise Refusal("The labels must be all numbers or all text, with none missing.") from error
 

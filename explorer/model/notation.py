@@ -41,6 +41,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def short(name: str, longest: int = 14) -> str:
+    """A user's name for something, on one line and cut to fit."""
+    name = " ".join(name.split())
+    return name if len(name) <= longest else name[: longest - 1] + "…"
+
+
 def skipped_text(lines: Sequence[int], shown: int = 8) -> str:
     listed = ", ".join(map(str, lines[:shown])) + ", …" * (len(lines) > shown)
     where = f"line{'s' * (len(lines) > 1)} {listed}"

@@ -16,7 +16,7 @@ class Objective:
     features     X, (n, m); its first row is the intercept's
     targets      y, (rows, m)
     θ            (rows, n)
-    weights      what each block's points count for in J; if empty, 1/m each
+    weights      empty, but in a coarse summary: what each block's points count for, not 1/m
     feature_map  what made X, if that is known; Newton's method is faster with it
 
     Nothing in it changes once it is made, so several threads may call it at once.
@@ -43,7 +43,8 @@ class Objective:
         self.penalty = np.zeros(n)
         self.penalty[1:] = l2 / m
         # NumPy is quickest with arrays of one shape, and with no Python number to convert.
-        self._penalties, self._m = self.penalty[None], np.array(float(m))
+        self._zero, self._m = np.zeros(self.shape), np.array(float(m))
+        self._penalties = self.penalty[None]
         self.weights: list[Floats] = []
         self.blocks = split_into_blocks(loss, features, targets)
         # `dot` is quicker to call, but would copy a block that is only part of X.
@@ -55,13 +56,11 @@ class Objective:
         A caller who needs ∇²J next lends room for each block's `scores`, and finds its
         probabilities there afterwards.
         """
-        cost, gradient = 0.0, None
+        cost, gradient = 0.0, self._zero
         for i, (features, _, code) in enumerate(self.blocks):
             z = self._product(theta, features, scores[i] if scores else None)
-            total, slopes = self.loss.measure(z, code)
-            pull = self._product(slopes, features.T)
-            cost, gradient = cost + total, pull if gradient is None else gradient + pull
-        assert gradient is not None
+            total, errors = self.loss.measure(z, code)  # Σ cost, and h − y
+            cost, gradient = cost + total, gradient + self._product(errors, features.T)
         cost, gradient = cost / self.m, gradient / self._m
         if self.l2:
             shrink = self._penalties * theta

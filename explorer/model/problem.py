@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.features import learn_features
 from explorer.model.hypothesis import REST, Hypothesis
 from explorer.model.limits import Refusal
 from explorer.model.losses import CrossEntropy, LogLoss, Loss, SquaredError
 from explorer.model.objective import Objective
+from explorer.model.scaling import learn_features
 from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 

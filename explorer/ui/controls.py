@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.model.notation import short
 from explorer.ui import theme
 from explorer.ui.layout import W, holding, with_role
 from explorer.ui.styling import icon
@@ -36,8 +37,7 @@ def as_tip(text: str) -> str:
 
 def as_caption(text: str, longest: int = 40) -> str:
     """Users' text for a button or a menu, where & marks a shortcut."""
-    text = " ".join(text.split())
-    return (text if len(text) <= longest else text[: longest - 1] + "…").replace("&", "&&")
+    return short(text, longest).replace("&", "&&")
 
 
 def described(widget: W, name: str, tip: str) -> W:

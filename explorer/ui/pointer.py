@@ -19,6 +19,11 @@ class Subject(NamedTuple):
     place: Floats
     row: int | None
 
+    @classmethod
+    def first(cls, dataset: Dataset) -> "Subject":
+        """What a view explains until something is pointed at."""
+        return cls(dataset.points[0], 0)
+
 
 class Pointer(QObject):
     """

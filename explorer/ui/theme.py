@@ -35,10 +35,7 @@ class Theme:
         return round(size * self.scale)
 
     def font(self, size: int, bold: bool = False) -> QFont:
-        font = QFont()
-        font.setPixelSize(self.px(size))
-        font.setBold(bold)
-        return font
+        return font_of(self.px(size), bold)
 
     def colour_of(self, point_class: PointClass) -> str:
         return point_class.colour or self.classes[point_class.style % len(self.classes)]
@@ -100,6 +97,13 @@ def current() -> Theme:
 def make_current(theme: Theme) -> None:
     global _current
     _current = theme
+
+
+def font_of(pixels: int, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
 
 
 def faded(colour: str, opacity: float) -> QColor:

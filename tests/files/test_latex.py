@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.files.latex import equation_latex
-from explorer.model.features import learn_features
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.scaling import learn_features
 from explorer.model.terms import terms_up_to
 
 POINTS = np.random.default_rng(0).normal(size=(30, 2)) * [30, 0.2] + [100, 3]

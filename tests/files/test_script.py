@@ -20,9 +20,9 @@ from explorer.document.document import Document
 from explorer.files.script import python_script
 from explorer.model.limits import Cancelled
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.optimisers.newton import EXACT_POINTS
 from explorer.model.run import Run
 from explorer.model.settings import Settings
+from explorer.model.speed.short_cuts import EXACT_POINTS
 
 REPEATED = "This is the theta that Logit Explorer showed."
 SAME = "scikit-learn finds the same theta."

@@ -14,11 +14,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from explorer.model.limits import MAX_CLASSES, Cancelled
-from explorer.model.optimisers.newton import EXACT_POINTS, Newton, takes_short_cuts
+from explorer.model.optimisers.newton import Newton
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.model.speed.coarse import at_zero, coarsen
+from explorer.model.speed.short_cuts import EXACT_POINTS, takes_short_cuts
 from explorer.model.terms import terms_up_to
 
 

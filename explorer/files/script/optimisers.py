@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from explorer.files.script.source import fill
-from explorer.model.optimisers.newton import takes_short_cuts
 from explorer.model.problem import Problem
+from explorer.model.speed.short_cuts import takes_short_cuts
 
 _DESCENT = '''
 def train(theta, X, y):

@@ -106,7 +106,7 @@ def coefficient_table(run: Run, pause: Callable[[], None] = lambda: None) -> Coe
         distance = objective.m * here.gradient @ root.T  # to the optimum, in standard errors
         remaining = float(np.linalg.norm(distance))
         errors = np.hypot.reduce(problem.features.to_data_units(root), axis=0)
-        there = line_search(objective, here, -distance @ root)[0] if remaining > 1e-9 else None
+        there = line_search(objective, here, -distance @ root) if remaining > 1e-9 else None
         if there is None:
             break
         here = there

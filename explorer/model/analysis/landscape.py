@@ -47,11 +47,10 @@ class Landscape:
     sampled: bool
 
 
-def path_of(run: Run, until: float = np.inf) -> tuple[Floats, Floats]:
+def path_of(run: Run) -> tuple[Floats, Floats]:
     """Steps (k,) and weights (k, rows, n) along a run: every early step, and fewer later."""
     history = run.history
-    last = history.index(until)
-    spaced = np.geomspace(1, last + 1, _PATH_POINTS).round().astype(int) - 1
+    spaced = np.geomspace(1, len(history.steps), _PATH_POINTS).round().astype(int) - 1
     chosen = sorted(set(spaced.tolist()))
     steps = np.array([history.steps[i] for i in chosen], dtype=float)
     return steps, np.array([history.thetas[i] for i in chosen])

@@ -56,6 +56,12 @@ def log_odds(hypothesis: Hypothesis, scores: Floats, row: int) -> Floats:
     return odds
 
 
+def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:
+    """The probability that each point's true class is given."""
+    own: Floats = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]
+    return own
+
+
 def claims(scores: Floats) -> Integers:
     """In one-vs-rest, how many of the binary models say "this class": those with h ≥ 0.5."""
     counts: Integers = (scores >= 0).sum(axis=0)

@@ -101,8 +101,7 @@ def slow(evidence: Evidence) -> Diagnosis | None:
         "The cost is steep in some directions and nearly flat in others. Steps must be short "
         "enough for the steep ones, so they make little headway along the flat ones. "
         f"{title} allows for the curvature, and needs far fewer steps."
-        + " Or raise the step limit that you set."
-        * bool(lifted),
+        + (" Or raise the step limit that you set." if lifted else ""),
         Fix(f"Finish with {title}", {"optimizer": optimizer, **lifted}, carry_on=True),
     )
 

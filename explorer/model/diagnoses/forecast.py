@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
-from explorer.model.optimisers.newton import Point, line_search
+from explorer.model.optimisers.line_search import Point, line_search
 
 
 def forecast(
@@ -27,7 +27,7 @@ def forecast(
         decay = np.maximum(leap * values, 1e-12)[..., None]
         slopes = vectors.transpose(0, 2, 1) @ here.gradient.reshape(len(values), -1, 1)
         step = vectors @ (leap * np.expm1(-decay) / decay * slopes)
-        there, _ = line_search(objective, here, step.reshape(objective.shape))
+        there = line_search(objective, here, step.reshape(objective.shape))
         if there is None:
             break
         here, done = there, done + leap

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.limits import Refusal
@@ -94,7 +95,7 @@ def _folds(study: Study) -> list[Mask]:
 
 def _marks(problem: Problem, scores: Floats, truth: Integers) -> Marks:
     hypothesis = problem.hypothesis(np.zeros(problem.objective.shape))
-    given = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]
+    given = own_probability(hypothesis, scores, truth)
     return Marks(
         -np.log(np.fmax(given, _LEAST_PROBABILITY)), 1.0 * (hypothesis.decide(scores) != truth)
     )

@@ -52,7 +52,7 @@ def undetermined(evidence: Evidence) -> Diagnosis | None:
             "Far outliers squeeze the other points together, so rounding blurs the best θ.",
             "Beside the powers of a far point, those of all the other points look alike, and only "
             "huge weights can tell them apart. If such a point is a mistake or a code for a "
-            "missing value, remove it. Otherwise lower the degree, or let λ keep the weights small.",
+            "missing value, remove it. Otherwise lower the degree, or set a little λ.",
             set_l2(suitable_l2(study, study.settings)),
         )
     elif _on_a_line(study):

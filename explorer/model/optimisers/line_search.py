@@ -27,23 +27,23 @@ class Evaluated(Protocol):
 Found = TypeVar("Found", bound=Evaluated)
 
 
-def line_search(objective: Objective, here: Point, step: Floats) -> tuple[Point | None, int]:
-    """The first of θ + step, θ + step/2, … that is better, and the evaluations that it took."""
+def line_search(objective: Objective, here: Point, step: Floats) -> Point | None:
+    """The first of θ + step, θ + step/2, … that is better."""
     return backtrack(lambda theta: Point(theta, *objective(theta)), here, step)
 
 
 def backtrack(
     evaluate: Callable[[Floats], Found], here: Evaluated, step: Floats, most_tries: int = 80
-) -> tuple[Found | None, int]:
+) -> Found | None:
     """The same, for any record of θ, J and ∇J that `evaluate` makes."""
     promised = float(np.vdot(here.gradient, step))
-    for tries in range(1, most_tries + 1):
+    for _ in range(most_tries):
         there = evaluate(here.theta + step)
         if there.cost < here.cost + 1e-4 * promised:
-            return there, tries
+            return there
         if -promised < 1e-14 * here.cost:
             # J is too coarse to tell points this close apart, but its gradient is not.
             flatter = abs(there.gradient).max() < 0.9 * abs(here.gradient).max()
-            return (there if flatter and there.cost <= here.cost * (1 + 1e-13) else None), tries
+            return there if flatter and there.cost <= here.cost * (1 + 1e-13) else None
         step, promised = step / 2, promised / 2
-    return None, most_tries
+    return None

@@ -10,23 +10,13 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
-from explorer.model.optimisers.line_search import Point, backtrack, line_search
+from explorer.model.optimisers.line_search import backtrack
 from explorer.model.optimisers.protocol import Visit, Watch
 from explorer.model.speed.blocks import room_for_scores
 from explorer.model.speed.coarse import at_zero
 from explorer.model.speed.curvature import Curvature
 from explorer.model.speed.reductions import largest
-from explorer.model.speed.short_cuts import EXACT_POINTS, short_cuts_for, takes_short_cuts
-
-__all__ = [
-    "EXACT_POINTS",
-    "Iterate",
-    "Newton",
-    "Point",
-    "line_search",
-    "newton",
-    "takes_short_cuts",
-]
+from explorer.model.speed.short_cuts import EXACT_POINTS, short_cuts_for
 
 
 def newton(watch: Watch, objective: Objective, theta: Floats, visit: Visit, alpha: float) -> int:
@@ -65,7 +55,7 @@ class Iterate:
         """The first of θ + step, θ + step/2, … that lowers the cost."""
         if self.method.idle_weights:
             step = step - self.method.curvature.idle(self.theta)
-        return backtrack(self.method.at, self, step, most_tries)[0]
+        return backtrack(self.method.at, self, step, most_tries)
 
     def following(self) -> "Iterate | None":
         """The next iterate, or None if no step from here is an improvement."""

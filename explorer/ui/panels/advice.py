@@ -77,7 +77,7 @@ class Advice(QWidget):
             self._calm.stop()
         if evidence is None:
             self._show([])
-        elif not self._calm.isActive():
+        elif not self.pending:
             self._calm.start()
 
     def _examine(self) -> None:

@@ -109,10 +109,8 @@ class ModelPanel(QWidget):
         self.degree.show_value(settings.degree)
         if settings.degree > 1:
             self._last_degree = settings.degree
-        on, every = (
-            len(settings.terms(data.dimensions)),
-            terms_up_to(settings.degree, data.dimensions),
-        )
+        on = len(settings.terms(data.dimensions))
+        every = terms_up_to(settings.degree, data.dimensions)
         self.terms.setText(f"{on} terms" if on == len(every) else f"{on} of {len(every)}")
 
 
@@ -205,9 +203,8 @@ def _from_share(share: float, powers: tuple[float, float]) -> float | None:
     notch = round(share * _NOTCHES)
     if not notch:
         return None
-    return float(
-        f"{10 ** (powers[0] + (powers[1] - powers[0]) * (notch - 1) / (_NOTCHES - 1)):.2g}"
-    )
+    power = powers[0] + (powers[1] - powers[0]) * (notch - 1) / (_NOTCHES - 1)
+    return float(f"{10**power:.2g}")
 
 
 def _to_share(value: float | None, powers: tuple[float, float]) -> float:

@@ -90,10 +90,8 @@ class Cloud:
             return
         size = 4 if small or self.dense else self.size
         key = (Same(held_out), size)
-        look, ringed = (
-            sketch.theme,
-            self.pixels(wrong[self.rows]) if wrong is not None else np.empty((0, 2)),
-        )
+        look = sketch.theme
+        ringed = np.empty((0, 2)) if wrong is None else self.pixels(wrong[self.rows])
         # Under the points, and fainter in a crowd, where they would merge into a blot.
         if len(ringed) > _FEW_RINGS:
             sketch.stamp(ringed, ring(size + 4, mixed(look.muted, look.paper, 0.2), 0.8))

@@ -113,7 +113,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 overhang = QFontMetricsF(look.font(SMALL)).horizontalAdvance(marks[-1][1]) / 2
                 marks = marks[:-1] if (1 - shares[-1]) * view.width + _MARGIN < overhang else marks
             axis.setTicks([marks, []])
-            title = titles[i] if len(titles[i]) < 50 else titles[i][:48] + "…"
+            title = titles[i]
             if ticks.offset:
                 title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
             if axis.labelText != html.escape(title):

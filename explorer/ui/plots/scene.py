@@ -4,8 +4,10 @@ from functools import partial
 
 import numpy as np
 
+from explorer.document.dataset import AXIS_NAMES
+from explorer.document.document import Document
 from explorer.model.arrays import Mask
-from explorer.model.notation import output_names
+from explorer.model.notation import output_names, short
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
@@ -23,8 +25,6 @@ from explorer.ui.views.view import DetailView
 
 _BLANK: Bounds = (-5.0, 5.0, -5.0, 5.0)
 _PROBABILITIES = (-0.12, 1.12)
-# With more rows of θ than this, the shading takes too much of a frame and gets its own thread.
-_ROWS_SHADED_AT_ONCE = 1
 
 
 class Scene(Plot):
@@ -61,10 +61,8 @@ class Scene(Plot):
         document, view = self.state.document, self.view
         key = (document.dataset, view, document.dataset.dimensions == 1 and document.positive)
         if self._cloud is None or key != self._cloud_key:
-            self._cloud, self._cloud_key = (
-                Cloud(document.dataset, canvas_places(document), view),
-                key,
-            )
+            self._cloud = Cloud(document.dataset, canvas_places(document), view)
+            self._cloud_key = key
         return self._cloud
 
     def prepare(self) -> None:
@@ -78,15 +76,7 @@ class Scene(Plot):
             bounds = (*bounds[:2], *_PROBABILITIES)
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
-        first, second, *_ = (
-            *data.axis_names,
-            "probability"
-            if len(data.present) < 3 or state.document.positive is not None
-            else "probability; a row of points for each class",
-        )
-        self.set_axes(
-            bounds, (_axis_title(first, "x₁"), _axis_title(second, "x₂", data.dimensions))
-        )
+        self.set_axes(bounds, _axis_titles(state.document))
         self.set_legend(self._legend())
 
     def draw(self, sketch: Sketch) -> None:
@@ -114,7 +104,7 @@ class Scene(Plot):
     def _draw_model(self, sketch: Sketch, frame: Frame) -> None:
         hypothesis, view, look = frame.hypothesis, sketch.view, sketch.theme
         colours = output_colours(hypothesis, frame.dataset)
-        cheap = len(hypothesis.theta) <= _ROWS_SHADED_AT_ONCE
+        cheap = hypothesis.mode == "binary"  # more rows of θ would take too much of a frame
         pause = (lambda: None) if cheap else self.shading.pause
         shading = self.shading.get(
             (hypothesis, colours, view, look),
@@ -197,6 +187,14 @@ def _draw_rivals(frame: Frame, sketch: Sketch, pause: Pause) -> None:
         pause()
 
 
-def _axis_title(name: str, symbol: str, dimensions: int = 2) -> str:
-    """The data's own name, with the symbol that the equation uses for it."""
-    return name if name == symbol or dimensions == 1 else f"{name}  ({symbol})"
+def _axis_titles(document: Document) -> tuple[str, str]:
+    """The data's own names, each with the symbol that the equation uses for it."""
+    data = document.dataset
+    titles = [
+        name if name == symbol else f"{short(name, 42)}  ({symbol})"
+        for name, symbol in zip(data.axis_names, AXIS_NAMES, strict=False)
+    ]
+    if data.dimensions == 2:
+        return titles[0], titles[1]
+    in_rows = len(data.present) > 2 and document.positive is None
+    return titles[0], "probability" + "; a row of points for each class" * in_rows

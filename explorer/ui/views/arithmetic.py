@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_point, work_step
 from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
-from explorer.model.notation import number, output_names
+from explorer.model.notation import number, output_names, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.deferred import Deferred
@@ -16,7 +16,7 @@ from explorer.ui.fields import Segments
 from explorer.ui.layout import row
 from explorer.ui.pointer import Subject
 from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Maths, Sheet, Words, short
+from explorer.ui.views.sheet import Block, Grid, Maths, Sheet, Words
 from explorer.ui.views.typeset import Down, Over, Piece, Up
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 
@@ -81,9 +81,8 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
     if hypothesis.mode == "binary":
         return blocks + _binary(work, names, truth, frame.problem.settings.squared_error)
     blocks.append(Maths(["z", Down(names[focus]), f" = their sum = {_score(work.scores[focus])}"]))
-    return blocks + (_softmax if hypothesis.mode == "softmax" else _one_vs_rest)(
-        work, names, truth, focus
-    )
+    finish = _softmax if hypothesis.mode == "softmax" else _one_vs_rest
+    return blocks + finish(work, names, truth, focus)
 
 
 def _sigmoid_line(z: float) -> Maths:
@@ -123,19 +122,10 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
     head = ["class", "z", "exp(z − max)" if shift else "exp z", "p"]
     general = Over(["e", Up("z")], ["Σ e", Up("z")])
     ours = Over([_n(powers[focus])], [_n(powers.sum())])
+    result = f" = {_result(work.probabilities[focus])}"
     blocks: list[Block] = [
         _table(head, names, work.scores, powers, work.probabilities, digits=(9, 7, _RESULT_DIGITS)),
-        Maths(
-            [
-                "p",
-                Down(names[focus]),
-                " = ",
-                general,
-                " = ",
-                ours,
-                f" = {_result(work.probabilities[focus])}",
-            ]
-        ),
+        Maths(["p", Down(names[focus]), " = ", general, " = ", ours, result]),
     ]
     if truth is not None:
         chance, cost = _chance(work.probabilities[truth]), _result(work.costs[truth])
@@ -175,13 +165,9 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     run, settings, features = frame.run, frame.problem.settings, work.now.features
     symbols = [term_symbol(term) for term in features.terms]
     several = f", for {short(name)}" * (len(work.now.theta) > 1)
-    slope = (
-        "(h − y) h (1 − h)"
-        if settings.squared_error
-        else "(p − y)"
-        if settings.mode == "softmax"
-        else "(h − y)"
-    )
+    slope = "(p − y)" if settings.mode == "softmax" else "(h − y)"
+    if settings.squared_error:
+        slope += " h (1 − h)"
     gradient: list[Piece] = ["∇J = ", Over(["1"], ["m"]), f" Σ {slope} x"]
     if settings.l2:
         gradient += [" + ", Over(["λ"], ["m"]), " θ, but for θ₀"]
@@ -277,7 +263,7 @@ class ArithmeticView(DetailView):
             self.sheet.show_blocks(self._step.get((frame, focus), job, is_small(frame)) or [])
             return
         subject = self.state.pointer.subject(frame.dataset)
-        blocks = point_blocks(frame, subject or Subject(frame.dataset.points[0], 0), focus)
+        blocks = point_blocks(frame, subject or Subject.first(frame.dataset), focus)
         if subject is None:
             blocks.append(Words("Hover over another point, select one, or pin a place with Probe."))
         self.sheet.show_blocks(blocks)

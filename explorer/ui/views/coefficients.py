@@ -7,14 +7,14 @@ from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
 from explorer.model.analysis.inference import Coefficients, coefficient_table
 from explorer.model.arrays import Floats
-from explorer.model.notation import cost_text, counted, number
+from explorer.model.notation import cost_text, counted, number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.controls import button
 from explorer.ui.deferred import Deferred
 from explorer.ui.layout import STRETCH, row
 from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle
 
 

@@ -15,7 +15,7 @@ from explorer.model.analysis.landscape import (
     survey,
 )
 from explorer.model.arrays import Floats
-from explorer.model.notation import counted, percent
+from explorer.model.notation import counted, percent, short
 from explorer.model.run import Run
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
@@ -27,7 +27,6 @@ from explorer.ui.layout import row
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot, ring
 from explorer.ui.state import State
-from explorer.ui.views.sheet import short
 from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
 from explorer.ui.views.view import DetailView, Obstacle
 

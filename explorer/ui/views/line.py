@@ -18,7 +18,7 @@ from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import padded
 from explorer.ui.state import State
 from explorer.ui.theme import faded
-from explorer.ui.views.strip import Strip, StripPlot, thinned
+from explorer.ui.views.strip import Strip, StripPlot, make_strip
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle, is_small
 
 
@@ -72,7 +72,9 @@ class LineView(DetailView):
             "note",
             wrap=True,
         )
-        self._fit: Deferred[tuple[LeastSquares, Strip]] = Deferred(self, state, self._arrived)
+        self._fit: Deferred[tuple[LeastSquares, Strip]] = Deferred(
+            self, state, self.refresh_with_overlay
+        )
         self._backdrop = Backdrop()
         self.lay_out(self.control(row(self.add_far, STRETCH)), self.plot, *self.counts, note)
 
@@ -99,14 +101,10 @@ class LineView(DetailView):
     def _fit_for(self, frame: Frame) -> tuple[LeastSquares, Strip] | None:
         def job() -> list[tuple[LeastSquares, Strip]]:
             fit = least_squares(frame.problem)
-            return [(fit, thinned(frame, 0, fit.fitted))]
+            return [(fit, make_strip(frame, 0, fit.fitted))]
 
         key = (frame.problem, frame.dataset.classes)
         return self._fit.get(key, job, is_small(frame), frame.dataset.axis_names)
-
-    def _arrived(self) -> None:
-        self.refresh()
-        self.overlay_changed.emit()
 
     def _add_far_points(self) -> None:
         state, frame = self.state, self.state.frame

@@ -10,6 +10,7 @@ from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
+from explorer.model.notation import short
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
@@ -29,7 +30,7 @@ from explorer.ui.plots.sketch import Sketch
 from explorer.ui.pointer import Subject
 from explorer.ui.state import State
 from explorer.ui.theme import faded, mixed
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import DetailView, Obstacle, is_small
 
 ALONE, REGIONS = "one_vs_rest.class", "one_vs_rest.regions"
@@ -124,7 +125,7 @@ class OneVsRestView(DetailView):
             "Boundaries", "Show every class's boundary, or one", partial(state.set_option, ALONE)
         )
         self.sheet = Sheet("One-vs-rest")
-        self._softmax: Deferred[Softmax] = Deferred(self, state, self._arrived)
+        self._softmax: Deferred[Softmax] = Deferred(self, state, self.refresh_with_overlay)
         self._counts: Deferred[list[Block]] = Deferred(self, state, self.refresh)
         self._overlay = SlowLayer(self, state, self.overlay_changed.emit)
         self.lay_out(self.control(self.regions), self.control(self.alone), self.sheet)
@@ -154,7 +155,7 @@ class OneVsRestView(DetailView):
         )
         blocks = [*(counts or []), Words(note)]
         self.sheet.show_blocks(
-            blocks + subject_blocks(frame, subject or Subject(frame.dataset.points[0], 0), softmax)
+            blocks + subject_blocks(frame, subject or Subject.first(frame.dataset), softmax)
         )
 
     def canvas_legend(self, frame: Frame) -> list[Entry]:
@@ -197,7 +198,3 @@ class OneVsRestView(DetailView):
             return [Softmax(best, best.decide(problem.scores(best.theta)))]
 
         return self._softmax.get(problem, job, family=(problem.outputs, frame.dataset.axis_names))
-
-    def _arrived(self) -> None:
-        self.refresh()
-        self.overlay_changed.emit()

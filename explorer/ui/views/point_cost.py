@@ -1,14 +1,15 @@
 """What each point costs: on the curves −log h and −log(1 − h), and by its size on the canvas."""
 
+import math
 from functools import partial
 
 import numpy as np
 
 from explorer.document.document import Document
-from explorer.model.analysis.metrics import log_odds
+from explorer.model.analysis.metrics import log_odds, own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.losses import LogLoss, Loss, sigmoid
-from explorer.model.notation import number
+from explorer.model.notation import number, short
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.controls import check_box, label
@@ -19,7 +20,6 @@ from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
-from explorer.ui.views.sheet import short
 from explorer.ui.views.strip import StripPlot, subject_odds
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 
@@ -45,15 +45,10 @@ def _costs(frame: Frame, odds: Floats, y: Mask) -> Floats:
     return _curve_loss(frame).costs(odds[None], y[None])
 
 
-def _own_probability(frame: Frame) -> Floats:
-    chances = frame.hypothesis.probabilities(frame.scores)
-    return np.asarray(chances[frame.problem.truth, np.arange(chances.shape[1])])
-
-
 class PointCostPlot(StripPlot):
     def values(self, frame: Frame, row: int) -> Floats:
         if frame.hypothesis.mode == "softmax":
-            return _own_probability(frame)
+            return own_probability(frame.hypothesis, frame.scores, frame.problem.truth)
         return sigmoid(log_odds(frame.hypothesis, frame.scores, row))
 
     def prepare_frame(self, frame: Frame) -> None:
@@ -85,19 +80,14 @@ class PointCostPlot(StripPlot):
             self.draw_points(
                 sketch, strip, np.column_stack([strip.values, costs.clip(0, _HIGHEST)])
             )
-        subject = subject_odds(self.state, frame)
-        if subject and subject[1] is not None:
-            cost = float(
-                self._point_costs(frame, row_in_focus(self.state, frame), np.array(subject[1:]))[0]
-            )
-            softmax = frame.hypothesis.mode == "softmax"
-            h = float(np.exp(-cost) if softmax else sigmoid(np.array(subject[:1]))[0])
-            self.draw_subject(
-                sketch,
-                h,
-                min(cost, _HIGHEST),
-                f"{'p' if softmax else 'h'} = {h:.4f}, cost {number(cost, 4)}",
-            )
+        odds, row = subject_odds(self.state, frame) or (0.0, None)
+        if row is not None:
+            cost = self._point_costs(frame, row_in_focus(self.state, frame), np.array([row])).item()
+            letter, chance = "h", sigmoid(np.array([odds])).item()
+            if frame.hypothesis.mode == "softmax":
+                letter, chance = "p", math.exp(-cost)
+            text = f"{letter} = {chance:.4f}, cost {number(cost, 4)}"
+            self.draw_subject(sketch, chance, min(cost, _HIGHEST), text)
 
     @staticmethod
     def _point_costs(frame: Frame, row: int, rows: Integers) -> Floats:

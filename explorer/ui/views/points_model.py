@@ -8,12 +8,13 @@ from PySide6.QtGui import QColor
 
 from explorer.document import edits
 from explorer.document.dataset import Dataset
+from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
+from explorer.model.notation import short
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import parse_number
-from explorer.ui.views.sheet import short
 from explorer.ui.views.view import DetailView
 
 Index = QModelIndex | QPersistentModelIndex
@@ -29,9 +30,9 @@ _SORTED_AT_ONCE, _PAGE = 20_000, 24
 
 def chances(frame: Frame, rows: Integers | slice) -> Floats:
     """h in binary mode, and otherwise the probability of each point's own class."""
-    probabilities = frame.hypothesis.probabilities(frame.scores[:, rows])
-    own = 1 if frame.hypothesis.mode == "binary" else frame.problem.truth[rows]
-    return np.asarray(probabilities[own, np.arange(probabilities.shape[1])])
+    truth = frame.problem.truth[rows]
+    wanted = np.ones_like(truth) if frame.hypothesis.mode == "binary" else truth
+    return own_probability(frame.hypothesis, frame.scores[:, rows], wanted)
 
 
 class PointsModel(QAbstractTableModel):

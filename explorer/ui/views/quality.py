@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.model.analysis import metrics
 from explorer.model.arrays import Integers
-from explorer.model.notation import cost_text, output_names, percent
+from explorer.model.notation import cost_text, output_names, percent, short
 from explorer.model.settings import MAX_HELD_OUT
 from explorer.training.frame import Frame
 from explorer.ui import theme
@@ -19,7 +19,7 @@ from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
 
 SCORED = "quality.points"
@@ -58,15 +58,11 @@ def quality_blocks(quality: Quality) -> list[Block]:
         [name, *(f"{n:,}" for n in line)]
         for name, line in zip(names, confusion.tolist(), strict=True)
     )
-    shares = (
-        confusion.trace() / confusion.sum(),
-        *metrics.precision_and_recall(confusion, quality.output),
-    )
+    accuracy = confusion.trace() / confusion.sum()
+    shares = (*metrics.precision_and_recall(confusion, quality.output), accuracy)
     head = ["", "precision", "recall", "accuracy"]
-    figures = [
-        "class " + names[quality.output],
-        *("none" if share is None else percent(share) for share in (*shares[1:], shares[0])),
-    ]
+    figures = [f"class {names[quality.output]}"]
+    figures += ["none" if share is None else percent(share) for share in shares]
     if quality.held_out_cost is not None:
         head, figures = [*head, "cost"], [*figures, cost_text(quality.held_out_cost)]
     return [Grid([["true ↓  predicted →", *names], *counts], diagonal=True), Grid([head, figures])]

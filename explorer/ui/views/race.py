@@ -1,7 +1,7 @@
 """Several runs on the same points, side by side."""
 
 from explorer.document import edits
-from explorer.model.notation import cost_text, run_titles
+from explorer.model.notation import cost_text, run_titles, short
 from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui import theme
@@ -9,7 +9,7 @@ from explorer.ui.controls import button
 from explorer.ui.layout import row
 from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words, short
+from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import DetailView
 
 _ALONE = (

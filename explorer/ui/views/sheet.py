@@ -54,9 +54,8 @@ class Maths:
     formula: Formula
 
     def size(self, room: int) -> tuple[float, float]:
-        return typeset.width_of(self.formula, theme.current().px(BODY)), typeset.height_of(
-            self.formula
-        )
+        width = typeset.width_of(self.formula, theme.current().px(BODY))
+        return width, typeset.height_of(self.formula)
 
     def paint(self, painter: QPainter, box: QRectF, _: QRectF) -> None:
         look = theme.current()
@@ -173,11 +172,6 @@ class Sheet(QAbstractScrollArea):
     def _room(self) -> int:
         """Always less a scroll bar, so that one appearing does not wrap the text anew."""
         return max(40, self.width() - 14)
-
-
-def short(name: str, longest: int = 14) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def _row_height() -> int:

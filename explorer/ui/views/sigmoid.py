@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
-from explorer.model.notation import number
+from explorer.model.notation import number, short
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.controls import label
@@ -16,7 +16,6 @@ from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.ticks import round_up
 from explorer.ui.state import State
-from explorer.ui.views.sheet import short
 from explorer.ui.views.strip import StripPlot, subject_odds
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus
 

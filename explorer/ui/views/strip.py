@@ -31,7 +31,7 @@ class Strip:
     high: float
 
 
-def thinned(frame: Frame, row: int, values: Floats) -> Strip:
+def make_strip(frame: Frame, row: int, values: Floats) -> Strip:
     """Of the points of one class that would hide each other, only one."""
     low, high = float(values.min()), float(values.max())
     rows: Integers = np.arange(len(values))
@@ -75,7 +75,7 @@ class StripPlot(FramePlot):
         row = row_in_focus(self.state, frame)
         return self.strip.get(
             (frame, row),
-            lambda: [thinned(frame, row, self.values(frame, row))],
+            lambda: [make_strip(frame, row, self.values(frame, row))],
             is_small(frame),
             (row, frame.hypothesis.mode),
         )

@@ -60,10 +60,8 @@ class TableView(DetailView):
         self.model.follow()
         if line >= 0 and not table.currentIndex().isValid():
             self._go_to(min(line, self.model.rowCount() - 1), column)
-        viewport, last = (
-            table.viewport(),
-            table.columnViewportPosition(self.model.columnCount() - 1),
-        )
+        viewport = table.viewport()
+        last = table.columnViewportPosition(self.model.columnCount() - 1)
         viewport.update(last if only_the_frame else 0, 0, viewport.width(), viewport.height())
         if not only_the_frame:
             table.horizontalHeader().viewport().update()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.ui import theme
 
@@ -28,13 +28,7 @@ Formula = Sequence[Piece]
 
 _SCRIPT = 0.82
 
-
-@lru_cache(maxsize=32)
-def font_of(size: int, bold: bool = False) -> QFont:
-    font = QFont()
-    font.setPixelSize(size)
-    font.setBold(bold)
-    return font
+font_of = lru_cache(maxsize=32)(theme.font_of)
 
 
 @lru_cache(maxsize=32)

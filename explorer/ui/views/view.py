@@ -131,6 +131,11 @@ class DetailView(QWidget):
         if frame is not None and obstacle is None:
             self.show_frame(frame)
 
+    def refresh_with_overlay(self) -> None:
+        """For when something arrives that the canvas shows as well."""
+        self.refresh()
+        self.overlay_changed.emit()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidg
 from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_MAGNITUDE
-from explorer.model.notation import number
+from explorer.model.notation import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui import theme
@@ -27,7 +27,6 @@ from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.ticks import linear_ticks
 from explorer.ui.plots.viewport import padded
 from explorer.ui.state import State
-from explorer.ui.views.sheet import short
 from explorer.ui.views.view import FOCUS, DetailView, FramePlot, class_in_focus, row_in_focus
 
 SCALED = "weights.scaled"
@@ -47,11 +46,8 @@ class WeightPaths(FramePlot):
         self._backdrop = Backdrop()
 
     def prepare_frame(self, frame: Frame) -> None:
-        run, row, scaled = (
-            frame.run,
-            row_in_focus(self.state, frame),
-            self.state.option(SCALED, False),
-        )
+        run, row = frame.run, row_in_focus(self.state, frame)
+        scaled = self.state.option(SCALED, False)
 
         def job() -> list[tuple[Floats, Floats]]:
             steps, thetas = path_of(run)
@@ -145,11 +141,7 @@ class WeightsView(DetailView):
             partial(state.set_option, SCALED),
         )
         self.table, self.paths = WeightTable(self._grab, state), WeightPaths(state)
-        note = label(
-            "Click a weight to type, or drag it sideways. Then play.",
-            "note",
-            True,
-        )
+        note = label("Click a weight to type, or drag it sideways. Then play.", "note", wrap=True)
         self._shape: object = None
         self.lay_out(self.control(self.units), self.table, self.control(note), self.paths)
         self.share_height(self.table, 4)
@@ -167,9 +159,8 @@ class WeightsView(DetailView):
         with QSignalBlocker(table):
             self._fit_table(frame)
             first, digits = max(0, table.rowAt(0)), 7 if len(weights) < 3 else 5
-            for term in range(
-                first, min(first + 2 + table.height() // table.rowHeight(0), table.rowCount())
-            ):
+            in_view = 2 + table.height() // table.rowHeight(0)
+            for term in range(first, min(first + in_view, table.rowCount())):
                 for column, weight in enumerate(weights[:, term].tolist()):
                     if (item := table.item(term, column)) and item is not editing:
                         item.setText(number(weight, digits))

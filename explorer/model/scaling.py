@@ -1,0 +1,124 @@
+"""Learns a `FeatureMap` from the training points: its centres, spreads and constant terms."""
+
+import math
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Mask
+from explorer.model.features import FeatureMap, Multiple, exponents, monomials
+from explorer.model.limits import Refusal
+from explorer.model.speed.reductions import largest
+from explorer.model.terms import Term, can_centre, terms_up_to
+
+# No term may need more decimal digits of exponent than this, so that its square is a number.
+_EXPONENT_LIMIT = 140
+# Terms are standardised a few at a time, so that they stay in the processor's cache meanwhile.
+_CACHED = 50_000
+
+
+def learn_features(
+    points: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
+) -> tuple[FeatureMap, Floats]:
+    """The feature map that suits these training points, and their feature matrix.
+
+    On axes with `one_unit` a distance means the same in both directions, so they share one
+    spread, and x₁ and x₂ are not standardised again.
+    """
+    (m, dimensions), n = points.shape, len(terms)
+    every = terms_up_to(max(sum(terms[-1]), 1), dimensions)
+    rows = np.empty((len(every), m))
+    axes = rows[1 : 1 + dimensions]
+    axes[:] = points.T
+    centre, spread, size, fixed = _standardise_axes(axes, terms, scaling, one_unit)
+    features = monomials(axes, terms, rows)
+
+    term_mean, term_spread, constant = np.zeros(n), np.ones(n), np.zeros(n, bool)
+    # Where they are centred, x₁ and x₂ are the standardised axes themselves.
+    ready = one_unit or terms == every or (can_centre(terms, 0) and can_centre(terms, 1))
+    first = sum(sum(term) <= 1 for term in terms[:3]) if ready else 1
+    batch = max(1, _CACHED // m)
+    for start in range(first, n, batch):
+        part = slice(start, start + batch)
+        values = features[part] if scaling else features[part].copy()
+        term_mean[part], term_spread[part], constant[part] = _standardise(values, scaling)
+    multiples: tuple[Multiple, ...] = ()
+    if fixed:
+        found = _multiples(terms, {i: axes.item(i, 0) for i in fixed})
+        multiples = tuple(each for each in found if each.other and not constant[each.term])
+        constant[[each.term for each in found]] = True
+        term_mean[:first] = np.where(constant[:first], features[:first, 0], 0.0)
+    if np.count_nonzero(constant):
+        features[constant] = 0.0  # so that their weights never move from 0
+    magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms).T, axis=1)
+    learnt = FeatureMap(
+        terms, centre, spread, term_mean, term_spread, constant, magnitudes, multiples
+    )
+    return learnt, features
+
+
+def _standardise_axes(
+    axes: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
+) -> tuple[Floats, Floats, Floats, list[int]]:
+    """Turn x into u, in place.
+
+    It returns each axis's centre, spread and root-mean-square size, and which are constant.
+    """
+    m, fixed = axes.shape[1], []
+    mean, deviation = [0.0, 0.0], [0.0, 0.0]
+    whole = terms == terms_up_to(sum(terms[-1]), len(axes))
+    centred = [scaling and (whole or can_centre(terms, i)) for i in range(2)]
+    for i, x in enumerate(axes):
+        low, high = x.item(x.argmin()), largest(x)
+        if high - low <= 1e-15 * max(-low, high):
+            fixed.append(i)
+            x[:] = mean[i] = x.item(0)
+        else:
+            mean[i] = float(np.add.reduce(x)) / m
+        gaps = np.subtract(x, mean[i], out=x if centred[i] else None)
+        if i not in fixed:  # the second figure is a bound that holds where the squares underflow
+            deviation[i] = max(math.sqrt(gaps.dot(gaps) / m), (high - low) / (2 * math.sqrt(m)))
+    size = [math.hypot(mean[i], deviation[i]) for i in range(2)]
+    if one_unit and len(axes) == 2:
+        deviation, size = ([math.hypot(*pair) / 2**0.5] * 2 for pair in (deviation, size))
+    size = [value or 1.0 for value in size]
+    spread = [deviation[i] or size[i] for i in range(2)]
+
+    across, up = (
+        abs(math.log10(size[i])) + math.log10(size[i] / spread[i]) * scaling for i in range(2)
+    )
+    if max(a * across + b * up for a, b in terms) > _EXPONENT_LIMIT:
+        raise Refusal(
+            f"At degree {sum(terms[-1])} the terms of values like these leave the range of "
+            "numbers. Lower the degree, or change the data's units."
+        )
+    if not scaling:
+        return np.zeros(2), np.ones(2), np.array(size), fixed
+    for i, x in enumerate(axes):
+        x /= spread[i]
+    centre = [mean[i] if centred[i] else 0.0 for i in range(2)]
+    return np.array(centre), np.array(spread), np.array(size), fixed
+
+
+def _standardise(values: Floats, scaling: bool) -> tuple[Floats, Floats, Mask]:
+    """Standardise each row in place. It returns `term_mean`, `term_spread` and `constant`."""
+    m = values.shape[1]
+    mean = np.add.reduce(values, axis=1) / m
+    values -= mean[:, None]
+    spread = np.sqrt(np.vecdot(values, values) / m)
+    constant = spread <= abs(mean) * (1e-9 if scaling else 1e-15)
+    if not scaling:
+        return mean * constant, np.ones(len(mean)), constant
+    spread[constant] = 1.0
+    values /= spread[:, None]
+    return mean, spread, constant
+
+
+def _multiples(terms: tuple[Term, ...], fixed: dict[int, float]) -> list[Multiple]:
+    """The terms that are a multiple of another, given the u of each axis that is constant."""
+    found = []
+    for j, term in enumerate(terms):
+        rest = tuple(0 if i in fixed else power for i, power in enumerate(term))
+        if rest != term and rest in terms:
+            factor = math.prod(u ** term[i] for i, u in fixed.items())
+            found.append(Multiple(j, terms.index(rest), factor))
+    return found
