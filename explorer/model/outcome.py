@@ -51,7 +51,8 @@ class Referee:
     def judge(self, theta: Floats, cost: float, gradient: Floats) -> Outcome | None:
         """The outcome, if the run should end at this step."""
         slope = self._slope(gradient)
-        if not self._settled and (slope < NEAR or cost < NEAR):
+        # At θ = 0 a gentle slope says nothing yet, and the question is cheaper a step later.
+        if not self._settled and min(slope, cost) < NEAR and (slope < FLAT or theta.any()):
             self._settle(theta)
         if self.separation is None:
             polishing = self._here is not None and self._worth_another_step(slope, cost)

@@ -222,6 +222,20 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
         assert got[1] == pytest.approx(wanted[1], abs=1e-10)
 
 
+@pytest.mark.parametrize("l2", [0.0, 3.0])
+@pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
+def test_every_iterate_of_a_large_fit_has_its_true_cost_and_gradient(mode, l2):
+    objective = Problem(sample(3, 60_000), Settings(mode, 2, l2=l2)).objective
+    method, steps = Newton(objective, lambda: None), 0
+    here = method.start(np.zeros(objective.shape))
+    while here.slope > 1e-13:
+        here, steps = here.following(), steps + 1
+        cost, gradient = objective(here.theta)
+        assert here.cost == pytest.approx(cost, abs=1e-14)
+        assert here.gradient == pytest.approx(gradient, abs=1e-13)
+    assert steps > 2
+
+
 def test_newton_reaches_the_optimum_from_columns_that_do_not_sum_to_zero():
     problem = Problem(sample(3), Settings("softmax", 2, l2=1.0, optimizer="newton"))
     run = Run(problem, np.random.default_rng(1).normal(size=(3, 6)) + 2).train()

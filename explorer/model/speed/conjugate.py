@@ -12,12 +12,11 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
+from explorer.model.speed.bending import hessian_times
 from explorer.model.speed.curvature import Curvature
 
 # More products than this take as long as the exact solution.
 _MOST_PRODUCTS = 60
-# A step that promises to lower J by less than this leaves the guide as good as it was.
-_SMALL_GAIN = 1e-4
 
 
 class ConjugateSolver:
@@ -27,45 +26,45 @@ class ConjugateSolver:
         self._objective, self._pause = objective, pause
         self._within_classes = Curvature(objective, pause, within_classes=True)
         self._inverses: Floats | None = None
+        # An old guide may waste this many products, which take about half as long as a new one.
+        self._patience = 1.5 + 0.4 * objective.shape[1] ** 2 / objective.m
+        self._fresh_products = self._wasted = 0
 
     def step(self, probabilities: list[Floats], gradient: Floats) -> Floats | None:
         """Roughly −H⁻¹∇J, and the more exactly the nearer the optimum. None if it fails."""
-        inverses = self._inverses
-        if inverses is None:
-            self._within_classes.update(probabilities)
-            if (inverses := self._within_classes.inverses()) is None:
-                return None
+        if self._inverses is not None and self._wasted < self._patience:
+            step, products = self._solve(self._inverses, probabilities, gradient)
+            self._wasted += max(products - self._fresh_products, 0)
+            if step is not None:
+                return step
+        self._within_classes.update(probabilities)
+        self._inverses, self._wasted = self._within_classes.inverses(), 0
+        if self._inverses is None:
+            return None
+        step, self._fresh_products = self._solve(self._inverses, probabilities, gradient)
+        return step
+
+    def _solve(
+        self, inverses: Floats, probabilities: list[Floats], gradient: Floats
+    ) -> tuple[Floats | None, int]:
+        """The step with this guide, and how many products that took."""
         step, residual = np.zeros(gradient.shape), gradient.mean(axis=0) - gradient
         direction = _guided(inverses, residual)
         error = gain = float(np.vdot(residual, direction))
-        if not gain > 0:
-            return None
-        enough = gain * min(0.25, math.sqrt(gain))
-        for _ in range(_MOST_PRODUCTS):
+        enough = gain * min(0.25, math.sqrt(max(gain, 0.0)))
+        for products in range(1, _MOST_PRODUCTS + 1):
             self._pause()
-            change = self._hessian_times(probabilities, direction)
-            if not (curvature := float(np.vdot(direction, change))) > 0:
+            change = hessian_times(self._objective, probabilities, direction)
+            if not (gain > 0 and (curvature := float(np.vdot(direction, change))) > 0):
                 break
             step += error / curvature * direction
             residual -= error / curvature * change
             guided = _guided(inverses, residual)
             before, error = error, float(np.vdot(residual, guided))
             if error < enough:
-                self._inverses = inverses if gain < _SMALL_GAIN else None
-                return step
+                return step, products
             direction = guided + error / before * direction
-        return None
-
-    def _hessian_times(self, probabilities: list[Floats], direction: Floats) -> Floats:
-        """Scores that move by u move the probabilities by p (u − Σₖ pₖuₖ)."""
-        objective = self._objective
-        product = objective.penalty * direction
-        for (features, _, _), p in zip(objective.blocks, probabilities, strict=True):
-            u = direction @ features
-            u -= np.einsum("km,km->m", p, u)
-            u *= p
-            product += u @ features.T / objective.m
-        return product
+        return None, _MOST_PRODUCTS
 
 
 def _guided(inverses: Floats, residual: Floats) -> Floats:

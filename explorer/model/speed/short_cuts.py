@@ -1,7 +1,7 @@
 """Cheaper ways to Newton's next iterate, for problems that nobody would check by hand.
 
-None of them moves the optimum, since J and ∇J are always exact. Where one does not lower the
-cost, it gives None, and the textbook's step is taken.
+None of them moves the optimum, since J and ∇J are exact but for rounding. Where one does not
+lower the cost, it gives None, and the textbook's step is taken.
 """
 
 from typing import TYPE_CHECKING
@@ -10,9 +10,11 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
+from explorer.model.speed.bending import hessian_times
 from explorer.model.speed.coarse import coarsen
 from explorer.model.speed.conjugate import ConjugateSolver
 from explorer.model.speed.curvature import Curvature
+from explorer.model.speed.reductions import largest
 
 if TYPE_CHECKING:
     from explorer.model.optimisers.newton import Iterate, Newton
@@ -21,6 +23,7 @@ EXACT_POINTS = 4_000
 # Conjugate gradients pay once classes × unknowns passes this and a third of the points, which it
 # never does with 100 unknowns or fewer.
 _MOST_COUPLING = 2_000
+_TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
 
 
 def takes_short_cuts(objective: Objective) -> bool:
@@ -52,7 +55,8 @@ class ManyPoints:
                 there = here.along(_rough_optimum(rough, method.objective.m), 4)
                 hessian = rough.curvature
         elif hessian and here.solved is None and slope < _quick(hessian) * self._slope:
-            there = here.along(hessian.step(here.gradient)[0], 1)
+            step = hessian.step(here.gradient)[0]
+            there = _beside(here, step) or here.along(step, 1)
         self._hessian, self._slope = hessian if there else method.curvature, slope
         return there
 
@@ -71,6 +75,20 @@ class ManyUnknowns:
         there = None if step is None else here.along(step, 20)
         self._working = there is not None
         return there
+
+
+def _beside(here: "Iterate", step: Floats) -> "Iterate | None":
+    """After a step so short that its square is lost in rounding, ∇J has changed by H · step."""
+    method, objective = here.method, here.method.objective
+    if method.idle_weights or not objective.loss.convex:
+        return None
+    # No scaled feature is larger than √m, which bounds what is left out.
+    error = -float(np.vdot(here.gradient, step)) * objective.m**0.5
+    if not (error < _TINY_ERROR and largest(abs(step * objective.magnitudes)) < _TINY_STEP):
+        return None
+    change = hessian_times(objective, method.probabilities(here.theta), step)
+    cost = here.cost + float(np.vdot(step, here.gradient + change / 2))
+    return type(here)(method, here.theta + step, cost, here.gradient + change)
 
 
 def _has_many_unknowns(objective: Objective) -> bool:
