@@ -23,7 +23,7 @@ VERSION = 1
 
 # Points are converted a block at a time, because one long call would hold up the window.
 _BLOCK_ROWS = 10_000
-_BLOCK_BYTES = 500_000
+_BLOCK_BYTES = 100_000
 _BETWEEN_ROWS = re.compile(rb"\]\s*,")
 
 

@@ -13,7 +13,8 @@ from explorer.model.arrays import Floats
 from explorer.model.run import Run
 from explorer.model.terms import term_name
 
-_ROWS_AT_ONCE = 5_000
+# Few enough that the window never waits long for the interpreter's lock.
+_ROWS_AT_ONCE = 1_000
 
 
 def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> str:
