@@ -234,7 +234,10 @@ def contenders(case: Case, least: float, within: float) -> dict[str, Callable[[]
 def race(case: Case, within: float) -> float | None:
     """Print one case's line, and return how many times as fast as the best peer we are."""
     ours = partial(fit, case.points, case.labels, mode=case.mode, degree=case.degree, l2=case.l2)
-    peers = contenders(case, ours().cost, within)
+    if (result := ours()).outcome == "separable":
+        print(f"{case.name:52} has no least cost")
+        return None
+    peers = contenders(case, result.cost, within)
     best = dict.fromkeys(["ours", *peers], math.inf)
     began, rounds = time.process_time(), 0
     while rounds < 3 or time.process_time() - began < 0.7:

@@ -11,6 +11,9 @@ import psutil
 
 import explorer
 from benchmarks.stage import clouds, private_desktop
+from explorer.document.document import Project
+from explorer.document.examples import Recipe, generate
+from explorer.files.project import save_project
 from explorer.files.tables import points_csv
 
 ORANGE_MB = 369
@@ -68,6 +71,20 @@ def compare(ours: tuple[object, ...], theirs: tuple[object, ...]) -> tuple[float
     return median(pair[0] for pair in pairs), median(pair[1] for pair in pairs)
 
 
+def memory_and_rest(file: Path) -> tuple[float, float]:
+    """The window's most megabytes while it trains, and its processor seconds afterwards."""
+    with subprocess.Popen([sys.executable, "-m", "explorer", str(file)]) as child:
+        process, peak = psutil.Process(child.pid), 0
+        for _ in range(130):
+            time.sleep(0.1)
+            peak = max(peak, process.memory_info().rss)
+        before = sum(process.cpu_times()[:2])
+        time.sleep(5)
+        rest = sum(process.cpu_times()[:2]) - before
+        child.kill()
+    return peak / 1e6, rest
+
+
 def main() -> None:
     compileall.compile_dir(Path(explorer.__file__).parent, quiet=1)  # as installing it does
     with private_desktop() as home:
@@ -84,20 +101,14 @@ def main() -> None:
             f"{theirs / ours:.1f}× faster"
         )
 
-        with subprocess.Popen([sys.executable, "-m", "explorer", str(table)]) as child:
-            process, peak = psutil.Process(child.pid), 0
-            for _ in range(130):
-                time.sleep(0.1)
-                peak = max(peak, process.memory_info().rss)
-            before = sum(process.cpu_times()[:2])
-            time.sleep(5)
-            rest = sum(process.cpu_times()[:2]) - before
-            child.kill()
-        print(
-            f"Memory while training: {peak / 1e6:.0f} MB, "
-            f"{peak / 1e6 / ORANGE_MB:.2f} of Orange's recorded {ORANGE_MB} MB"
-        )
-        print(f"Processor time in 5 s at rest: {rest:.2f} s")
+        example = Path(home) / "example.logit"
+        save_project(example, Project(generate("three", Recipe())))
+        for name, file in (("an example", example), ("a table that is not ASCII", table)):
+            megabytes, rest = memory_and_rest(file)
+            print(
+                f"Training on {name}: {megabytes:.0f} MB, {megabytes / ORANGE_MB:.2f} of Orange's "
+                f"recorded {ORANGE_MB} MB; then {rest:.2f} s of processor time in 5 s at rest"
+            )
 
 
 if __name__ == "__main__":

@@ -51,6 +51,15 @@ def holding(host: W, content: QWidget) -> W:
     return host
 
 
+def keeping_its_room(widget: W) -> W:
+    """Hide it until it has something to show. Nothing else moves when it comes or goes."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    widget.hide()
+    return widget
+
+
 def rule() -> QWidget:
     line = with_role(QWidget(), "rule")
     line.setFixedHeight(1)

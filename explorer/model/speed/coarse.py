@@ -10,6 +10,7 @@ import math
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
+from explorer.model.losses import Code
 from explorer.model.objective import Objective
 from explorer.model.speed.moments import plain_axes
 
@@ -46,11 +47,25 @@ class CoarseObjective(Objective):
         shrink = self.penalty * theta
         gradient = self._offset + shrink
         cost = float(np.vdot(gradient - 0.5 * shrink, theta))
-        for i, (features, targets, code) in enumerate(self.blocks):
+        for i, (features, _, code) in enumerate(self.blocks):
             z = np.matmul(theta, features, out=scores[i] if scores else None)
-            cost += float(self.loss.costs(z, targets) @ self.weights[i])
-            gradient += (self.loss.measure(z, code)[1] * self.weights[i]) @ features.T
+            costs, errors = self._measure_each(z, code)
+            cost += float(costs @ self.weights[i])
+            gradient += (errors * self.weights[i]) @ features.T
         return cost, gradient
+
+    def _measure_each(self, z: Floats, code: Code) -> tuple[Floats, Floats]:
+        """As `Loss.measure`, but with each point's cost, and from the same exponentials.
+
+        A point costs its score's gap to the best one, less the log of that one's probability.
+        """
+        if self.loss.coupled:
+            gaps = z.max(axis=0) - z[0]
+            errors = self.loss.measure(z, code)[1]
+            return gaps - np.log(z.max(axis=0)), errors
+        gaps = np.maximum(z * code, 0.0)
+        errors = self.loss.measure(z, code)[1]
+        return (gaps - np.log(np.maximum(z, 1 - z))).sum(axis=0), errors
 
 
 def coarsen(objective: Objective) -> CoarseObjective | None:

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from explorer.model.optimisers.newton import Iterate, Newton
 
 EXACT_POINTS = 4_000
-# Conjugate gradients pay once classes × unknowns passes this and a third of the points, which it
-# never does with 100 unknowns or fewer.
-_MOST_COUPLING = 2_000
+# Conjugate gradients pay with more unknowns than this, or once classes × unknowns passes the
+# second figure and a third of the points, which it never does with 100 unknowns or fewer.
+_MOST_UNKNOWNS, _MOST_COUPLING = 300, 2_000
 _TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
 
 
@@ -94,12 +94,9 @@ def _beside(here: "Iterate", step: Floats) -> "Iterate | None":
 def _has_many_unknowns(objective: Objective) -> bool:
     """Without a penalty H may be singular, and the search for separation needs its rank."""
     rows, n = objective.shape
-    return (
-        objective.loss.coupled
-        and objective.l2 > 0
-        and rows * (rows - 1) * n > _MOST_COUPLING + objective.m / 3
-        and not objective.weights
-    )
+    unknowns = (rows - 1) * n
+    many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.m / 3
+    return many and objective.loss.coupled and objective.l2 > 0 and not objective.weights
 
 
 def _quick(hessian: Curvature) -> float:

@@ -10,7 +10,7 @@ from explorer.document import edits
 from explorer.ui import theme
 from explorer.ui.controls import LiveText, Popup, as_tip, button, label
 from explorer.ui.deferred import Deferred
-from explorer.ui.layout import STRETCH, column, holding, row
+from explorer.ui.layout import STRETCH, column, holding, keeping_its_room, row
 from explorer.ui.state import State
 from explorer.ui.views import OPEN_VIEW
 
@@ -38,10 +38,7 @@ class Advice(QWidget):
         self._line = row(self.message, self.why, self.fix, margins=(10, 2, 3, 2), spacing=4)
         self._line.setProperty("role", "advice")
         holding(self, column(self._line, margins=(10, 0, 12, 6)))
-        policy = self._line.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._line.setSizePolicy(policy)
-        self._line.hide()
+        keeping_its_room(self._line)
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._calm.timeout.connect(self._examine)
         state.clock.beat.connect(self._watch)

@@ -16,7 +16,7 @@ from explorer.ui import theme
 from explorer.ui.controls import button, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Segments
-from explorer.ui.layout import row
+from explorer.ui.layout import keeping_its_room, row
 from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.sketch import Sketch
@@ -107,7 +107,8 @@ class LogLossView(DetailView):
             "note",
             wrap=True,
         )
-        self.lay_out(self.control(row(self.cost, self.bad_start)), both, self.cut, note)
+        self._maps = [keeping_its_room(part) for part in (both, self.cut)]
+        self.lay_out(self.control(row(self.cost, self.bad_start)), *self._maps, note)
         self.share_height(both, 3)
         self.share_height(self.cut, 2)
 
@@ -130,6 +131,8 @@ class LogLossView(DetailView):
             key, lambda: _pairs(problem, pause), family=frame.hypothesis.theta.shape
         )
         self.cost.show_value(settings.cost)
+        for part in self._maps:  # laying out three empty plots would only hold up the opening
+            part.setVisible(pair is not None)
         # In a race the colours are the cost curve's. Otherwise each cost keeps its own.
         swapped = bool(frame.rivals) and settings.squared_error
         colours = [look.series_colour(k ^ swapped) for k in range(2)]
