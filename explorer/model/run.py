@@ -35,7 +35,7 @@ class Run:
         self.alpha = math.nan
         if self.optimiser.uses_alpha:
             self.alpha = settings.alpha or problem.objective.safe_alpha
-        self.history = History(thinned=self.optimiser.uses_alpha)
+        self.history = History(thinned=self.optimiser.plain_descent)
         self.outcome: Outcome | None = None
         self.rises = self.evaluations = 0
         self.seconds = 0.0

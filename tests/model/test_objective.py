@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from explorer.model.limits import MAX_CLASSES, Cancelled
+from explorer.model.optimisers import OPTIMISERS, Optimiser
 from explorer.model.optimisers.newton import Newton
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
@@ -252,6 +253,25 @@ def test_descent_replays_bit_for_bit(mode, count):
         theta = theta - 0.01 * problem.objective(theta)[1]
     assert 1099 not in run.history.steps
     assert (run.at(1099)[0] == theta).all()
+
+
+def test_an_optimiser_with_alpha_and_a_memory_keeps_every_step(monkeypatch):
+    shown = []
+
+    def momentum(objective, theta, visit, alpha):
+        velocity = 0
+        while True:
+            cost, gradient = objective(theta)
+            shown.append(theta)
+            if visit(theta, cost, gradient):
+                return len(shown)
+            velocity = 0.9 * velocity - alpha * gradient
+            theta = theta + velocity
+
+    added = Optimiser("Momentum", lambda _: momentum, 1100, uses_alpha=True)
+    monkeypatch.setitem(OPTIMISERS, "momentum", added)
+    run = Run(Problem(sample(3), Settings(degree=3, optimizer="momentum", alpha=1e-4))).train()
+    assert (run.at(1099)[0] == shown[1099]).all()
 
 
 def test_threads_that_share_a_problem_get_the_same_answers():

@@ -59,3 +59,11 @@ def test_an_optimum_that_rounding_hides_is_explained_and_has_no_standard_errors(
     assert result.outcome == "step_limit"
     assert any("outliers" in diagnosis.message for diagnosis in diagnose(result.run))
     assert isinstance(coefficient_table(result.run), str)
+
+
+@pytest.mark.parametrize("far", [1e4, 1e5, 1e6])
+def test_descent_that_an_outlier_holds_up_is_called_slow(far):
+    (points, labels), least, _ = with_outlier(2, 1, far)
+    result = fit(points, labels, optimizer="gd", steps=3000)
+    assert result.cost > least + 0.02
+    assert "slow" in [diagnosis.code for diagnosis in diagnose(result.run)]

@@ -57,6 +57,15 @@ def test_every_svg_is_shapes_and_text(fitted, tmp_path, subject):
         assert NAME in [element.text for element in root.iter()]
 
 
+def test_a_point_at_the_edge_of_the_canvas_is_in_a_picture_of_any_shape(user, tmp_path):
+    view = user.canvas.view
+    user.click([0.97 * view.right, 0])
+    assert user.data.points[0, 0] > 5.5
+    with Image.open(export(user, tmp_path / "a.png", "PNG image", size=(500, 900))) as image:
+        below_the_legend = image.convert("RGB").crop((0, 200, 500, 900))
+        assert (0x00, 0x72, 0xB2) in {colour for _, colour in below_the_legend.getcolors(10**6)}
+
+
 def test_a_gif_loops_through_the_run(fitted, tmp_path):
     fitted.state.configure("Newton", optimizer="newton")
     steps = fitted.finish().step

@@ -35,7 +35,7 @@ def alpha_too_large(evidence: Evidence) -> Diagnosis | None:
 
 def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
     run = evidence.run
-    if not (run.optimiser.uses_alpha and evidence.settings.alpha and run.step_limit):
+    if not (run.optimiser.plain_descent and evidence.settings.alpha and run.step_limit):
         return None
     safe, limit = evidence.problem.objective.safe_alpha, run.step_limit
     crawls = run.alpha < safe / 10 and evidence.far_at(min(PATIENCE, limit))
@@ -59,7 +59,7 @@ def unscaled(evidence: Evidence) -> Diagnosis | None:
     if evidence.settings.scaling or not _can_crawl(evidence):
         return None
     study, run = evidence.study, evidence.run
-    descends = run.optimiser.uses_alpha
+    descends = run.optimiser.plain_descent
     if not evidence.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
         return None
     # A huge model has terms of degree 4 or more, whose raw sizes differ in any units.
@@ -90,7 +90,7 @@ def slow(evidence: Evidence) -> Diagnosis | None:
         message = f"After {counted(evidence.steps, 'step')} J is still {gap} above its least value."
     else:
         message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
-    if evidence.run.optimiser.uses_alpha and (evidence.study.huge or _suits_lbfgs(evidence)):
+    if evidence.run.optimiser.plain_descent and (evidence.study.huge or _suits_lbfgs(evidence)):
         title, optimizer = "L-BFGS", "lbfgs"
     else:
         title, optimizer = "Newton", "newton"
@@ -109,13 +109,13 @@ def slow(evidence: Evidence) -> Diagnosis | None:
 def _can_overshoot(evidence: Evidence) -> bool:
     """Up to α = 2/L every step lowers J, so a rise there is only rounding."""
     run = evidence.run
-    return run.optimiser.uses_alpha and run.alpha > 2 * evidence.problem.objective.safe_alpha
+    return run.optimiser.plain_descent and run.alpha > 2 * evidence.problem.objective.safe_alpha
 
 
 def _can_crawl(evidence: Evidence) -> bool:
     """Whether being far from the optimum would be news, and not the work of too large an α."""
     run = evidence.run
-    if not run.optimiser.uses_alpha:
+    if not run.optimiser.plain_descent:
         # These cannot be forecast, and one that the user cut short did as it was told.
         return evidence.outcome is not None and evidence.steps != evidence.settings.steps
     if _can_overshoot(evidence):

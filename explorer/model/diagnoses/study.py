@@ -91,11 +91,17 @@ class Study:
         method = "lbfgs" if self.huge else "newton"
         reached, steps = (start, math.inf), 0
 
+        def pushes_an_outlier(step: Floats) -> bool:
+            """Newton's method then gains little for a few steps, and afterwards much."""
+            unpenalised = method == "newton" and not objective.l2
+            return unpenalised and bool(objective.margins(step).max() > 0.4)
+
         def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
             nonlocal reached, steps
             self.pause()
-            gain, reached, steps = reached[1] - cost, (theta, cost), steps + 1
-            return gain < 1e-4 * cost or cost < NEAR or steps > _MOST_STEPS[method]
+            (before, last_cost), reached, steps = reached, (theta, cost), steps + 1
+            done = last_cost - cost < 1e-4 * cost and not pushes_an_outlier(theta - before)
+            return done or cost < NEAR or steps > _MOST_STEPS[method]
 
         OPTIMISERS[method].minimise(objective, start, visit, math.nan)
         return reached

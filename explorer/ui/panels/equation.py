@@ -56,7 +56,8 @@ class Equation(QWidget):
         indent, line = look.px(18), look.px(_LINE)
         width = (self.width() - 2 * _MARGIN) / columns
         font = look.font(SMALL if columns > 1 else LARGE if rows == 1 and terms <= 3 else BODY)
-        blocks = self.lines(QFontMetrics(font), width - indent, max(1, _LINES // rows))
+        room = width - indent - look.px(8) * (columns > 1)
+        blocks = self.lines(QFontMetrics(font), room, max(1, _LINES // rows))
         if rows > len(blocks):
             blocks[-1] = [f"and {rows - len(blocks) + 1} more classes, in the Weights view"]
         height = math.ceil(sum(map(len, blocks)) / columns)

@@ -98,6 +98,8 @@ class Canvas(Scene):
             return
         self.setFocus()
         self.state.release()
+        # Equal units widen the view. Points placed in that margin must be in every export too.
+        self.state.bounds = self.view.bounds
         self._button, self._gesture = event.button(), self._gesture_for(event, pixel)
         if self._gesture.repeats:
             self._repeat.start()

@@ -75,7 +75,7 @@ class CostCurve(Plot):
             entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
             entries.append(Entry("before each edit", _grey()))
-        self.set_legend(entries, 1 + (len(entries) > 2))
+        self.set_legend(entries, max(1, (len(entries) + 1) // 2))
 
     def draw(self, sketch: Sketch) -> None:
         self.draw_grid(sketch)

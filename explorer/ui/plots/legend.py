@@ -11,6 +11,8 @@ from explorer.ui import theme
 from explorer.ui.plots.markers import Marker, paint_marker
 from explorer.ui.theme import SMALL
 
+_SHORTEST = 90
+
 
 class Entry(NamedTuple):
     """Words, after a marker, or a line of that colour, or nothing."""
@@ -18,6 +20,12 @@ class Entry(NamedTuple):
     text: str
     mark: Marker | str | None = None
     dashed: bool = False
+
+
+class _Place(NamedTuple):
+    words: str
+    row: int
+    x: float
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
@@ -35,20 +43,18 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         painter.setFont(look.font(SMALL))
         metrics, line = QFontMetrics(look.font(SMALL)), look.px(18)
         rows = max(1, int(self.height() // line))
-        x, y = 0.0, line / 2
         # The longest entries give way first, down to a length that still says something.
-        widths = sorted(metrics.horizontalAdvance(entry.text) + 2 for entry in self.entries)
-        room = rows * self.width() - look.px(36) * len(widths)
-        shares = ((room - sum(widths[:k])) / (len(widths) - k) for k in range(len(widths)))
-        longest = int(max(look.px(150), *shares)) if widths else 0
-        for text, mark, dashed in self.entries:
-            words = metrics.elidedText(text, Qt.TextElideMode.ElideRight, longest)
-            indent = 0 if mark is None else look.px(20 if isinstance(mark, str) else 16)
-            if x + indent + metrics.horizontalAdvance(words + "…") > self.width():
-                if y + line > rows * line:
-                    painter.drawText(QPointF(x - look.px(8), y + look.px(4)), "…")
-                    return
-                x, y = 0.0, y + line
+        widest = max((metrics.horizontalAdvance(entry.text) for entry in self.entries), default=0)
+        for longest in range(max(min(widest + 2, int(self.width()) - look.px(32)), 1), 0, -6):
+            places = self._flow(metrics, longest)
+            if not places or places[-1].row < rows or longest <= look.px(_SHORTEST):
+                break
+        end = QPointF()
+        for (_text, mark, dashed), (words, row, x) in zip(self.entries, places, strict=True):
+            if row == rows:
+                painter.drawText(end, " …")
+                return
+            y = (row + 0.5) * line
             if isinstance(mark, str):
                 pen = QPen(QColor(mark), 2 * look.weight)
                 if dashed:
@@ -57,6 +63,23 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 painter.drawLine(QLineF(x + 1, y, x + look.px(14), y))
             elif mark:
                 paint_marker(painter, mark, x + look.px(6), y)
+            start = QPointF(x + _indent(mark), y + look.px(4))
             painter.setPen(QColor(look.muted))
-            painter.drawText(QPointF(x + indent, y + look.px(4)), words)
-            x += indent + metrics.horizontalAdvance(words) + look.px(13)
+            painter.drawText(start, words)
+            end = start + QPointF(metrics.horizontalAdvance(words), 0)
+
+    def _flow(self, metrics: QFontMetrics, longest: int) -> list[_Place]:
+        """Where each entry goes, with its words cut to that many pixels."""
+        places, row, x = [], 0, 0.0
+        for text, mark, _ in self.entries:
+            words = metrics.elidedText(text, Qt.TextElideMode.ElideRight, longest)
+            width = _indent(mark) + metrics.horizontalAdvance(words)
+            if x and x + width + metrics.horizontalAdvance("…") > self.width():
+                row, x = row + 1, 0.0
+            places.append(_Place(words, row, x))
+            x += width + theme.current().px(13)
+        return places
+
+
+def _indent(mark: Marker | str | None) -> int:
+    return 0 if mark is None else theme.current().px(20 if isinstance(mark, str) else 16)

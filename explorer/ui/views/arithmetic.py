@@ -179,9 +179,9 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     blocks.append(
         Words(f"The sum is over the m = {frame.problem.objective.m:,} training points.{scaled}")
     )
-    if run.optimiser.uses_alpha:
+    if run.optimiser.plain_descent:
         blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_n(run.alpha)}"]))
-    else:
+    elif not run.optimiser.uses_alpha:
         blocks.append(
             Words(
                 f"{run.optimiser.title} has no α. It picks a direction from ∇J and the "
