@@ -15,6 +15,9 @@ from explorer.model.features import exponents, monomials
 from explorer.model.objective import Objective
 from explorer.model.terms import Term, can_centre
 
+SMALL_CHANGE = 0.4
+"""Newton's step raises a margin by about 1 while it pushes that point away, else by far less."""
+
 _CONTESTED = 10.0
 _TIED = 1e-11
 _SAMPLE = 2_000
@@ -69,7 +72,7 @@ def step_is_free(
     That can be believed unless the contested points merely look alike.
     """
     change = objective.margins(step)
-    if not (change.max() > 0.4 and change.min() > -1e-9 * change.max()):
+    if not (change.max() > SMALL_CHANGE and change.min() > -1e-9 * change.max()):
         return False
     contested = contested_points(objective, theta)
     sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.free_direction import Balanced, contested_points
+from explorer.model.free_direction import SMALL_CHANGE, Balanced, contested_points
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import Iterate, Newton
 from explorer.model.problem import Problem
@@ -104,7 +104,8 @@ def _is_settled(here: Iterate) -> bool:
     """Whether the next step gains nothing, and is not still pushing an outlier out of the way."""
     objective, (step, _) = here.method.objective, here.step()
     change = objective.margins(step)[objective.margins(here.theta) < _SAFE_MARGIN]
-    return bool(-np.vdot(here.gradient, step) < 1e-10 and abs(change).max(initial=0) < 0.4)
+    gain = -np.vdot(here.gradient, step)
+    return bool(gain < 1e-10 and abs(change).max(initial=0) < SMALL_CHANGE)
 
 
 def _are_sharp(features: Floats) -> bool:

@@ -19,14 +19,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask
-from explorer.model.free_direction import has_free_direction, step_is_free
+from explorer.model.free_direction import SMALL_CHANGE, has_free_direction, step_is_free
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import Iterate, Newton
 from explorer.model.outliers import descend
 from explorer.model.problem import Problem
 from explorer.model.speed.reductions import largest
 
-_SMALL_CHANGE = 0.4
 _PLAIN_STEPS = 6
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
@@ -108,7 +107,7 @@ def every_point_right(problem: Problem, theta: Floats) -> bool:
 
 def _changes_little(objective: Objective, step: Floats) -> bool:
     return all(
-        largest(abs(objective.margins(step, block))) < _SMALL_CHANGE for block in objective.blocks
+        largest(abs(objective.margins(step, block))) < SMALL_CHANGE for block in objective.blocks
     )
 
 

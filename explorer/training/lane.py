@@ -23,7 +23,7 @@ class Lane(Generic[T]):
     def __init__(self, deliver: Callable[[T], None]) -> None:
         self._deliver = deliver
         self._pool = ThreadPoolExecutor(1, "lane", take_rank, (Rank.LANE,))
-        self._turns: list[Future[None]] = []
+        self._futures: list[Future[None]] = []
         self._lock = threading.Lock()
         self._waiting: Callable[[], Iterable[T | None]] | None = None
         self._result: T | None = None
@@ -32,13 +32,13 @@ class Lane(Generic[T]):
 
     @property
     def busy(self) -> bool:
-        return bool(self._turns)
+        return bool(self._futures)
 
     def request(self, job: Callable[[], Iterable[T | None]]) -> None:
         with self._lock:
             replaced, self._waiting = self._waiting, job
         if replaced is None and not self._closed:
-            self._turns.append(self._pool.submit(self._run_the_newest))
+            self._futures.append(self._pool.submit(self._run_the_newest))
 
     def cancel(self) -> None:
         """Drop what is waiting, running or uncollected."""
@@ -47,8 +47,8 @@ class Lane(Generic[T]):
             self._waiting = self._result = None
 
     def collect(self) -> None:
-        while self._turns and self._turns[0].done():
-            self._turns.pop(0).result()
+        while self._futures and self._futures[0].done():
+            self._futures.pop(0).result()
         with self._lock:
             result, self._result = self._result, None
         if result is not None:
@@ -62,14 +62,14 @@ class Lane(Generic[T]):
 
     def join(self) -> None:
         """Wait until no job is running."""
-        wait(self._turns)
+        wait(self._futures)
 
     def close(self) -> None:
         """Stop for good, and wait for the thread."""
         self._closed = True
         self.cancel()
         self._pool.shutdown()
-        self._turns.clear()
+        self._futures.clear()
 
     def _run_the_newest(self) -> None:
         with self._lock:

@@ -36,7 +36,7 @@ class Source:
     def opening(self) -> str:
         """The beginning of the text, from which its format is told."""
         raw = self.bytes_at(0, OPENING_BYTES)
-        return raw.decode("ascii" if _is_ascii(raw) else self._encoding(0), errors="ignore")
+        return raw.decode("ascii" if _is_ascii(raw) else self._first_encoding, errors="ignore")
 
     @cached_property
     def opening_lines(self) -> list[str]:
@@ -81,7 +81,9 @@ class Source:
             if decoder is None and _is_ascii(raw):
                 yield raw
                 continue
-            decoder = decoder or codecs.getincrementaldecoder(self._encoding(start))()
+            if decoder is None:
+                encoding = self._encoding(start) if start else self._first_encoding
+                decoder = codecs.getincrementaldecoder(encoding)()
             try:
                 yield decoder.decode(raw, final=start + CHUNK_BYTES >= self.size).encode()
             except UnicodeError:
@@ -89,6 +91,10 @@ class Source:
                     "The text is cut short or changes its encoding part of the way through. "
                     "Save the table as CSV (UTF-8)."
                 ) from None
+
+    @cached_property
+    def _first_encoding(self) -> str:
+        return self._encoding(0)
 
     def _encoding(self, start: int) -> str:
         """The encoding of the piece that begins there."""

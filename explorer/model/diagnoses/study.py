@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.free_direction import SMALL_CHANGE
 from explorer.model.objective import Objective
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import NEAR
@@ -94,7 +95,7 @@ class Study:
         def pushes_an_outlier(step: Floats) -> bool:
             """Newton's method then gains little for a few steps, and afterwards much."""
             unpenalised = method == "newton" and not objective.l2
-            return unpenalised and bool(objective.margins(step).max() > 0.4)
+            return unpenalised and bool(objective.margins(step).max() > SMALL_CHANGE)
 
         def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
             nonlocal reached, steps

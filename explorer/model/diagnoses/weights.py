@@ -35,18 +35,14 @@ def separable(evidence: Evidence) -> Diagnosis | None:
 
 
 def undetermined(evidence: Evidence) -> Diagnosis | None:
-    study, objective, features = (
-        evidence.study,
-        evidence.problem.objective,
-        evidence.problem.features,
-    )
-    m, terms = objective.m, objective.shape[1]
+    study, terms = evidence.study, evidence.problem.features.terms
+    m, n = evidence.problem.objective.m, len(terms)
     # Everyone's first two clicks are too few for a line, and being separable says all there is.
     if evidence.settings.l2 or (m == 2 and evidence.settings.degree == 1 and evidence.separable):
         return None
-    if m < terms:
-        message = f"{counted(m, 'point')} cannot fix {terms} weights: many θ fit equally well."
-    elif _terms_repeat(study) and tell_terms_apart(study.sample.points, features.terms):
+    if m < n:
+        message = f"{counted(m, 'point')} cannot fix {n} weights: many θ fit equally well."
+    elif _terms_repeat(study) and tell_terms_apart(study.sample.points, terms):
         return Diagnosis(
             "undetermined",
             "Far outliers squeeze the other points together, so rounding blurs the best θ.",
