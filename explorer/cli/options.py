@@ -12,10 +12,13 @@ from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.settings import MODES, Settings
+from explorer.model.settings import MODES, STARTS, Settings, StartName
 
 _TABLE_OPTIONS = ("x1", "x2", "label", "sheet", "decimal", "header")
-_SETTINGS = ("mode", "degree", "l2", "scaling", "optimizer", "alpha", "steps", "threshold")
+_SETTINGS = (
+    *("mode", "degree", "l2", "scaling", "threshold"),
+    *("optimizer", "alpha", "steps", "start", "seed"),
+)
 
 
 def parser_for(command: str, description: str, optimizer: str) -> argparse.ArgumentParser:
@@ -44,19 +47,29 @@ def parser_for(command: str, description: str, optimizer: str) -> argparse.Argum
     model.add_argument("--optimizer", choices=list(OPTIMISERS), help=f"default: {optimizer}")
     model.add_argument("--alpha", type=float, metavar="A", help="α for gd (default: automatic)")
     model.add_argument("--steps", type=int, metavar="N", help="the step limit")
+    model.add_argument(
+        "--start", choices=STARTS, help="θ = 0, or a poor guess (default: zero; guess for a GIF)"
+    )
+    model.add_argument("--seed", type=int, metavar="N", help="varies the guess (default: 0)")
     model.add_argument("--threshold", type=float, metavar="T", help="in binary mode (default: 0.5)")
     return parser
 
 
-def load(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
-    """The file with the options applied, and for a table the account of its reading."""
-    project, imported = _read(arguments)
+def load(
+    arguments: argparse.Namespace, start: StartName = "zero"
+) -> tuple[Project, tables.Imported | None]:
+    """The file with the options applied, and for a table the account of its reading.
+
+    `start` is a table's default.
+    """
+    project, imported = _read(arguments, start)
     changes = {name: getattr(arguments, name) for name in _SETTINGS}
     if arguments.positive is not None:
         changes["positive"] = _find_class(project.document, arguments.positive)
     document = configure(project.document, **{k: v for k, v in changes.items() if v is not None})
     _warn_of_idle_options(arguments, document.settings)
-    moment = project.moment if document.trains_like(project.document) else Moment()
+    as_saved = document.trains_like(project.document) and arguments.start is None
+    moment = project.moment if as_saved else Moment()
     return replace(project, document=document, moment=moment), imported
 
 
@@ -67,7 +80,9 @@ def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
         raise Refusal(f"Writing {output.name} would overwrite the table. Choose another name.")
 
 
-def _read(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
+def _read(
+    arguments: argparse.Namespace, start: StartName
+) -> tuple[Project, tables.Imported | None]:
     path = arguments.file
     if is_project(path):
         if any(getattr(arguments, name) is not None for name in _TABLE_OPTIONS):
@@ -78,7 +93,9 @@ def _read(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | Non
     )
     columns = tables.choose_columns(table, arguments.x1, arguments.x2, arguments.label)
     imported = tables.to_dataset(table, columns)
-    document = configure(Document.of(imported.dataset), optimizer=arguments.default_optimizer)
+    document = configure(
+        Document.of(imported.dataset), optimizer=arguments.default_optimizer, start=start
+    )
     return Project(document), imported
 
 

@@ -20,7 +20,7 @@ def main(words: list[str]) -> int:
     options.check_output(arguments.file, arguments.output, list(_SIZES))
     suffix = arguments.output.suffix.lower()
     width, height = _size(arguments.size or _SIZES[suffix])
-    project, imported = options.load(arguments)
+    project, imported = options.load(arguments, "guess" if suffix == ".gif" else "zero")
     if imported and len(imported.skipped):
         print(skipped_text(imported.skipped), file=sys.stderr)
 

@@ -44,6 +44,7 @@ def facts(
         "threshold": settings.threshold,
         "optimizer": settings.optimizer,
         "alpha": None if math.isnan(run.alpha) else run.alpha,
+        "start": settings.start,
         "terms": result.terms,
         "theta": result.theta.tolist(),
         "cost": result.cost,
@@ -82,6 +83,7 @@ def _summary(found: dict[str, Any]) -> list[list[str]]:
         others = " against all the others" if len(found["classes"]) > 2 else ""
         model.append(f"positive class {found['positive']}{others}")
     alpha = "" if found["alpha"] is None else f", α = {found['alpha']:.6g}"
+    start = ", from a poor guess" * (found["start"] == "guess")
     held_out = found["held_out"]
     trained = found["points"] - (held_out["points"] if held_out else 0)
 
@@ -92,7 +94,7 @@ def _summary(found: dict[str, Any]) -> list[list[str]]:
     rows += [
         ["Classes", ", ".join(f"{name} ({count:,})" for name, count in classes)],
         ["Model", ", ".join(model)],
-        ["Optimiser", OPTIMISERS[found["optimizer"]].title + alpha],
+        ["Optimiser", OPTIMISERS[found["optimizer"]].title + alpha + start],
         ["Outcome", ending(found["outcome"], found["steps"])],
         ["Cost J", cost_text(found["cost"])],
         ["Right", _right(found["accuracy"], trained)],

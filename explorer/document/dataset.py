@@ -26,10 +26,11 @@ class PointClass:
 class Dataset:
     """m points with one or two features.
 
-    points    (m, 1) or (m, 2), finite
-    labels    (m,), each an index into `classes`
-    numbers   (m,), rising: a point keeps its number through every edit
-    one_unit  both axes have one unit, as on drawn data, so they are scaled and drawn alike
+    points      (m, 1) or (m, 2), finite
+    labels      (m,), each an index into `classes`
+    numbers     (m,), rising: a point keeps its number through every edit
+    one_unit    both axes have one unit, as on drawn data, so they are scaled and drawn alike
+    table_rows  how many rows the points' table has, or 0. A higher number is an added point's
     """
 
     points: Floats
@@ -39,6 +40,7 @@ class Dataset:
     axis_names: tuple[str, ...] = AXIS_NAMES
     label_name: str = "class"
     one_unit: bool = False
+    table_rows: int = 0
 
     def __post_init__(self) -> None:
         check_counts(len(self.points), len(self.classes))
@@ -89,6 +91,20 @@ class Dataset:
     def present(self) -> tuple[int, ...]:
         """The classes that have points. Only these enter the model."""
         return tuple(k for k, count in enumerate(self.counts) if count)
+
+    @property
+    def added(self) -> int:
+        """How many points, the last ones, were added to a table's own."""
+        if not self.table_rows:
+            return 0
+        return len(self) - int(self.numbers.searchsorted(self.table_rows, "right"))
+
+    def point_name(self, row: int) -> str:
+        """What the window calls one of the points."""
+        number = int(self.numbers[row])
+        if not self.table_rows:
+            return f"Point {number}"
+        return f"Row {number}" if number <= self.table_rows else f"Added point {number}"
 
     def rows_of(self, numbers: Integers) -> Integers:
         """The rows of those points with the given numbers that exist."""

@@ -54,11 +54,11 @@ class Document:
     def carries_on_from(self, before: "Document") -> bool:
         """Whether training goes on from the boundary on show, or starts again.
 
-        A new optimiser, cost, scaling or split is chosen in order to watch it work, a race needs
-        a fair start, and other columns are another data set. The model itself restarts on a
+        A new optimiser, cost, scaling, split or start is chosen in order to watch it work, a race
+        needs a fair start, and other columns are another data set. The model itself restarts on a
         change of mode or classes, or with fewer terms.
         """
-        fresh = ("optimizer", "cost", "scaling", "held_out", "seed")
+        fresh = ("optimizer", "cost", "scaling", "held_out", "seed", "start")
         now, then = self.dataset, before.dataset
         return (
             not self.rivals

@@ -1,5 +1,6 @@
 """Edits: each takes a document and returns the next. Points are named by their numbers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from string import ascii_uppercase
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.document.dataset import Dataset, PointClass
+from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document
 from explorer.model.arrays import Floats, Integers
 from explorer.model.limits import Refusal
@@ -17,7 +18,7 @@ from explorer.model.settings import Settings
 
 def add_points(document: Document, points: Floats, label: int) -> Document:
     data = document.dataset
-    first = int(data.numbers[-1]) + 1 if len(data) else 1
+    first = max(int(data.numbers[-1]) if len(data) else 0, data.table_rows) + 1
     return _with(
         document,
         points=np.concatenate([data.points, points]),
@@ -79,6 +80,12 @@ def rename_class(document: Document, label: int, name: str) -> Document:
     if name in names:
         raise Refusal(f"There is already a class called “{name}”.")
     return _restyle(document, label, name=name)
+
+
+def rename_axes(document: Document, names: Sequence[str]) -> Document:
+    """An empty name gives the axis its symbol again."""
+    names = tuple(name.strip() or symbol for name, symbol in zip(names, AXIS_NAMES, strict=False))
+    return document if names == document.dataset.axis_names else _with(document, axis_names=names)
 
 
 def recolour_class(document: Document, label: int, colour: str | None) -> Document:

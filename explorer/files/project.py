@@ -19,7 +19,7 @@ from explorer.model.settings import Settings
 
 SUFFIX = ".logit"
 FORMAT = "logit-explorer"
-VERSION = 1
+VERSION = 2
 
 # Points are converted a block at a time, because one long call would hold up the window.
 _BLOCK_ROWS = 10_000
@@ -44,10 +44,13 @@ class _Run(msgspec.Struct, forbid_unknown_fields=True):
     theta: list[list[float]] | None = None
 
 
-class _File(_Header, forbid_unknown_fields=True):
+class _File(_Header, forbid_unknown_fields=True, kw_only=True):
+    """Version 1 lacks `table_rows` and the setting `start`, and means their defaults."""
+
     axes: Annotated[list[str], msgspec.Meta(min_length=1, max_length=2)]
     label: str
     one_unit: bool
+    table_rows: Annotated[int, msgspec.Meta(ge=0, le=2**52)] = 0
     classes: Annotated[list[_Class], msgspec.Meta(min_length=1)]
     settings: Settings
     rivals: Annotated[list[Settings], msgspec.Meta(max_length=MAX_RIVALS)]
@@ -83,15 +86,16 @@ def encode_project(project: Project) -> bytes:
     head = _File(
         FORMAT,
         VERSION,
-        list(data.axis_names),
-        data.label_name,
-        data.one_unit,
-        [_Class(c.name, c.style, c.colour) for c in data.classes],
-        document.settings,
-        list(document.rivals),
-        _Run(_listed(start), moment.step, _listed(moment.theta)),
-        project.view,
-        msgspec.Raw(b"[]"),
+        axes=list(data.axis_names),
+        label=data.label_name,
+        one_unit=data.one_unit,
+        table_rows=data.table_rows,
+        classes=[_Class(c.name, c.style, c.colour) for c in data.classes],
+        settings=document.settings,
+        rivals=list(document.rivals),
+        run=_Run(_listed(start), moment.step, _listed(moment.theta)),
+        view=project.view,
+        points=msgspec.Raw(b"[]"),
     )
     # The points come last, and are written apart so that each takes one line.
     text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
@@ -172,6 +176,7 @@ def _dataset(file: _File, table: Floats) -> Dataset:
         tuple(file.axes),
         file.label,
         file.one_unit,
+        file.table_rows,
     )
 
 

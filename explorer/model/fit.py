@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from explorer.model.arrays import Floats, Mask, is_masked
 from explorer.model.hypothesis import REST
 from explorer.model.labels import encode_labels
-from explorer.model.limits import Refusal, check_magnitude
+from explorer.model.limits import MAX_MAGNITUDE, Refusal, check_magnitude
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
-from explorer.model.settings import Mode, Settings, default_mode
+from explorer.model.settings import Mode, Settings, StartName, default_mode
 from explorer.model.terms import term_name
 
 _BLOCK = 65_536
@@ -108,11 +108,14 @@ def fit(
     steps: int | None = None,
     positive: Any = None,
     threshold: float = 0.5,
+    start: StartName | ArrayLike = "zero",
+    seed: int = 0,
 ) -> Result:
     """Fit logistic regression to points (m, 2) or (m, 1) and their m labels.
 
     `mode` is binary for two classes and softmax for more, unless it is given. `l2` is λ, which
-    is 1/C in scikit-learn. Input that cannot be used raises a ValueError that names the cause.
+    is 1/C in scikit-learn. `start` is "zero", "guess" or a θ in the data's units. Input that
+    cannot be used raises a ValueError that names the cause.
     """
     coordinates = _as_points(points)
     names, indices = encode_labels(labels, len(coordinates))
@@ -128,9 +131,28 @@ def fit(
         steps=steps,
         positive=None if positive is None else names.index(positive),
         threshold=threshold,
+        start=cast(StartName, start) if isinstance(start, str) else "zero",
+        seed=seed,
     )
     sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1, dtype=np.int32))
-    return Result(Run(Problem(sample, settings)).train(), names)
+    problem = Problem(sample, settings)
+    theta = None if isinstance(start, str) else _as_theta(start, problem)
+    return Result(Run(problem, theta).train(), names)
+
+
+def _as_theta(start: ArrayLike, problem: Problem) -> Floats:
+    """The θ that the optimiser works with, from one in the data's units."""
+    try:
+        theta = np.atleast_2d(np.asarray(start, dtype=np.float64))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Refusal(f'The start must be "zero", "guess" or numbers: {error}') from error
+    if theta.shape != problem.objective.shape or not abs(theta).max() <= MAX_MAGNITUDE:
+        terms = ", ".join(map(term_name, problem.features.terms))
+        raise Refusal(
+            f"A starting θ must be finite and have the shape {problem.objective.shape}, "
+            f"for the terms {terms}."
+        )
+    return problem.features.from_data_units(theta)
 
 
 def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:

@@ -6,10 +6,11 @@ from explorer.model.arrays import Floats
 from explorer.model.hypothesis import REST, Hypothesis
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Mode, Settings
+from explorer.model.settings import Mode, Settings, StartName
 from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
 
 MODE_TITLES: dict[Mode, str] = {"binary": "Binary", "ovr": "One-vs-rest", "softmax": "Softmax"}
+START_TITLES: dict[StartName, str] = {"guess": "a poor guess", "zero": "θ = 0"}
 
 _ENDINGS: dict[Outcome, str] = {
     "converged": "Converged after {}",
@@ -71,6 +72,7 @@ def run_titles(runs: Sequence[Settings]) -> list[str]:
             "scaled" if run.scaling else "unscaled",
             f"{percent(run.held_out)} held out",
             f"seed {run.seed}",
+            f"from {START_TITLES[run.start]}",
             "no step limit set" if run.steps is None else counted(run.steps, "step"),
         )
         for run in runs

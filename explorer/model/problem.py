@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.guess import poor_guess, within_span
 from explorer.model.hypothesis import REST, Hypothesis
 from explorer.model.limits import Refusal
 from explorer.model.losses import CrossEntropy, LogLoss, Loss, SquaredError
@@ -14,7 +15,7 @@ from explorer.model.settings import Settings
 from explorer.model.split import held_out_mask
 
 Start = Floats | Hypothesis | None
-"""Where a run begins: this θ, carrying on from this hypothesis, or θ = 0."""
+"""Where a run begins: this θ, carrying on from this hypothesis, or as the settings say."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +96,11 @@ class Problem:
         return scores
 
     def starting_theta(self, start: Start) -> Floats:
+        if isinstance(start, np.ndarray):
+            return self.features.without_multiples(start)
         zero = np.zeros(self.objective.shape)
-        if not isinstance(start, Hypothesis):
-            return zero if start is None else self.features.without_multiples(start)
-        if not self.continues(start):
-            return zero
+        if start is None or not self.continues(start):
+            return self._guess() if self.settings.start == "guess" else zero
         # Halving leaves the 0.5 boundary where it is and only softens the shading. Without it,
         # one contrary click can raise J into the thousands, and recovery takes as many steps.
         with np.errstate(all="ignore"):
@@ -119,6 +120,17 @@ class Problem:
             and (start.mode, start.outputs) == (self.settings.mode, self.outputs)
             and set(start.features.terms) <= set(self.features.terms)
         )
+
+    def _guess(self) -> Floats:
+        theta = poor_guess(
+            self.sample.points[self.training],
+            self.objective.targets,
+            self.features,
+            self.sample.one_unit,
+            self.settings.mode == "softmax",
+            self.settings.seed,
+        )
+        return within_span(theta, self.objective.gram)
 
     def _objective(self, matrix: Floats, rows: Mask | slice, l2: float) -> Objective:
         targets = np.ascontiguousarray(self.targets[:, rows])

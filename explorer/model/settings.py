@@ -11,6 +11,8 @@ from explorer.model.terms import INTERCEPT, Term, terms_up_to
 
 Mode = Literal["binary", "ovr", "softmax"]
 Cost = Literal["log", "squared"]
+StartName = Literal["zero", "guess"]
+STARTS: tuple[StartName, ...] = get_args(StartName)
 MODES: tuple[Mode, ...] = get_args(Mode)
 _COSTS: tuple[Cost, ...] = get_args(Cost)
 MAX_HELD_OUT = 0.9
@@ -27,6 +29,7 @@ class Settings:
     threshold  binary mode says "positive" where h is at least this
     cost       "squared" swaps log loss for squared error, in binary mode only
     held_out   the share of each class that is kept out of training, drawn with `seed`
+    start      where a run begins: at θ = 0, or at a poor guess, which `seed` varies
     """
 
     mode: Mode = "binary"
@@ -42,11 +45,13 @@ class Settings:
     cost: Cost = "log"
     held_out: float = 0.0
     seed: int = 0
+    start: StartName = "zero"
 
     def __post_init__(self) -> None:
         _check_choice("mode", self.mode, MODES)
         _check_choice("optimizer", self.optimizer, tuple(OPTIMISERS))
         _check_choice("cost", self.cost, _COSTS)
+        _check_choice("start", self.start, STARTS)
         _check_whole("The degree", self.degree, 1, MAX_DEGREE)
         _check_whole("The seed", self.seed, 0, 2**32 - 1)
         if self.steps is not None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QFileDialog, QLineEdit, QWidget
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
+from explorer.document.edits import configure
 from explorer.document.examples import EXAMPLES, Recipe, generate
 from explorer.files.atomic import write_atomically
 from explorer.files.project import SUFFIX, is_project, load_project, save_project
@@ -126,6 +127,7 @@ class Filing(QObject):
             document = run_task(
                 self._window, "Generating…", lambda _: generate(name, recipe), False
             )
+            document = configure(document, start="guess")
             self.adopt(Project(document), Origin(EXAMPLES[name].title, generated=document.dataset))
 
     def choose_example(self) -> None:

@@ -80,7 +80,8 @@ class Importer:
         if (imported := reading.imported) and self._filing.may_discard():
             self._readings = {}
             origin = Origin(name, source=source, reading=reading)
-            self._filing.adopt(Project(Document.of(imported.dataset)), origin, saved=bool(source))
+            document = edits.configure(Document.of(imported.dataset), start="guess")
+            self._filing.adopt(Project(document), origin, saved=bool(source))
             self._report(imported)
             if source:
                 remember(source)

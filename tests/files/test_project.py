@@ -74,7 +74,7 @@ def changed(**changes):
         (b"", "damaged"),
         (b"x,y,class\n1,2,a", "not a project"),
         (VERSION_1.read_bytes()[:-40], "damaged"),
-        (changed(version=2, later="anything"), "newer version"),
+        (changed(version=3, later="anything"), "newer version"),
         (changed(format="other"), "not a Logit Explorer project"),
         (changed(points=[[1, 0, 0, 7]]), "class does not exist"),
         (changed(points=[[1, 0, 0]]), "4 values"),

@@ -101,7 +101,7 @@ def test_the_admissions_exercise_on_default_settings(user, real_data):
     user.keys("Ctrl+O")
     user.wait(lambda: user.frame)
     assert user.frame.run.optimiser.title == "Gradient descent"
-    assert round(user.frame.run.at(0)[1], 3) == 0.693
+    assert user.frame.run.at(0)[1] > 2  # a poor guess
     user.keys("End")
     user.rest()
     assert user.status.endswith("J = 0.203498  ·  89 of 100 right (89%)")

@@ -106,6 +106,7 @@ def to_dataset(
         np.flatnonzero(usable) + 1,  # a point's number is its row in the table
         tuple(PointClass(name, style) for style, name in enumerate(classes.names)),
         *_names(table, features, columns.label),
+        table_rows=len(usable),
     )
     notes = (
         *table.notes,

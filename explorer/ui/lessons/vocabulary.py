@@ -6,6 +6,7 @@ from explorer.files.lesson import Vocabulary
 from explorer.training.goals import MEASURES
 from explorer.ui.lessons.hiding import CONTROLS
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
+from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.pointer import Tool
 from explorer.ui.views import VIEWS
 from explorer.ui.views.arithmetic import PART
@@ -22,6 +23,7 @@ VOCABULARY = Vocabulary(
     views=VIEWS,
     options={
         **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED), bool),
+        **dict.fromkeys((switch.option for switch in SWITCHES), bool),
         **dict.fromkeys((FOCUS, ACROSS, UP, ALONE), int),
         PART: Literal["point", "step"],
         REGIONS: Literal["claims", "softmax"],

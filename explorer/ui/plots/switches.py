@@ -1,0 +1,23 @@
+"""The parts of the canvas that can be switched on and off. Each is one of the saved options."""
+
+from typing import NamedTuple
+
+from explorer.ui.state import State
+
+
+class Switch(NamedTuple):
+    option: str
+    title: str
+    default: bool
+
+    def is_on(self, state: State) -> bool:
+        return bool(state.option(self.option, self.default))
+
+
+BOUNDARY = Switch("canvas.boundary", "Decision boundary", True)
+TRAIL = Switch("canvas.trail", "Trail of earlier boundaries", True)
+SHADING = Switch("canvas.shading", "Probability shading", True)
+CONTOURS = Switch("canvas.contours", "Probability contours", False)
+SCALE = Switch("canvas.scale", "Colour scale", False)
+RINGS = Switch("canvas.rings", "Rings on misclassified points", True)
+SWITCHES = (BOUNDARY, TRAIL, SHADING, CONTOURS, SCALE, RINGS)
