@@ -1,4 +1,7 @@
-"""Controls that hold a value. They report only what the user does, never what they are shown."""
+"""Controls that hold a value. They report only what the user does, never what they are shown.
+
+None of them takes the wheel, which belongs to the panel that scrolls.
+"""
 
 import math
 from collections.abc import Callable, Mapping
@@ -23,7 +26,10 @@ from PySide6.QtWidgets import (
 
 from explorer.ui import theme
 from explorer.ui.controls import button, described
+from explorer.ui.keys import give_keys_back
 from explorer.ui.layout import holding, row, with_role
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Segments(QWidget):
@@ -69,6 +75,9 @@ class Choice(QComboBox):
             self.addItems(list(choices.values()))
         self.setCurrentIndex(list(choices).index(value) if value in choices else 0)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
 
 class WholeNumber(QSpinBox):
     def __init__(
@@ -76,6 +85,7 @@ class WholeNumber(QSpinBox):
     ) -> None:
         super().__init__(minimum=span[0], maximum=span[1])
         self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # or the wheel would give it the keys
         described(self, name, tip)
         self.valueChanged.connect(lambda value: changed(value))
 
@@ -83,6 +93,14 @@ class WholeNumber(QSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in _ENTER:
+            give_keys_back(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class NumberField(QLineEdit):
@@ -112,6 +130,11 @@ class NumberField(QLineEdit):
             if event.key() == Qt.Key.Key_Space or undoing:
                 return False
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in _ENTER:
+            give_keys_back(self)
 
     def _finish(self) -> None:
         if not self.isModified():
@@ -177,7 +200,7 @@ class Slider(QSlider):
         self._released()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # it belongs to the panel that scrolls
+        event.ignore()
 
     def _report(self, value: int) -> None:
         self._moved(value / self.maximum())

@@ -1,8 +1,8 @@
-"""Which keys a focused control keeps from the window's single-key shortcuts."""
+"""Which keys a focused control keeps from the window's single-key shortcuts, and for how long."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSlider, QTableView, QWidget
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 _OWN_KEYS = (
@@ -20,3 +20,10 @@ def keeps_key(focus: QWidget | None, event: QKeyEvent) -> bool:
     return (typing and isinstance(focus, QTableView)) or any(
         isinstance(focus, kind) and event.key() in keys for kind, keys in _OWN_KEYS
     )
+
+
+def give_keys_back(control: QWidget) -> None:
+    """Let the main window's shortcuts have every key again. In a dialog, the control keeps them."""
+    # With no focus at all, Qt would give it to the first control when the window is next activated.
+    if isinstance(window := control.window(), QMainWindow):
+        window.setFocus()
