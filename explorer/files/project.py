@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -63,26 +64,43 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(path: Path, project: Project) -> None:
-    write_atomically(path, encode_project(project))
+def save_project(path: Path, project: Project) -> bytes:
+    """Gives the digest of what was written, for `has_changed`."""
+    content = encode_project(project)
+    write_atomically(path, content)
+    return sha256(content).digest()
 
 
 def load_project(path: Path) -> Project:
+    return load_with_digest(path)[0]
+
+
+def load_with_digest(path: Path) -> tuple[Project, bytes]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise Refusal(f"it is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        return decode_project(path.read_bytes())
+        content = path.read_bytes()
+        return decode_project(content), sha256(content).digest()
     except OSError as error:
         raise Refusal(f"Cannot open {path.name}: {error.strerror}.") from error
     except Refusal as error:
         raise Refusal(f"Cannot open {path.name}: {error}") from error
 
 
+def has_changed(path: Path, digest: bytes) -> bool:
+    """Whether a save would replace other content. Dates are too coarse, and copying alters them."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file_digest(file, sha256).digest() != digest
+    except OSError:
+        return True
+
+
 def encode_project(project: Project) -> bytes:
     document, moment = project.document, project.moment
-    data, start = document.dataset, moment.start
-    if isinstance(start, Hypothesis):
-        start = document.problem().starting_theta(start) if document.trainable else None
+    data = document.dataset
     head = _File(
         FORMAT,
         VERSION,
@@ -93,7 +111,7 @@ def encode_project(project: Project) -> bytes:
         classes=[_Class(c.name, c.style, c.colour) for c in data.classes],
         settings=document.settings,
         rivals=list(document.rivals),
-        run=_Run(_listed(start), moment.step, _listed(moment.theta)),
+        run=_Run(_listed(_first_theta(project)), moment.step, _listed(moment.theta)),
         view=project.view,
         points=msgspec.Raw(b"[]"),
     )
@@ -129,6 +147,16 @@ def decode_project(content: bytes) -> Project:
         _require(left < right and bottom < top and within, "its view is not a rectangle")
     start, theta = (_weights(rows, document) for rows in (file.run.start, file.run.theta))
     return Project(document, Moment(start, file.run.step, theta), file.view)
+
+
+def _first_theta(project: Project) -> Floats | None:
+    start = project.moment.start
+    if not isinstance(start, Hypothesis):
+        return start
+    try:
+        return project.document.problem().starting_theta(start)
+    except (Refusal, MemoryError):
+        return None  # such a model has no run, but its points and settings must still be saved
 
 
 def _encode_points(data: Dataset) -> bytes:

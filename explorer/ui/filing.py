@@ -15,10 +15,11 @@ from explorer.document.document import Document, Project
 from explorer.document.edits import configure
 from explorer.document.examples import EXAMPLES, Recipe, generate
 from explorer.files.atomic import write_atomically
-from explorer.files.project import SUFFIX, is_project, load_project, save_project
+from explorer.files.project import SUFFIX, has_changed, is_project, load_with_digest, save_project
 from explorer.ui.dialogs.example import ExampleDialog
 from explorer.ui.dialogs.messages import Answer, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
+from explorer.ui.keys import give_keys_back
 from explorer.ui.panels.notices import Banner
 from explorer.ui.recent import recent_files, remember
 from explorer.ui.state import State
@@ -35,6 +36,7 @@ class Origin:
     """Where the open work came from.
 
     path       the project file that Save writes to
+    digest     of that file's content, when this window last read or wrote it
     source     the table that the points came from, which is never written
     reading    that table in memory, so that its columns can be chosen again
     generated  an example's points, which are not the user's work until they are edited
@@ -42,6 +44,7 @@ class Origin:
 
     name: str = "Untitled"
     path: Path | None = None
+    digest: bytes = b""
     source: Path | None = None
     reading: "Reading | None" = None
     generated: Dataset | None = None
@@ -148,20 +151,37 @@ class Filing(QObject):
         """The open work stays as it is until the file has been read."""
         with refusals_shown(self._window):
             load = partial(
-                run_task, self._window, f"Opening {path.name}…", lambda _: load_project(path)
+                run_task, self._window, f"Opening {path.name}…", lambda _: load_with_digest(path)
             )
-            project = load()
+            loaded = load()
             asked = self.unsaved_work() is not None  # and so perhaps saved, to this very file
             if self.may_discard():
-                self.adopt(load() if asked else project, Origin(path.name, path))
+                project, digest = load() if asked else loaded
+                self.adopt(project, Origin(path.name, path, digest))
                 remember(path)
 
     def save(self) -> bool:
-        return self._write(self.origin.path) if self.origin.path else self.save_as()
+        path, digest = self.origin.path, self.origin.digest
+        if path is None:
+            return self.save_as()
+        title = f"Saving {path.name}…"
+        if not run_task(self._window, title, lambda _: has_changed(path, digest), False):
+            return self._write(path)
+        answer = ask(
+            self._window,
+            f"“{path.name}” has been changed by another window or program since you opened or "
+            "saved it. Overwriting it loses those changes.",
+            Answer.Save | Answer.Discard | Answer.Cancel,
+            Answer.Save,
+            {Answer.Save: "&Save under another name…", Answer.Discard: "&Overwrite"},
+        )
+        if answer == Answer.Save:
+            return self.save_as("-copy")
+        return answer == Answer.Discard and self._write(path)
 
-    def save_as(self) -> bool:
+    def save_as(self, part: str = "") -> bool:
         """True only if the whole project is saved: a CSV file holds just the points."""
-        path = self.choose_target("Save as", [PROJECTS, POINTS])
+        path = self.choose_target("Save as", [PROJECTS, POINTS], part)
         if path and not is_project(path):
             self.export_points(path)
             return False
@@ -208,7 +228,7 @@ class Filing(QObject):
         self._finish_editing()
         project, generation = self._state.project(), self._state.generation
         with refusals_shown(self._window):
-            run_task(
+            digest = run_task(
                 self._window, f"Saving {path.name}…", lambda _: save_project(path, project), False
             )
             remember(path)
@@ -216,7 +236,7 @@ class Filing(QObject):
                 # A lesson's next step replaces its points, so the file must not follow them.
                 self._state.noticed.emit(f"Saved a copy as {path.name}.")
                 return True
-            self.origin = replace(self.origin, name=path.name, path=path)
+            self.origin = replace(self.origin, name=path.name, path=path, digest=digest)
             if self._state.document is project.document:
                 self._state.steps.setClean()
             self.changed.emit()
@@ -226,7 +246,7 @@ class Filing(QObject):
     def _finish_editing(self) -> None:
         """End any drag and enter any half-typed value, while its document is still open."""
         if isinstance(typing := self._window.focusWidget(), QLineEdit | QAbstractSpinBox):
-            typing.clearFocus()
+            give_keys_back(typing)
         self._state.release()
 
     def _folder(self) -> Path:

@@ -21,6 +21,7 @@ from explorer.model.run import Run
 from explorer.model.settings import Settings
 
 VERSION_1 = Path(__file__).with_name("version-1.logit")
+VERSION_2 = Path(__file__).with_name("version-2.logit")
 numbers = st.floats(-1e100, 1e100)
 
 
@@ -59,9 +60,36 @@ def test_a_project_of_format_1_opens_whole():
     assert (data.numbers.tolist(), data.points[2].tolist()) == ([1, 2, 4, 5, 6, 9], [0.1, 1e-7])
     assert (settings.degree, settings.terms_off, settings.threshold) == (2, ((1, 1),), 0.6)
     assert project.document.rivals[0].optimizer == "bfgs"
+    assert (data.table_rows, data.added) == (0, 0)
+    assert (settings.start, project.document.rivals[0].start) == ("zero", "zero")
     assert project.view == View((-4.0, 4.0, -3.0, 3.0), {"view": "race", "cost.log_cost": True})
     run = Run(project.document.problem(), project.moment.start).train()
     assert run.at(project.moment.step)[0] == pytest.approx(project.moment.theta, rel=1e-9)
+
+
+def test_a_project_of_format_2_opens_whole():
+    project = load_project(VERSION_2)
+    data, settings = project.document.dataset, project.document.settings
+    assert (data.axis_names, data.class_names) == (("hours", "sleep"), ["fail", "pass"])
+    assert (data.numbers.tolist(), data.points[-1].tolist()) == ([1, 2, 4, 5, 7], [2.5, 8.0])
+    assert (data.table_rows, data.added) == (6, 1)
+    assert (settings.start, settings.seed, settings.l2) == ("guess", 3, 0.5)
+    assert project.document.rivals[0].start == "zero"
+    assert project.view == View((0.0, 6.0, 4.0, 9.0), {"view": "table"})
+    run = Run(project.document.problem(), project.moment.start).train()
+    assert run.at(project.moment.step)[0] == pytest.approx(project.moment.theta, rel=1e-9)
+
+
+def test_saving_a_project_of_format_1_loses_nothing_that_it_held():
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], value) for key, value in old.items())
+        if isinstance(old, list):
+            return all(holds(*pair) for pair in zip(new, old, strict=True))
+        return new == old
+
+    saved = json.loads(encode_project(load_project(VERSION_1)))
+    assert holds(saved, json.loads(changed(version=2)))
 
 
 def changed(**changes):

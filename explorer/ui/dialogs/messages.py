@@ -1,6 +1,6 @@
 """Message boxes. Their text is never read as markup, since it may quote a user's file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
@@ -11,6 +11,7 @@ from explorer.ui.controls import described
 from explorer.ui.layout import column, holding
 
 Answer = QMessageBox.StandardButton
+_CAPTIONS = {Answer.Save: "&Save", Answer.Discard: "&Discard", Answer.Cancel: "&Cancel"}
 
 
 def message_box(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
@@ -26,13 +27,19 @@ def tell(parent: QWidget | None, text: str, details: str = "") -> None:
     box.open()
 
 
-def ask(parent: QWidget, text: str, answers: Answer, default: Answer) -> Answer:
+def ask(
+    parent: QWidget,
+    text: str,
+    answers: Answer,
+    default: Answer,
+    captions: Mapping[Answer, str] | None = None,
+) -> Answer:
     box = message_box(parent, text)
     box.setStandardButtons(answers)
     box.setDefaultButton(default)
-    for answer in (Answer.Save, Answer.Discard, Answer.Cancel):
+    for answer, caption in {**_CAPTIONS, **(captions or {})}.items():
         if answer in answers:
-            box.button(answer).setText(f"&{answer.name}")
+            box.button(answer).setText(caption)
     answer = Answer(box.exec())
     box.deleteLater()  # not sooner: a box that is deleted inside `exec` gives no answer
     return answer
