@@ -25,6 +25,7 @@ from explorer.ui.plots.cost_curve import CostCurve
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.scene import Scene
 from explorer.ui.state import State
+from explorer.ui.svg import mend_svg
 from explorer.ui.views import OPEN_VIEW, VIEWS, make_view
 
 SMALLEST, LARGEST, LARGEST_GIF = 200, 8000, 1920
@@ -96,9 +97,9 @@ class Studio:
         if self._order.suffix == ".png":
             image = self.image()
             self._task.run(lambda _: QImageWriter(buffer, b"png").write(image))
-        else:
-            self._draw(partial(self._svg_into, buffer))
-        return bytes(buffer.data().data())
+            return bytes(buffer.data().data())
+        self._draw(partial(self._svg_into, buffer))
+        return mend_svg(bytes(buffer.data().data()))
 
     def image(self) -> QImage:
         image = QImage(self._order.width, self._order.height, QImage.Format.Format_RGB32)
