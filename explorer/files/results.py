@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, unwatched, watched
-from explorer.files.tables.writing import Column, csv_bytes, csv_in_blocks
+from explorer.files.tables.writing import Column, csv_bytes, csv_in_blocks, yes_or_no
 from explorer.model.analysis.inference import Coefficients
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
@@ -61,7 +61,8 @@ def predictions_csv(
     header = ["point", *dataset.axis_names, dataset.label_name, "predicted"]
     header += [f"P({name})" for name in outputs[order]]
     header += [f"h({name})" for name in outputs if one_vs_rest]
-    header.append("held out")
+    header += ["held out", "added"] if dataset.table_rows else ["held out"]
+    added = [dataset.numbers > dataset.table_rows] if dataset.table_rows else []
     size = _rows_at_once(header)
 
     def block(start: int) -> list[Column]:
@@ -75,7 +76,7 @@ def predictions_csv(
                 outputs[hypothesis.decide(scores)],
                 *hypothesis.probabilities(scores)[order],
                 *(sigmoid(scores) if one_vs_rest else []),
-                np.where(run.problem.held_out[rows], "yes", "no").tolist(),
+                *(yes_or_no(flags[rows]) for flags in (run.problem.held_out, *added)),
             ]
 
     starts = watched(range(0, len(dataset), size), progress)

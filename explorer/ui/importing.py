@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QUndoCommand
+from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
 from explorer.document.document import Document, Project
 from explorer.files import tables
 from explorer.model.limits import Refusal
+from explorer.ui.clipboard import copied_table
 from explorer.ui.dialogs.columns import ColumnsDialog, Reading, import_summary
 from explorer.ui.dialogs.messages import refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
@@ -30,7 +32,7 @@ class Importer:
 
     def __init__(self, window: QWidget, state: State, filing: Filing, banner: Banner) -> None:
         self._window, self._state, self._filing, self._banner = window, state, filing, banner
-        self._readings: dict[object, Reading] = {}
+        self._readings: dict[QUndoCommand, Reading] = {}  # by the undo step that chose each
 
     def open(self, path: Path) -> None:
         with refusals_shown(self._window):
@@ -41,7 +43,7 @@ class Importer:
                 raise refusal if named else Refusal(f"Cannot open {path.name}. {refusal}") from None
 
     def paste(self) -> None:
-        text = QApplication.clipboard().text()
+        text = copied_table()
         with refusals_shown(self._window):
             if not text.strip():
                 raise Refusal("The clipboard holds no table. Copy some rows first.")
@@ -52,14 +54,14 @@ class Importer:
         if origin.reading is None:
             tell(self._window, _NO_TABLE)
             return
-        data = self._state.document.dataset
-        shown = data.axis_names, data.label_name
-        reading = self._readings.get(shown, origin.reading)  # an undo may have gone back to it
+        steps = self._state.steps
+        reading = origin.reading
+        for done in range(steps.index()):
+            reading = self._readings.get(steps.command(done), reading)
         dialog = ColumnsDialog(self._window, origin.name, reading, "Use these")
         if dialog.confirmed() and (imported := dialog.reading.imported):
-            chosen = imported.dataset.axis_names, imported.dataset.label_name
-            self._readings |= {shown: reading, chosen: dialog.reading}
             self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
+            self._readings[steps.command(steps.index() - 1)] = dialog.reading
             self._report(imported)
 
     def _import(

@@ -1,14 +1,15 @@
-"""CSV that a spreadsheet opens safely and that this program reads back exactly."""
+"""Tables that a spreadsheet opens safely, and CSV that this program reads back exactly."""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
+from explorer.model.arrays import Mask
 
 Column = NDArray[Any] | Sequence[str]
 
@@ -34,21 +35,25 @@ def points_csv(dataset: Dataset) -> bytes:
 
 
 def csv_bytes(header: Sequence[str], columns: Sequence[Column]) -> bytes:
-    starts = range(0, max(map(len, columns), default=0), ROWS_AT_ONCE)
-    blocks = ([column[start : start + ROWS_AT_ONCE] for column in columns] for start in starts)
-    return csv_in_blocks(header, blocks)
+    return csv_in_blocks(header, _blocks(columns))
 
 
 def csv_in_blocks(header: Sequence[str], blocks: Iterable[Sequence[Column]]) -> bytes:
-    """UTF-8, with the byte-order mark that Excel needs to show accents. NaN is an empty cell.
+    """UTF-8, with the byte-order mark that Excel needs to show accents.
 
     Each block holds the columns of some rows.
     """
-    parts = ["\ufeff" + ",".join(map(_text_cell, header)) + "\n"]
-    for columns in blocks:
-        rows = zip(*map(_cells, columns), strict=True)
-        parts.append("\n".join(map(",".join, rows)) + "\n")
+    parts = ["\ufeff", *_lines(header, blocks, ",", _quoted)]
     return b"".join(part.encode(errors="replace") for part in parts)
+
+
+def tab_separated(header: Sequence[str], columns: Sequence[Column]) -> str:
+    """Text for the clipboard. As in a spreadsheet's, a cell has quotes only if it needs them."""
+    return "".join(_lines(header, _blocks(columns), "\t", _quoted_if_needed))
+
+
+def yes_or_no(flags: Mask) -> Column:
+    return np.array(["no", "yes"], dtype=object)[flags.astype(np.intp)]
 
 
 def unguarded(text: str) -> str:
@@ -56,13 +61,38 @@ def unguarded(text: str) -> str:
     return text.removeprefix("'")
 
 
-def _cells(column: Column) -> list[str]:
+def _blocks(columns: Sequence[Column]) -> Iterator[list[Column]]:
+    for start in range(0, max(map(len, columns), default=0), ROWS_AT_ONCE):
+        yield [column[start : start + ROWS_AT_ONCE] for column in columns]
+
+
+def _lines(
+    header: Sequence[str],
+    blocks: Iterable[Sequence[Column]],
+    separator: str,
+    quote: Callable[[str], str],
+) -> Iterator[str]:
+    yield separator.join(_cells(header, quote)) + "\n"
+    for columns in blocks:
+        rows = zip(*(_cells(column, quote) for column in columns), strict=True)
+        yield "\n".join(map(separator.join, rows)) + "\n"
+
+
+def _cells(column: Column, quote: Callable[[str], str]) -> list[str]:
+    """NaN is an empty cell."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         return ["" if math.isnan(value) else repr(value) for value in column.tolist()]
-    written = {text: _text_cell(str(text)) for text in set(column)}
+    written = {text: quote(_guarded(str(text))) for text in set(column)}
     return [written[text] for text in column]
 
 
-def _text_cell(text: str) -> str:
-    guard = "'" if RISKY.match(text) and not NUMBER.fullmatch(text) else ""
-    return '"' + guard + text.replace('"', '""') + '"'
+def _guarded(text: str) -> str:
+    return "'" + text if RISKY.match(text) and not NUMBER.fullmatch(text) else text
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _quoted_if_needed(text: str) -> str:
+    return _quoted(text) if re.search(r'["\t\r\n]', text) else text

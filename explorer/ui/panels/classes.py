@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from explorer.document import edits
 from explorer.ui import theme
+from explorer.ui.cell_editing import CellEditing
 from explorer.ui.controls import described, icon_button, label
 from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.markers import marker_of, sprite
@@ -48,6 +49,7 @@ class ClassesPanel(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        CellEditing(self.list, state)
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

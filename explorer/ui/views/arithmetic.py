@@ -58,7 +58,7 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
     place = ", ".join(number(x, 9) for x in subject.place)
     title = f"The probe: ({place})"
     if subject.row is not None:
-        title = f"Point {data.numbers[subject.row]}: ({place})"
+        title = f"{data.point_name(subject.row)}: ({place})"
     blocks: list[Block] = [Words(title, heading=True)]
     if not np.isfinite(work.scores).all():
         return [*blocks, Words("It is so far out that its score is not a number.")]

@@ -1,9 +1,11 @@
 """The points as a Qt table model, which reads the arrays and copies nothing."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from explorer.document import edits
@@ -13,16 +15,17 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.notation import short
 from explorer.training.frame import Frame
 from explorer.ui import theme
+from explorer.ui.cell_editing import Index
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import parse_number
 from explorer.ui.views.view import DetailView
 
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND = map(
     int, (_Role.DisplayRole, _Role.EditRole, _Role.BackgroundRole, _Role.ForegroundRole)
 )
-_ROLES = {_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND}
+_TIP = int(_Role.ToolTipRole)
+_ROLES = {_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND, _TIP}
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _SORTED_AT_ONCE, _PAGE = 20_000, 24
@@ -64,15 +67,14 @@ class PointsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role != _DISPLAY or orientation != Qt.Orientation.Horizontal:
             return None
-        positive, data = self._state.document.positive, self._data
-        named = positive is not None and positive < len(data.classes)
-        chance = f"P({short(data.classes[positive or 0].name, 5)})" if named else "P(own)"
-        return ["#", *data.axis_names, data.label_name, chance, ""][section]
+        return [*self._titles(lambda name: short(name, 5)), ""][section]
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role not in _ROLES or index.row() >= self._shape[0]:
             return None
         data, column, row = self._data, index.column(), self._row(index.row())
+        if role == _TIP:
+            return None if column else data.point_name(row)
         if role == _BACKGROUND:
             selection, number = self._state.pointer.selection, data.numbers[row]
             place = selection.searchsorted(number)
@@ -86,13 +88,15 @@ class PointsModel(QAbstractTableModel):
         if role == _FOREGROUND:
             return None if column else QColor(theme.current().muted)
         if column == 0:
-            return str(data.numbers[row])
+            return "added " * (row >= len(data) - data.added) + str(data.numbers[row])
         if column > data.dimensions:
             return data.classes[data.labels[row]].name
         value = float(data.points[row, column - 1])
         return repr(value) if role == _EDIT else f"{value:.{6 if abs(value) < 1e6 else 11}g}"
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if self._data is not self._state.document.dataset:
+            return False  # the model follows the document only while its view is on show
         data, text, row = self._data, str(value).strip(), self._row(index.row())
         numbers, axis = data.numbers[row : row + 1], index.column() - 1
         if axis == data.dimensions:
@@ -127,6 +131,31 @@ class PointsModel(QAbstractTableModel):
         lines = slice(min(first, last), max(first, last) + 1)
         return np.sort(self._data.numbers[lines if self._order is None else self._order[lines]])
 
+    def as_copied(self, numbers: Integers) -> Callable[[], tuple[str, bytes]]:
+        """A job that gives these points' lines as text, and the points alone as CSV."""
+        from explorer.files.tables.writing import points_csv, tab_separated, yes_or_no
+
+        data, frame, order, titles = self._data, self._state.frame, self._order, self._titles(str)
+
+        def job() -> tuple[str, bytes]:
+            rows = data.rows_of(numbers)
+            if order is not None:
+                rows = order[np.isin(order, rows)]
+            points, labels, listed = data.points[rows], data.labels[rows], data.numbers[rows]
+            chance = np.full(len(rows), np.nan)
+            if frame:
+                fitted = np.isin(listed, frame.dataset.numbers)
+                chance[fitted] = chances(frame, frame.dataset.rows_of(listed))
+            names = np.array(data.class_names, dtype=object)[labels]
+            header, columns = titles, [listed, *points.T, names, chance]
+            if data.added:
+                header = [*header, "added"]
+                columns.append(yes_or_no(listed > data.table_rows))
+            chosen = replace(data, points=points, labels=labels, numbers=np.arange(len(rows)))
+            return tab_separated(header, columns), points_csv(chosen)
+
+        return job
+
     def line_of(self, number: int) -> int | None:
         rows = self._data.rows_of(np.array([number]))
         if not len(rows):
@@ -144,6 +173,12 @@ class PointsModel(QAbstractTableModel):
             self.beginResetModel()
             self._shape = shape
             self.endResetModel()
+
+    def _titles(self, shorten: Callable[[str], str]) -> list[str]:
+        positive, data = self._state.document.positive, self._data
+        named = positive is not None and positive < len(data.classes)
+        chance = shorten(data.classes[positive or 0].name) if named else "own"
+        return ["#", *data.axis_names, data.label_name, f"P({chance})"]
 
     def _take_order(self) -> None:
         if self._sorted.value:

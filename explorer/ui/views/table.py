@@ -1,17 +1,53 @@
 """Every point in a table. With it, the points can be read and edited from the keyboard."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from explorer.document import edits
+from explorer.model.notation import counted
 from explorer.ui import theme
+from explorer.ui.cell_editing import CellEditing
+from explorer.ui.clipboard import copy_rows
 from explorer.ui.controls import button, described
+from explorer.ui.dialogs.messages import refusals_shown
+from explorer.ui.dialogs.task import run_task
 from explorer.ui.layout import STRETCH, row
 from explorer.ui.plots.layers import Same
 from explorer.ui.state import State
 from explorer.ui.views.points_model import PointsModel
 from explorer.ui.views.view import DetailView
+
+
+class PointsTable(QTableView):
+    """While points are selected, Copy takes their rows, and not the window's picture."""
+
+    def __init__(self, model: PointsModel, state: State) -> None:
+        super().__init__()
+        self._model, self._state = model, state
+        self.setModel(model)
+        CellEditing(self, state)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and self._copies_rows(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._copies_rows(event):
+            super().keyPressEvent(event)
+            return
+        selection = self._state.pointer.selection
+        job = self._model.as_copied(selection)
+        with refusals_shown(self.window()):
+            copy_rows(*run_task(self.window(), "Copying…", lambda _: job(), False))
+            self._state.noticed.emit(f"Copied {counted(len(selection), 'row')}.")
+
+    def _copies_rows(self, event: QEvent) -> bool:
+        copying = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+        return copying and len(self._state.pointer.selection) > 0
 
 
 class TableView(DetailView):
@@ -21,8 +57,7 @@ class TableView(DetailView):
         super().__init__(state)
         self.model = PointsModel(self)
         tip = "Arrows move, Shift extends the selection, typing edits, and Delete removes"
-        self.table = table = described(QTableView(), "Points", tip)
-        table.setModel(self.model)
+        self.table = table = described(PointsTable(self.model, state), "Points", tip)
         table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         # The selection lives in the pointer: Qt's own is slow with a million scattered rows.
         table.setSelectionMode(QTableView.SelectionMode.NoSelection)

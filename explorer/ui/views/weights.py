@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
 from explorer.model.analysis.landscape import path_of
@@ -16,9 +16,11 @@ from explorer.model.notation import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui import theme
+from explorer.ui.cell_editing import CellEditing
 from explorer.ui.controls import described, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Segments, parse_number
+from explorer.ui.keys import give_keys_back
 from explorer.ui.plots.cost_curve import log_step_ticks
 from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
@@ -92,6 +94,8 @@ class WeightPaths(FramePlot):
 class WeightTable(QTableWidget):
     """A row for each term and a column for each row of θ. A click types, a sideways drag slides."""
 
+    rows_in_view_changed = Signal()
+
     def __init__(self, grab: Callable[[int, int], Callable[[float], None]], state: State) -> None:
         super().__init__()
         described(self, "Weights", "Click a weight to type it, or drag it sideways")
@@ -105,6 +109,23 @@ class WeightTable(QTableWidget):
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._editing = CellEditing(self, state)
+        self._clicked_open = False
+        self._editing.closeEditor.connect(self._cell_closed)
+        self.verticalScrollBar().valueChanged.connect(self.rows_in_view_changed)
+        state.released.connect(self._let_go)
+        state.opened.connect(self._let_go)
+
+    def interrupt(self) -> None:
+        """End any typing or dragging, because the cells are about to stand for other weights."""
+        self._editing.abandon()
+        if self._slide:
+            self._state.release()
+        self._let_go()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.rows_in_view_changed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(event.position().toPoint())
@@ -126,8 +147,17 @@ class WeightTable(QTableWidget):
         if self._slide:
             self._state.release()
         elif self._pressed:
+            self._clicked_open = True
             self.edit(self._pressed[1])
+        self._let_go()
+
+    def _let_go(self) -> None:
         self._pressed = self._slide = None
+
+    def _cell_closed(self) -> None:
+        if self._clicked_open and self.hasFocus():
+            give_keys_back(self)
+        self._clicked_open = False
 
 
 class WeightsView(DetailView):
@@ -150,7 +180,7 @@ class WeightsView(DetailView):
         self.table.currentCellChanged.connect(
             lambda _, column: state.set_option(FOCUS, max(column, 0))
         )
-        self.table.verticalScrollBar().valueChanged.connect(self.refresh)
+        self.table.rows_in_view_changed.connect(self.refresh)
 
     def show_frame(self, frame: Frame) -> None:
         self.units.show_value(self.state.option(SCALED, False))
@@ -166,9 +196,6 @@ class WeightsView(DetailView):
                         item.setText(number(weight, digits))
         self.paths.show_frame(frame)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
-
     def _fit_table(self, frame: Frame) -> None:
         hypothesis, look, table = frame.hypothesis, theme.current(), self.table
         names = [short(frame.dataset.classes[k].name, 11) for k in hypothesis.row_classes]
@@ -176,6 +203,7 @@ class WeightsView(DetailView):
         if self._shape == (terms, names, look):
             return
         self._shape = (terms, names, look)
+        table.interrupt()
         table.setRowCount(len(terms))
         table.setColumnCount(len(names))
         table.setVerticalHeaderLabels([term_symbol(term) for term in terms])
