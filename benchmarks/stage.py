@@ -31,6 +31,7 @@ def private_desktop() -> Iterator[str]:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         if shutil.which("Xvfb"):
             command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-terminate"]
+            command += ["-fbdir", home]  # so that another process can watch the screen
             server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
             assert server.stdout
             os.environ["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
@@ -77,4 +78,4 @@ def clouds(points: int, classes: int = 2, seed: int = 0, **settings: object) -> 
 
 def load(window: Window, document: Document) -> None:
     window.filing.adopt(Project(document), Origin())
-    wait_until(lambda: window.state.player.settled and window.canvas.shading.value)
+    wait_until(lambda: window.state.player.settled and window.canvas.shading)

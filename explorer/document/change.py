@@ -38,8 +38,7 @@ class Change:
         data, come = document.dataset, self.target.dataset
         arrays: list[Any] = [data.points, data.labels, data.numbers]
         if len(self.dropped):
-            kept = np.ones(len(data), dtype=bool)
-            kept[data.rows_of(self.dropped)] = False
+            kept = ~data.mask_of(self.dropped)
             arrays = [array.compress(kept, axis=0) for array in arrays]
         if len(come):
             places = np.searchsorted(arrays[2], come.numbers)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.model.arrays import Floats, Integers
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import check_counts, check_magnitude
 
 AXIS_NAMES = ("x₁", "x₂")
@@ -105,6 +105,12 @@ class Dataset:
         if not self.table_rows:
             return f"Point {number}"
         return f"Row {number}" if number <= self.table_rows else f"Added point {number}"
+
+    def mask_of(self, numbers: Integers) -> Mask:
+        """Which points have one of these numbers."""
+        mask = np.zeros(len(self), dtype=bool)
+        mask[self.rows_of(numbers)] = True
+        return mask
 
     def rows_of(self, numbers: Integers) -> Integers:
         """The rows of those points with the given numbers that exist."""

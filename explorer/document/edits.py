@@ -35,8 +35,7 @@ def move_points(document: Document, numbers: Integers, to: Floats) -> Document:
 
 def remove_points(document: Document, numbers: Integers) -> Document:
     data = document.dataset
-    kept = np.ones(len(data), dtype=bool)
-    kept[data.rows_of(numbers)] = False
+    kept = ~data.mask_of(numbers)
     if kept.all():
         return document
     points = data.points.compress(kept, axis=0)
@@ -151,7 +150,13 @@ def _restyle(document: Document, label: int, **changes: Any) -> Document:
 def _with(document: Document, **changes: Any) -> Document:
     """Change the data set. The first point of a third class turns binary mode into softmax."""
     before, after = document.dataset, replace(document.dataset, **changes)
-    settings = document.settings
+    settings, rivals = document.settings, document.rivals
     if settings.mode == "binary" and len(before.present) <= 2 < len(after.present):
         settings = replace(settings, mode="softmax")
-    return replace(document, dataset=after, settings=settings)
+        # The rivals follow, without the choices that only binary mode has.
+        shared: dict[str, Any] = {"positive": settings.positive, "cost": settings.cost}
+        followed = (
+            replace(r, mode="softmax", **shared) if r.mode == "binary" else r for r in rivals
+        )
+        rivals = tuple(dict.fromkeys(followed))
+    return Document(after, settings, rivals)

@@ -13,7 +13,7 @@ from explorer.model.arrays import Integers
 Pixels = NDArray[np.uint32]
 """(height, width) of 0xRRGGBB, with anything in the top byte."""
 
-_PLAYING_MS, _LONGEST_FRAME_MS, _HOLD_MS = 5600, 600, 2000
+FRAME_MS, _FIRST_MS, _LAST_MS = 40, 500, 2000
 _UNKNOWN = 255
 
 
@@ -52,8 +52,8 @@ class Gif:
                 return super().write(data)
 
         first, *rest = self._frames
-        each = min(_PLAYING_MS // len(self._frames), _LONGEST_FRAME_MS) // 10 * 10
-        output, times = Output(), [each] * len(rest) + [_HOLD_MS]
+        output, times = Output(), [FRAME_MS] * len(self._frames)
+        times[0], times[-1] = _FIRST_MS, _LAST_MS
         first.save(
             output, "GIF", save_all=True, append_images=rest, duration=times, loop=0, optimize=False
         )

@@ -58,15 +58,16 @@ def ending(outcome: Outcome, steps: int) -> str:
     return _ENDINGS[outcome].format(counted(steps, "step"))
 
 
-def run_titles(runs: Sequence[Settings]) -> list[str]:
-    """A name for each run, from what sets it apart from the others."""
+def run_titles(runs: Sequence[Settings], positives: Sequence[str]) -> list[str]:
+    """A name for each run, from what sets it apart. `positives` names each one's last output."""
     traits = [
         (
             OPTIMISERS[run.optimizer].title,
             MODE_TITLES[run.mode],
+            f"{short(positive)} positive" * (run.mode == "binary" and len(set(positives)) > 1),
             "squared error" if run.squared_error else "log loss",
             f"degree {run.degree}",
-            f"{counted(len(run.terms_off), 'term')} off",
+            f"no {' or '.join(map(term_symbol, run.terms_off))}" if run.terms_off else "all terms",
             "α auto" if run.alpha is None else f"α = {number(run.alpha)}",
             f"λ = {number(run.l2)}",
             "scaled" if run.scaling else "unscaled",
@@ -75,10 +76,11 @@ def run_titles(runs: Sequence[Settings]) -> list[str]:
             f"from {START_TITLES[run.start]}",
             "no step limit set" if run.steps is None else counted(run.steps, "step"),
         )
-        for run in runs
+        for run, positive in zip(runs, positives, strict=True)
     ]
     differing = [i for i, values in enumerate(zip(*traits, strict=True)) if len(set(values)) > 1]
-    return [", ".join(each[i] for i in differing) or f"Run {k}" for k, each in enumerate(traits, 1)]
+    titles = (", ".join(each[i] for i in differing if each[i]) for each in traits)
+    return [title or f"Run {k}" for k, title in enumerate(titles, 1)]
 
 
 def summands(weights: Floats, terms: Sequence[Term], digits: int = 5) -> list[str]:

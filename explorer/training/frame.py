@@ -1,7 +1,8 @@
-"""Everything that is true at one step: what every view draws."""
+"""Everything that is true at one step: the numbers that every view shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from explorer.document.dataset import Dataset
 from explorer.document.document import Document
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.notation import run_titles
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem
 from explorer.model.run import Run
@@ -46,6 +48,19 @@ class Frame(Position):
     right: int
     right_held_out: int
     rivals: tuple[Position, ...]
+
+    @property
+    def positions(self) -> tuple[Position, ...]:
+        return (self, *self.rivals)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """A name for each of the `positions`."""
+        names = self.dataset.class_names
+        return run_titles(
+            [each.problem.settings for each in self.positions],
+            [names[each.hypothesis.outputs[-1]] for each in self.positions],
+        )
 
 
 def make_frame(

@@ -1,8 +1,8 @@
-"""Keeps a document in training and turns its runs into frames. Nothing here waits for a thread."""
+"""Keeps a document in training and plays its runs. Nothing here waits for a thread."""
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
@@ -12,11 +12,21 @@ from explorer.model.history import Curve
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.run import Run
 from explorer.training.frame import Frame, frame_is_cheap, make_frame
+from explorer.training.glide import Glide, eased, poses_at
 from explorer.training.lane import Lane
-from explorer.training.playhead import Pace, Playhead
+from explorer.training.pacing import Pacer
 from explorer.training.race import Race
 
 _EARLIER_SEGMENTS = 8
+_CATCHING_UP_SPEED = 4.0
+
+
+class Playback(Enum):
+    PAUSED = "the user stopped it, and an edit leaves it so"
+    WAITING = "at a run's end or at chosen weights, until an edit sets it going"
+    PLAYING = "at the pace for watching"
+    CATCHING_UP = "faster, after an edit"
+    FOLLOWING = "at the newest step, however fast those come"
 
 
 class _Launch(Enum):
@@ -36,41 +46,95 @@ class _Request(NamedTuple):
 
 
 class Player:
-    """
-    frame    what to show. After an edit it stays until the new run has a step
-    earlier  the cost curves of the runs that this one carries on from
+    """The only owner of the playhead.
+
+    frame         the whole step that the numbers are of. It stays until a new run has a step
+    glide         the picture, which moves on between frames
+    earlier       the cost curves of the runs that this one carries on from
+    speed         how many times as fast as usual to play
+    ease_seconds  how long the picture takes to follow a jump, such as an edit
     """
 
     def __init__(self, document: Document, wake: Callable[[], None] = lambda: None) -> None:
         self.document = document
-        self.playhead = Playhead()
         self.frame: Frame | None = None
+        self.glide: Glide | None = None
         self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
+        self.speed, self.ease_seconds = 1.0, 0.35
         self.race = Race(wake)
+        self._playback, self._position, self._pacer = Playback.WAITING, 0.0, Pacer()
         self._lane: Lane[Frame] = Lane(self._show)
         self._due: _Launch | None = None
         self._moment = Moment()  # where the document's run begins, and is first shown
         self._carried: Hypothesis | None = None  # the last one shown, which an edit goes on from
         self._asked: _Request | None = None
+        self._origin: Glide | None = None  # the picture that the present one is easing away from
+        self._eased_seconds = 0.0
+        self._by_hand = False
 
-    def load(self, document: Document, moment: Moment, *, keep_frame: bool = True) -> None:
-        """Train from the moment's start. It is held at its step, unless that is the very start."""
-        if not keep_frame or document.dataset.dimensions != self.document.dataset.dimensions:
-            self.frame = None
+    @property
+    def playback(self) -> Playback:
+        return self._playback
+
+    @property
+    def playing(self) -> bool:
+        return self._playback not in (Playback.PAUSED, Playback.WAITING)
+
+    @property
+    def step(self) -> int:
+        return int(self._position)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the frame belongs to the document as it is now."""
+        return not self._due and self._frame_is_ours()
+
+    @property
+    def busy(self) -> bool:
+        """Whether another tick could change anything."""
+        wanted = self._request()
+        return (
+            self._due is not None
+            or self.playing
+            or self.race.working
+            or self._lane.busy
+            or (wanted is not None and wanted != self._asked)
+            or (self.glide is not None and self.glide.moving)
+        )
+
+    def open(self, document: Document, moment: Moment, recordings: Sequence[Run] = ()) -> None:
+        """Forget everything. Finished `recordings` are played in place of the document's runs."""
+        self._forget()
+        self._playback, self.race.recordings = Playback.WAITING, recordings
+        self.load(document, moment)
+
+    def load(
+        self,
+        document: Document,
+        moment: Moment,
+        playback: Playback = Playback.PLAYING,
+        by_hand: bool = False,
+    ) -> None:
+        """Train from the moment's start. It waits at its step, unless that is the very start.
+
+        Weights that are being dragged `by_hand` are followed at once.
+        """
+        if document.dataset.dimensions != self.document.dataset.dimensions:
+            self._forget()
         self._lane.cancel()
         self.earlier.clear()
-        if self.frame is None or (moment.start is None and not moment.step):
+        from_the_start = moment.start is None and not moment.step
+        if from_the_start:
             self._carried = None
-        self.playhead.position, self.playhead.pace = moment.step, Pace.WATCH
-        self.playhead.playing = not (self.playhead.paused or moment.step) and moment.start is None
+        self._resume(playback if from_the_start else Playback.WAITING)
         self._replace(document, moment, _Launch.FROM_THE_MOMENT)
+        self._by_hand = by_hand
 
-    def carry_on(self, document: Document, *, live: bool = False, segment: bool = True) -> None:
-        """Train on from the boundary on show. During a `live` drag, show the newest step."""
+    def carry_on(self, document: Document, playback: Playback, segment: bool = True) -> None:
+        """Train on from the boundary on show, and keep the cost curve so far as a `segment`."""
         if segment and self.frame and self.settled:
             self.earlier.append(self.frame.run.history.curve(self.frame.step))
-        self.playhead.playing = not self.playhead.paused
-        self.playhead.pace = Pace.NEWEST if live else Pace.QUICK
+        self._resume(playback)
         # A load that has not been launched is no run to carry on from, so it stays due.
         self._replace(document, Moment(self._carried), self._due or _Launch.CARRYING_ON)
 
@@ -84,13 +148,8 @@ class Player:
         frame = self.frame
         if frame is None or not self.settled:
             return self._moment
-        start = frame.run.start if frame.run.start.any() or self.playhead.paused else None
-        return Moment(start, frame.playhead, frame.hypothesis.theta)
-
-    @property
-    def settled(self) -> bool:
-        """Whether the frame belongs to the document as it is now."""
-        return not self._due and self._frame_is_ours()
+        chosen = self._moment.start is not None or self._playback is Playback.PAUSED
+        return Moment(frame.run.start if chosen else None, frame.playhead, frame.hypothesis.theta)
 
     def frame_fits(self) -> bool:
         """Whether the frame's θ is in the coordinates of the document as it is now."""
@@ -100,75 +159,93 @@ class Player:
         trained = Document(frame.dataset, frame.problem.settings, self.document.rivals)
         return trained.trains_like(self.document)
 
-    @property
-    def busy(self) -> bool:
-        """Whether another tick could change anything."""
-        wanted = self._request()
-        return (
-            self._due is not None
-            or self.playhead.playing
-            or self.race.working
-            or self._lane.busy
-            or (wanted is not None and wanted != self._asked)
-        )
-
     def play(self) -> None:
         """Play on, or from the run's start if it is over."""
-        playhead = self.playhead
-        if self.race.finished and playhead.step >= self.race.available:
-            playhead.position = 0
-        playhead.paused, playhead.playing, playhead.pace = False, True, Pace.WATCH
+        if self.settled and self.race.finished and self._position >= self.race.available:
+            self.seek(0)
+        self._playback, self._pacer = Playback.PLAYING, Pacer()
 
     def pause(self) -> None:
-        self.seek(self.frame.playhead if self.frame and self.settled else self.playhead.step)
+        """Finish the step that is under way, and stay there."""
+        self.seek(math.ceil(self._position))
 
-    def seek(self, step: int) -> None:
-        self.playhead.paused, self.playhead.playing = True, False
-        self.playhead.position = max(0, min(step, max(self.race.available, self._moment.step)))
+    def wait(self) -> None:
+        """Stay at this step until an edit, or `play`."""
+        self.pause()
+        self._playback = Playback.WAITING
+
+    def seek(self, position: float) -> None:
+        """Pause at a step. Only a film has a use for one that is not whole."""
+        self._playback = Playback.PAUSED
+        position = max(0, min(position, max(self.race.available, self._moment.step)))
+        if position != self._position:
+            self._position = position
+            self._ease()
 
     def step_by(self, steps: int) -> None:
-        if self.playhead.playing:
-            self.pause()
-        self.seek(self.playhead.step + steps)
+        self.seek(self.step + steps)
 
     def skip_to_end(self) -> None:
-        self.playhead.paused, self.playhead.playing, self.playhead.pace = False, True, Pace.NEWEST
+        self._playback = Playback.FOLLOWING
+        self._ease()
+
+    def let_go(self) -> None:
+        """A drag is over, so there is time to watch the rest of its run."""
+        if self._playback is Playback.FOLLOWING:
+            self._playback = Playback.CATCHING_UP
 
     def tick(self, seconds: float) -> None:
-        """Move the playhead on by that much time, and bring the frame up to date."""
-        playhead, race = self.playhead, self.race
+        """Move the playhead on by that much time, and bring frame and glide up to date."""
+        race = self.race
         self._lane.collect()
         if race.failure or not (self._due or race.trainers):
-            self.frame = None
+            self.frame = self.glide = self._origin = None
             self._stop()
-        elif race.runs and self._due is not _Launch.FROM_THE_MOMENT:
-            finished, available = race.finished, race.available
-            if playhead.playing:
-                playhead.advance(seconds, available, race.expected)
-            if finished and playhead.step >= available:
-                playhead.position = available
-                self._stop()
-            race.want(math.inf if playhead.hurrying else playhead.step)
-            self._make_frame(race.runs)
+        elif (runs := race.runs) and self._due is not _Launch.FROM_THE_MOMENT:
+            self._advance(runs, seconds)
+            race.want(math.inf if self._playback is Playback.FOLLOWING else self._position)
+            self._make_frame(runs)
+        self._make_glide(seconds)
         self._launch_when_ready()
 
     def close(self) -> None:
         self._lane.close()
         self.race.close()
 
+    def _advance(self, runs: list[Run], seconds: float) -> None:
+        finished, available, here = self.race.finished, self.race.available, self._position
+        if self._playback is Playback.FOLLOWING:
+            self._position = max(here, available)
+        elif self.playing and self._frame_is_ours():
+            haste = _CATCHING_UP_SPEED if self._playback is Playback.CATCHING_UP else 1.0
+            self._position = self._pacer.advance(runs, here, seconds * self.speed, available, haste)
+            if not finished:
+                self._position = min(self._position, self._pacer.reach(here, seconds, available))
+        if finished and self._position >= available:
+            self._position = available
+            self._stop()
+
+    def _resume(self, playback: Playback) -> None:
+        if self._playback is not Playback.PAUSED:
+            self._playback = playback
+
     def _stop(self) -> None:
         """There is no more of this run to play, but one that is due should play in its turn."""
         if not self._due:
-            self.playhead.playing = False
+            self._resume(Playback.WAITING)
+
+    def _forget(self) -> None:
+        self._lane.cancel()
+        self.frame = self.glide = self._origin = self._carried = None
+        self.earlier.clear()
 
     def _replace(self, document: Document, moment: Moment, launch: _Launch) -> None:
-        self.document, self._moment, self._due = document, moment, launch
+        self.document, self._moment, self._due, self._by_hand = document, moment, launch, False
         if launch is _Launch.FROM_THE_MOMENT:
-            self.playhead.position = moment.step
+            self._position = moment.step
         if not document.trainable:
-            self._lane.cancel()
-            self.frame, self._carried, self._due = None, None, _Launch.FROM_THE_MOMENT
-            self.earlier.clear()
+            self._forget()
+            self._due = _Launch.FROM_THE_MOMENT
         self._launch_when_ready()
 
     def _launch_when_ready(self) -> None:
@@ -176,29 +253,30 @@ class Player:
 
         So rapid edits neither pile up threads nor leave the boundary standing still.
         """
-        race, playhead = self.race, self.playhead
+        race = self.race
         if not self._due or race.building:
             return
         if self._due is _Launch.CARRYING_ON:
             shown = self.frame if self._frame_is_ours() else None
-            if playhead.hurrying and race.runs and not (shown and (shown.step or race.finished)):
+            following = self._playback is Playback.FOLLOWING
+            if following and race.runs and not (shown and (shown.step or race.finished)):
                 return
-            self._moment, playhead.position = Moment(self._carried), 0
+            self._moment, self._position = Moment(self._carried), 0
         self._lane.cancel()
         self._due = self._asked = None
+        self._pacer = Pacer()
         race.launch(self.document, self._moment.start)
 
     def _request(self) -> _Request | None:
         """None while there can be no frame."""
-        race, playhead, moment = self.race, self.playhead, self._moment
+        race, step, moment = self.race, self.step, self._moment
         if race.document is None or not race.runs:
             return None
-        if moment.theta is not None and playhead.step == moment.step > race.available:
-            return _Request(race.document, moment.step, standing_in=True, ended=())
-        if playhead.step > race.available:
+        if moment.theta is not None and step == moment.step > race.available:
+            return _Request(race.document, step, standing_in=True, ended=())
+        if step > race.available:
             return None
-        step = playhead.step
-        if playhead.playing:
+        if self.playing or step != self._position:
             step = race.kept_step(step)
         ended = tuple(run.outcome is not None and step >= run.steps for run in race.runs)
         return _Request(race.document, step, standing_in=False, ended=ended)
@@ -216,12 +294,32 @@ class Player:
             self._lane.request(lambda: [make()])
 
     def _show(self, frame: Frame) -> None:
-        if not (frame.run.continued or self._frame_is_ours()):
-            self.earlier.clear()
-            if self.playhead.pace is Pace.QUICK and not self.document.rivals:
-                self.playhead.pace = Pace.WATCH
+        if not self._frame_is_ours():
+            self._ease()
+            if not frame.run.continued:
+                self.earlier.clear()
+                if self._playback is Playback.CATCHING_UP and not self.document.rivals:
+                    self._playback = Playback.PLAYING
         self.frame = frame
-        self._carried = frame.hypothesis
+
+    def _ease(self) -> None:
+        """The picture is about to jump, so let it glide from where it is."""
+        self._origin, self._eased_seconds = None if self._by_hand else self.glide, 0.0
+
+    def _make_glide(self, seconds: float) -> None:
+        frame, before = self.frame, self.glide
+        if frame is None or not self._frame_is_ours() or self._due is _Launch.FROM_THE_MOMENT:
+            return
+        position = self._position if self._position <= self.race.available else frame.playhead
+        glide = Glide(frame, poses_at(frame, position), self.playing)
+        self._carried, self._by_hand = glide.hypothesis, False
+        self._eased_seconds += seconds
+        if self._origin and self._eased_seconds < self.ease_seconds:
+            glide = eased(self._origin, glide, self._eased_seconds / self.ease_seconds)
+        else:
+            self._origin = None
+        if before is None or not glide.is_like(before):
+            self.glide = glide
 
     def _frame_is_ours(self) -> bool:
         return self.frame is not None and self.frame.run is self.race.main_run

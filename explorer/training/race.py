@@ -16,14 +16,15 @@ from explorer.training.turns import Turns
 class Race:
     """Usually a race of one. The first trainer is the document's own.
 
-    `recorded` can be set to the document's finished runs, to save training them again.
+    If `recordings` are set, the next launch plays those finished runs and trains nothing.
+    A rival that cannot be trained drops out, and the others go on.
     """
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self.document: Document | None = None
         self.trainers: list[Trainer] = []
-        self.recorded: Sequence[Run] = ()
+        self.recordings: Sequence[Run] = ()
         self._retired: list[Trainer] = []
         self._turns = Turns()
 
@@ -34,13 +35,15 @@ class Race:
         built = old.problem if old and same else None
         self._cancel()
         self.document, self._turns = document, Turns()  # no queueing behind a cancelled run
-        for run in self.recorded:
+        recordings, self.recordings = self.recordings, ()
+        for run in recordings:
             self._enter(partial(copy, run))
-        if self.recorded or not document.trainable:
+        if recordings or not document.trainable:
             return
         self._enter(lambda: Run(built or document.problem(), start))
-        for rival in document.rivals:
-            if rival != replace(document.settings, threshold=rival.threshold):
+        threshold = document.settings.threshold  # it is not trained, so all share it
+        for rival in dict.fromkeys(replace(each, threshold=threshold) for each in document.rivals):
+            if rival != document.settings:
                 shared = start if same_weights(rival, document.settings) else None
                 self._enter(partial(_new_run, Document(document.dataset, rival), shared))
 
@@ -51,12 +54,18 @@ class Race:
     @property
     def runs(self) -> list[Run]:
         """Every run, once each has a step to show."""
-        runs = [trainer.run for trainer in self.trainers if trainer.run and trainer.steps >= 0]
-        return runs if len(runs) == len(self.trainers) else []
+        sound = [trainer for trainer in self.trainers if not trainer.failure]
+        runs = [trainer.run for trainer in sound if trainer.run and trainer.steps >= 0]
+        return runs if len(runs) == len(sound) and not self.failure else []
 
     @property
     def failure(self) -> str | None:
-        return next((trainer.failure for trainer in self.trainers if trainer.failure), None)
+        """Why the document's own run cannot be trained."""
+        return self.trainers[0].failure if self.trainers else None
+
+    @property
+    def rival_failures(self) -> list[str]:
+        return [trainer.failure for trainer in self.trainers[1:] if trainer.failure]
 
     @property
     def building(self) -> bool:
@@ -76,11 +85,6 @@ class Race:
         unfinished = [trainer.steps for trainer in self.trainers if not trainer.finished]
         steps = min(unfinished) if unfinished else max((t.steps for t in self.trainers), default=0)
         return max(steps, 0)
-
-    @property
-    def expected(self) -> int:
-        """The longest run's length, or its step limit while it goes on."""
-        return max((run.steps if run.outcome else run.step_limit for run in self.runs), default=0)
 
     def kept_step(self, step: int) -> int:
         """The nearest step at or before this one that needs no computing again."""

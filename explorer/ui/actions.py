@@ -111,7 +111,7 @@ def _clear(window: "Window") -> None:
 
 def _play_or_pause(window: "Window") -> None:
     player = window.state.player
-    window.state.playback(player.pause if player.playhead.playing else player.play)
+    window.state.playback(player.pause if player.playing else player.play)
 
 
 def _step(steps: int, window: "Window") -> None:

@@ -1,6 +1,6 @@
 """The window's one truth: the document, its undo history, and its training."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,9 +12,11 @@ from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
+from explorer.model.run import Run
 from explorer.training.floor import holding_the_floor
 from explorer.training.frame import Frame
-from explorer.training.playhead import Pace
+from explorer.training.glide import Glide
+from explorer.training.player import Playback
 from explorer.ui.clock import Clock
 from explorer.ui.pointer import Pointer
 
@@ -33,6 +35,7 @@ class State(QObject):
     """Gesture → edit → new document → run → frame → views.
 
     opened       another project has replaced this one; `generation` counts them
+    glided       the picture has moved, whether or not there is a new frame
     released     the gesture in progress is over, perhaps because something else interrupted it
     noticed      a sentence for the user
     """
@@ -40,6 +43,7 @@ class State(QObject):
     opened = Signal()
     document_changed = Signal()
     frame_changed = Signal()
+    glided = Signal()
     options_changed = Signal()
     released = Signal()
     noticed = Signal(str)
@@ -48,6 +52,7 @@ class State(QObject):
         super().__init__(parent)
         self.document = Document.blank()
         self.frame: Frame | None = None
+        self.glide: Glide | None = None
         self.options: dict[str, Option] = {}
         self.bounds: tuple[float, float, float, float] | None = None
         self.generation = 0
@@ -59,9 +64,12 @@ class State(QObject):
         self.player = self.clock.player
         self.clock.beat.connect(self._take_frame)
         self._gesture: _Gesture | None = None
+        self._rival_failures: list[str] = []
 
-    def open(self, project: Project, steps: QUndoStack | None = None) -> None:
-        """`steps` is the undo history that the project had, if it was set aside."""
+    def open(
+        self, project: Project, steps: QUndoStack | None = None, recordings: Sequence[Run] = ()
+    ) -> None:
+        """`steps` is the undo history that the project had, and `recordings` its finished runs."""
         self.release()
         if steps:
             self.steps.deleteLater()
@@ -72,8 +80,7 @@ class State(QObject):
         self.generation += 1
         self.options, self.bounds = dict(project.view.options), project.view.bounds
         self.pointer.reset()
-        self.player.playhead.paused = False
-        self.player.load(project.document, project.moment, keep_frame=False)
+        self.player.open(project.document, project.moment, recordings)
         self._show(project.document)
         self.opened.emit()
         self.options_changed.emit()
@@ -143,7 +150,7 @@ class State(QObject):
             return
         self._begin(text, dragging).retrained = True
         document = edit(self.document)
-        self.player.load(document, Moment(theta))
+        self.player.load(document, Moment(theta), by_hand=dragging)
         if play:
             self.player.play()
         self._show(document)
@@ -154,8 +161,8 @@ class State(QObject):
         gesture, self._gesture = self._gesture, None
         if gesture is None:
             return
-        if self.player.playhead.pace is Pace.NEWEST and gesture.retrained:
-            self.player.playhead.pace = Pace.QUICK
+        if gesture.retrained:
+            self.player.let_go()
         if gesture.retrained or gesture.before is not self.document:
             self.steps.push(_Step(self, gesture))
         self.released.emit()
@@ -181,7 +188,7 @@ class State(QObject):
         self.player.load(self.document, Moment())
         self.clock.start()
 
-    def playback(self, command: Callable[..., None], *arguments: int) -> None:
+    def playback(self, command: Callable[..., None], *arguments: float) -> None:
         """Give the player a command, and show its effect."""
         command(*arguments)
         self.clock.start()
@@ -209,19 +216,20 @@ class State(QObject):
         if after.trains_like(before):
             self.player.restyle(after)
             return
+        hurried = Playback.FOLLOWING if dragging else Playback.CATCHING_UP
         if replace(after, rivals=before.rivals).trains_like(before):
             self.player.load(after, self.player.moment())  # only the rivals changed
         elif after.carries_on_from(before) or (carry_on and not after.rivals):
-            self.player.carry_on(after, live=dragging, segment=not gesture.retrained)
+            self.player.carry_on(after, hurried, segment=not gesture.retrained)
         else:
-            self.player.load(after, Moment())
-            if dragging or after.dataset is not before.dataset:
-                self.player.playhead.pace = Pace.NEWEST if dragging else Pace.QUICK
+            edited = dragging or after.dataset is not before.dataset
+            self.player.load(after, Moment(), hurried if edited else Playback.PLAYING)
         gesture.retrained = True
 
     def _show(self, document: Document) -> None:
         self.document = document
-        changed, self.frame = self.frame is not self.player.frame, self.player.frame
+        changed = self.frame is not self.player.frame
+        self.frame, self.glide = self.player.frame, self.player.glide
         self.pointer.follow(document)
         self.document_changed.emit()
         if changed:
@@ -229,9 +237,17 @@ class State(QObject):
         self.clock.start()
 
     def _take_frame(self) -> None:
-        if self.player.frame is not self.frame:
-            self.frame = self.player.frame
+        frame, glide = self.frame, self.glide
+        self.frame, self.glide = self.player.frame, self.player.glide
+        if self.frame is not frame:
             self.frame_changed.emit()
+        if self.glide is not glide:
+            self.glided.emit()
+        race, known = self.player.race, self._rival_failures
+        if not race.building:
+            self._rival_failures = race.rival_failures
+            if self._rival_failures not in (known, []):
+                self.noticed.emit(f"A pinned run is left out. {self._rival_failures[0]}")
 
 
 class _Step(QUndoCommand):

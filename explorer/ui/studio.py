@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from explorer.document.document import Project
 from explorer.model.limits import Refusal
 from explorer.model.run import Run
-from explorer.training.playhead import timeline_step
+from explorer.training.pacing import film
 from explorer.ui.controls import LiveText
 from explorer.ui.dialogs.task import Task
 from explorer.ui.layout import column, row, with_role
@@ -35,7 +35,7 @@ SUBJECTS = {"canvas": "The canvas", "cost": "The cost curve"} | {
 # Type keeps its proportion to the picture: each subject is laid out at this height, then scaled.
 _LAYOUT_HEIGHTS = {"canvas": 520, "cost": 340}
 _VIEW_LAYOUT_HEIGHT = 440
-_GIF_FRAMES = 70
+_MOST_GIF_FRAMES = 150
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,9 @@ class Studio:
     ) -> None:
         self._order, self._task = order, task
         self.state = State()
-        self.state.player.race.recorded = recorded
-        self.state.open(project)
-        self.state.player.playhead.playing = False
+        self.state.player.ease_seconds = 0
+        self.state.open(project, recordings=recorded)
+        self.state.player.wait()
         self._caption = LiveText("Caption")
         self._stage = with_role(self._set_stage(), "paper")
         height = _LAYOUT_HEIGHTS.get(order.subject, _VIEW_LAYOUT_HEIGHT)
@@ -149,14 +149,13 @@ class Studio:
 
     def _gif(self) -> bytes:
         self._task.run(lambda _: import_module("explorer.files.gif"))  # Pillow is slow to load
-        from explorer.files.gif import Gif, Pixels
+        from explorer.files.gif import FRAME_MS, Gif, Pixels
 
         self.finish_the_run()
-        race = self.state.player.race
-        shares = (k / (_GIF_FRAMES - 1) for k in range(_GIF_FRAMES))
-        steps = sorted({race.kept_step(timeline_step(share, race.available)) for share in shares})
+        runs = self.state.player.race.runs
+        steps = film(runs, FRAME_MS / 1000, _MOST_GIF_FRAMES) if runs else [0.0]
 
-        def picture(step: int) -> Pixels:
+        def picture(step: float) -> Pixels:
             self.state.playback(self.state.player.seek, step)
             image = self.image()
             pixels = np.frombuffer(image.constBits(), np.uint32)

@@ -2,17 +2,21 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from explorer.document import edits
-from explorer.document.document import Moment
+from explorer.document.dataset import Dataset
+from explorer.document.document import Document, Moment
 from explorer.document.examples import Recipe, generate
+from explorer.model.run import Run
 from explorer.training import trainer
 from explorer.training.lane import Lane
-from explorer.training.player import Player
-from explorer.training.playhead import Pace, Playhead, timeline_share, timeline_step
+from explorer.training.pacing import film, timeline_share, timeline_step
+from explorer.training.player import Playback, Player
 from explorer.training.turns import Turns
 
 
@@ -32,21 +36,135 @@ def player():
     player.close()
 
 
-def playback(total, pace):
-    playhead, steps = Playhead(), []
-    playhead.pace = pace
-    while playhead.step < total:
-        playhead.advance(1 / 60, total, total)
-        steps.append(playhead.step)
-    return steps
+def recorded(example="overlapping", **settings):
+    document = edits.configure(generate(example, Recipe()), start="guess", **settings)
+    return document, Run(document.problem()).train()
 
 
-@pytest.mark.parametrize("total", [20, 300, 200_000])
-def test_any_run_starts_with_single_steps_and_is_over_in_about_ten_seconds(total):
-    steps = playback(total, Pace.WATCH)
-    assert 6 < len(steps) / 60 < 10.1
-    assert steps[30] <= 4
-    assert len(playback(total, Pace.QUICK)) / 60 < 2
+def decisions(hypothesis):
+    places = np.random.default_rng(0).uniform(
+        -4, 4, (5000, 1 if hypothesis.features.terms[-1] == (1, 0) else 2)
+    )
+    return hypothesis.decide(hypothesis.scores(places))
+
+
+def watch(player):
+    """Each picture at 60 a second, until it is at rest."""
+    until(lambda: player.glide and player.race.finished, lambda: player.tick(0))
+    glides = [player.glide]
+    while player.busy:
+        player.tick(1 / 60)
+        glides.append(player.glide)
+    return glides
+
+
+def swept(glides):
+    said = [decisions(glide.hypothesis) for glide in glides]
+    return np.array([(a != b).mean() for a, b in pairwise(said)])
+
+
+@pytest.mark.parametrize(
+    ("example", "settings"),
+    [
+        ("overlapping", {}),
+        ("overlapping", {"optimizer": "newton"}),
+        ("three", {}),
+        ("moons", {}),
+        ("one", {}),
+    ],
+)
+def test_the_boundary_sweeps_for_seconds_with_no_jump(player, example, settings):
+    document, run = recorded(example, **settings)
+    player.open(document, Moment(), [run])
+    glides = watch(player)
+    moved = swept(glides)
+    assert moved.sum() > 1 / 3
+    assert moved.max() < 0.03
+    assert 1 < np.searchsorted(moved.cumsum(), 0.75 * moved.sum()) / 60 < 6
+    assert len(glides) / 60 < 11
+    assert glides[-1].hypothesis is player.frame.hypothesis
+    assert (player.playback, player.frame.step) == (Playback.WAITING, run.steps)
+
+
+def test_the_flat_tail_takes_little_of_the_time():
+    _, run = recorded(alpha=0.1)
+    positions = np.array(film([run], 1 / 60, 10_000))
+    assert run.steps > 5000
+    assert (positions > run.steps / 10).mean() < 0.2
+
+
+def test_a_run_that_never_settles_is_still_over_soon():
+    assert len(film([recorded(alpha=300.0, steps=20_000)[1]], 1 / 60, 10_000)) / 60 < 16
+
+
+def test_pictures_lie_between_two_steps_and_numbers_belong_to_one(player):
+    document, run = recorded()
+    player.open(document, Moment(), [run])
+    early = [glide for glide in watch(player) if glide.poses[0].step < 20]
+    assert len(early) > 100
+    for glide in early:
+        k, t = divmod(glide.poses[0].step, 1)
+        (before, cost), (after, _) = run.at(int(k)), run.at(int(k) + 1)
+        assert glide.hypothesis.theta == pytest.approx((1 - t) * before + t * after)
+        assert (glide.frame.step, glide.frame.cost) == (k, cost)
+
+
+def test_a_pause_finishes_the_step_that_is_under_way(player):
+    document, run = recorded()
+    player.open(document, Moment(), [run])
+    until(lambda: player.glide and player.glide.poses[0].step > 0.3, lambda: player.tick(1 / 60))
+    player.pause()
+    assert swept(watch(player)).max() < 0.05
+    assert (player.playback, player.frame.step) == (Playback.PAUSED, 1)
+    assert player.glide.hypothesis is player.frame.hypothesis
+
+
+def test_an_edit_glides_from_the_picture_on_show(player):
+    document = edits.add_points(Document.blank(), np.array([[-2.0, 0.0]]), 0)
+    document = edits.add_points(document, np.array([[2.0, 0.0]]), 1)
+    player.open(document, Moment())
+    shown = watch(player)[-1]
+    document = edits.add_points(document, np.array([[-2.5, 3.0]]), 1)
+    player.carry_on(document, Playback.CATCHING_UP)
+    until(lambda: player.settled, lambda: player.tick(0))
+    glides = watch(player)
+    assert glides[0].hypothesis.weights == pytest.approx(shown.hypothesis.weights)
+    assert swept(glides).sum() > 0.15
+    assert swept(glides).max() < 0.03
+
+
+def test_a_model_of_another_kind_fades_in(player):
+    player.open(player.document, Moment())
+    shown = watch(player)[-1]
+    player.load(edits.configure(player.document, mode="softmax"), Moment())
+    until(lambda: player.settled, lambda: player.tick(0))
+    fading = [glide.fading for glide in watch(player) if glide.fading]
+    assert fading[0].hypothesis is shown.hypothesis
+    assert [each.opacity for each in fading] == pytest.approx(
+        np.linspace(1, 0, len(fading)), abs=0.06
+    )
+
+
+def test_a_refused_rival_drops_out_and_the_others_go_on(player):
+    document = Document.of(Dataset.of([(0, 0), (1e60, 1), (1, 1)], [0, 1, 1], "AB"))
+    rivals = replace(document.settings, degree=5), replace(document.settings, l2=1.0)
+    player.open(replace(document, rivals=rivals), Moment())
+    watch(player)
+    assert player.frame.titles == ["λ = 0", "λ = 1"]
+    assert ["range of numbers" in reason for reason in player.race.rival_failures] == [True]
+
+
+def test_runs_are_named_by_their_positive_class_and_their_terms(player):
+    document = edits.pin_run(edits.configure(player.document, terms_off=((1, 0),)))
+    player.open(edits.configure(document, positive=0, terms_off=((0, 1),)), Moment())
+    watch(player)
+    assert player.frame.titles == ["A positive, no x₂", "B positive, no x₁"]
+
+
+def test_a_third_class_takes_the_rivals_to_softmax_too(player):
+    document = edits.add_class(edits.race_optimisers(player.document))
+    document = edits.add_points(document, np.zeros((1, 2)), 2)
+    assert [each.mode for each in (document.settings, *document.rivals)] == ["softmax"] * 5
 
 
 def test_the_timeline_reaches_every_early_step_and_both_ends():
@@ -59,7 +177,7 @@ def test_only_the_last_of_many_quick_edits_is_left_on_show(player):
     player.load(document, Moment())
     for k in range(200):
         document = edits.add_points(document, np.array([[k / 50, 1.0]]), k % 2)
-        player.carry_on(document)
+        player.carry_on(document, Playback.CATCHING_UP)
         player.tick(0.01)
         assert threading.active_count() < 12
     until(lambda: not player.busy, lambda: player.tick(0.1))
@@ -69,7 +187,7 @@ def test_only_the_last_of_many_quick_edits_is_left_on_show(player):
 
 def test_a_paused_run_is_computed_only_a_little_ahead(player, monkeypatch):
     monkeypatch.setattr(trainer, "_LOOK_AHEAD_SECONDS", 0.01)
-    player.playhead.paused = True
+    player.pause()
     player.load(edits.configure(player.document, alpha=1e-6, steps=10**9), Moment())
     until(lambda: not player.busy, lambda: player.tick(0.1))
     resting_at = player.race.available
@@ -93,7 +211,7 @@ def test_stepping_waits_for_the_run_and_never_jumps_back_to_it(player):
     until(lambda: player.settled, lambda: player.tick(0.1))
     player.step_by(-1)
     player.tick(0.1)
-    assert (player.playhead.step, player.frame.step) == (10**8 - 1, 10**8)
+    assert (player.step, player.frame.step) == (10**8 - 1, 10**8)
 
 
 def test_an_edit_straight_after_an_undo_still_carries_on(player):
@@ -101,7 +219,7 @@ def test_an_edit_straight_after_an_undo_still_carries_on(player):
     player.load(document, Moment())
     until(lambda: not player.busy, lambda: player.tick(1))
     player.load(document, player.moment())
-    player.carry_on(edits.add_points(document, np.zeros((1, 2)), 0))
+    player.carry_on(edits.add_points(document, np.zeros((1, 2)), 0), Playback.CATCHING_UP)
     until(lambda: player.settled, lambda: player.tick(0))
     assert player.frame.run.continued
 

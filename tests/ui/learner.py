@@ -47,7 +47,7 @@ class Learner:
         """A run that plays by itself is skipped to its end."""
         user = self.user
         user.wait(lambda: user.state.player.settled)
-        if user.state.player.playhead.playing:
+        if user.state.player.playing:
             user.keys("End")
         user.rest()
 

@@ -66,11 +66,12 @@ def test_a_point_at_the_edge_of_the_canvas_is_in_a_picture_of_any_shape(user, tm
         assert (0x00, 0x72, 0xB2) in {colour for _, colour in below_the_legend.getcolors(10**6)}
 
 
-def test_a_gif_loops_through_the_run(fitted, tmp_path):
+def test_a_gif_loops_and_glides_between_the_steps(fitted, tmp_path):
     fitted.state.configure("Newton", optimizer="newton")
     steps = fitted.finish().step
     with Image.open(export(fitted, tmp_path / "a.gif", "GIF of the run, with its cost")) as image:
-        assert (image.size, image.n_frames, image.info["loop"]) == ((640, 400), steps + 1, 0)
+        assert (image.size, image.info["loop"]) == ((640, 400), 0)
+        assert image.n_frames > 4 * steps
 
 
 def test_the_picture_and_the_equation_go_to_the_clipboard(fitted):

@@ -46,7 +46,7 @@ def test_from_the_first_click_to_a_reopened_project(display, new_user, tmp_path)
     assert user.window.notices.title.text() == "Now a point of another class"
     click((3, -0.1), 3)
     user.wait(lambda: user.frame and user.frame.step > 2)
-    (line,) = user.canvas.shading.value.boundary
+    (line,) = user.canvas.shading.boundary
     assert abs(line[:, 0]).max() < 0.25
     assert np.ptp(line[:, 1]) > 9
     assert bluish(user.colour_at((-4.5, 2.5)))
@@ -121,7 +121,7 @@ def test_the_microchip_exercise_gets_a_closed_boundary(user, real_data):
     user.finish()
     assert user.status.startswith("Converged")
     assert user.status.endswith("J = 0.529003  ·  98 of 118 right (83.1%)")
-    (line,) = user.canvas.shading.value.boundary
+    (line,) = user.canvas.shading.boundary
     assert np.array_equal(line[0], line[-1])
 
 

@@ -87,7 +87,7 @@ def test_the_linear_boundary(me, user):
     me.start(3)
     assert not me.weights.any()
     with me.question("= 3"):
-        for line in user.canvas.shading.value.boundary:
+        for line in user.canvas.shading.boundary:
             assert line.sum(axis=1) == pytest.approx(3, abs=0.01)
     with me.task():
         me.says("the {} marked points", user.frame.wrong.sum())
@@ -123,15 +123,15 @@ def test_a_circle_from_squared_terms(me, user):
         me.succeeds()
         me.says("All {} are right", user.frame.right)
     with me.question("Outside"):
-        (circle,) = user.canvas.shading.value.boundary
+        (circle,) = user.canvas.shading.boundary
         assert np.hypot(*circle.T) == pytest.approx(1, abs=0.01)
         assert me.h(0, 0) < 0.5 < me.h(2, 0)
     with me.task():
         me.type_weight(0, "-4")
         me.succeeds()
-        me.says("a radius of {}", np.hypot(*user.canvas.shading.value.boundary[0].T).mean())
+        me.says("a radius of {}", np.hypot(*user.canvas.shading.boundary[0].T).mean())
     with me.question("narrow"):
-        reach = abs(user.canvas.shading.value.boundary[0]).max(axis=0)
+        reach = abs(user.canvas.shading.boundary[0]).max(axis=0)
         me.says("at ±{}, and the x₂ axis still at ±{}", *reach)
 
 

@@ -23,7 +23,7 @@ from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.shading import output_colours, shade
 from explorer.ui.theme import current
 from explorer.ui.views import VIEWS
-from tests.ui.user import LEFT, MIDDLE, RIGHT, pixels_of
+from tests.ui.user import LEFT, MIDDLE, RIGHT
 
 KEYS = ["A", "A", "S", "M", "E", "P", "L", "F", "R", "1", "2", "3", "4", "Space", "Left", "Right"]
 KEYS += ["End", "Del", "Esc", "Ctrl+A", "+", "-", *["Ctrl+Z"] * 5, "Ctrl+Shift+Z", "Ctrl+Shift+Z"]
@@ -159,10 +159,10 @@ def assert_nothing_is_stale(user):
     assert np.isfinite([frame.cost, *frame.hypothesis.weights.ravel()]).all()
 
     def shading_is_fresh():
-        frame, shown = state.frame, user.canvas.shading.value
+        frame, shown = state.frame, user.canvas.shading
         colours = output_colours(frame.hypothesis, user.data)
         fresh = shade(frame.hypothesis, colours, user.canvas.view, current())
-        return shown and np.array_equal(pixels_of(shown.image), pixels_of(fresh.image))
+        return shown and np.array_equal(shown.pixels, fresh.pixels)
 
     user.wait(shading_is_fresh)
     state.playback(state.player.play)

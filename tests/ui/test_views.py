@@ -184,7 +184,7 @@ def test_typed_weights_draw_the_unit_circle_and_training_goes_on_from_them(user)
         user.type(QApplication.focusWidget(), text)
         user.rest()
     assert [table.item(term, 0).text() for term in range(5)] == ["−1", "0", "0", "1", "1"]
-    (circle,) = user.canvas.shading.value.boundary
+    (circle,) = user.canvas.shading.boundary
     assert np.hypot(*circle.T) == pytest.approx(1, abs=0.002)
     typed = user.frame.hypothesis.theta
     assert np.array_equal(user.finish().run.start, typed)
@@ -265,7 +265,7 @@ def test_quality_agrees_with_scikit_learn_as_the_threshold_and_the_split_change(
     user.type(view.threshold, "0.8")
     user.rest()
     assert user.frame.run is run
-    for line in user.canvas.shading.value.boundary:
+    for line in user.canvas.shading.boundary:
         assert expit(user.frame.hypothesis.scores(line)) == pytest.approx(0.8)
     out = user.frame.problem.held_out
     y, h = user.data.labels[out], expit(scores(user)[out, 0])

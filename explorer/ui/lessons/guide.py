@@ -61,7 +61,7 @@ class Guide(QObject):
     def end(self) -> None:
         self._watching, self._judged = False, ()
         hide_controls(self._window, ())
-        self._state.player.playhead.speed = self._window.transport.speed.value()
+        self._state.player.speed = self._window.transport.speed.value()
 
     def _go_on(self) -> None:
         if self.index + 1 < len(self.lesson.steps):
@@ -91,13 +91,12 @@ class Guide(QObject):
         if stage.tool:
             state.pointer.choose_tool(stage.tool)  # type: ignore[arg-type]
         state.pointer.pin(stage.probe)
-        playhead = state.player.playhead
         # With no play bar to watch, a leisurely run would look like a step that ignores you.
-        playhead.speed = window.transport.speed.value() if window.transport.isVisible() else 4.0
-        if stage.run == "finished":
-            state.playback(state.player.skip_to_end)
-        elif stage.run:
-            playhead.playing, playhead.paused = stage.run == "playing", stage.run == "paused"
+        state.player.speed = window.transport.speed.value() if window.transport.isVisible() else 4.0
+        if stage.run:
+            player = state.player
+            begin = {"finished": player.skip_to_end, "playing": player.play, "paused": player.pause}
+            state.playback(begin[stage.run])
         self._options = dict(state.options)
         self._watching, self._arriving = True, stage.run == "finished"
 
@@ -140,7 +139,7 @@ class Guide(QObject):
             return None
         # A run on its way to the end that the step begins with is still part of the set-up.
         untouched = state.document is self._stage.project.document
-        self._arriving = self._arriving and untouched and state.player.playhead.playing
+        self._arriving = self._arriving and untouched and state.player.playing
         place, row = pointer.probe, None
         if len(rows := frame.dataset.rows_of(pointer.selection[:1])):
             place, row = frame.dataset.points[rows[0]], int(rows[0])

@@ -10,7 +10,7 @@ from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.pointer import Tool
 from explorer.ui.views import VIEWS
 from explorer.ui.views.arithmetic import PART
-from explorer.ui.views.landscape import ACROSS, UP
+from explorer.ui.views.landscape import ACROSS, EQUAL, UP
 from explorer.ui.views.one_vs_rest import ALONE, REGIONS
 from explorer.ui.views.point_cost import SIZES
 from explorer.ui.views.quality import SCORED
@@ -22,7 +22,7 @@ VOCABULARY = Vocabulary(
     tools=get_args(Tool),
     views=VIEWS,
     options={
-        **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED), bool),
+        **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED, EQUAL), bool),
         **dict.fromkeys((switch.option for switch in SWITCHES), bool),
         **dict.fromkeys((FOCUS, ACROSS, UP, ALONE), int),
         PART: Literal["point", "step"],

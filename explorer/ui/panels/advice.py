@@ -58,7 +58,7 @@ class Advice(QWidget):
     def _evidence(self) -> tuple[object, ...] | None:
         """It changes when there is something new to judge: the run, its end, or twice the steps."""
         frame = self._state.frame
-        waiting = not self._state.player.playhead.playing
+        waiting = not self._state.player.playing
         if frame is None or (waiting and not frame.step and not frame.outcome):
             return None  # what is wrong with a run is no news until it has begun
         run = frame.run

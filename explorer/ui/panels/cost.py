@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.ui.controls import check_box, label
 from explorer.ui.layout import STRETCH, column, holding, row
-from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, CostCurve
+from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, CostCurve, is_logarithmic
 from explorer.ui.state import State
 
 
@@ -26,7 +26,8 @@ class CostPanel(QWidget):
         heading = row(title, STRETCH, *self.switches.values(), margins=(14, 11, 12, 0), spacing=10)
         holding(self, column(heading, self.curve, spacing=0))
         state.options_changed.connect(self._refresh)
+        state.document_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         for option, switch in self.switches.items():
-            switch.setChecked(self._state.option(option, False))
+            switch.setChecked(is_logarithmic(self._state, option))

@@ -27,7 +27,7 @@ class Status(QWidget):
         elif frame is None:
             text = player.race.failure or f"{points}  ·  preparing…"
         else:
-            text = frame_summary(frame, player.playhead.playing)
+            text = frame_summary(frame, player.playing)
         self.line.setText(text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.training.playhead import timeline_share, timeline_step
+from explorer.training.pacing import timeline_share, timeline_step
 from explorer.ui import theme
 from explorer.ui.controls import LiveText, action_button, set_icon
 from explorer.ui.fields import Choice, Slider
@@ -47,7 +47,7 @@ class Transport(QWidget):
         self._span = 0
 
     def _set_speed(self, speed: float) -> None:
-        self._state.player.playhead.speed = speed
+        self._state.player.speed = speed
 
     def _refresh(self) -> None:
         frame, player = self._state.frame, self._state.player
@@ -55,9 +55,9 @@ class Transport(QWidget):
         self.step.setText(f"step {frame.playhead:,}" if frame else "")
         self.speed.setFixedWidth(theme.current().px(62))
         if frame is None or player.settled:
-            step = frame.playhead if frame else 0
+            step = max(pose.step for pose in player.glide.poses) if player.glide else 0
             self.timeline.show_share(timeline_share(step, player.race.available))
-        wanted = "pause" if player.playhead.playing and frame else "play"
+        wanted = "pause" if player.playing and frame else "play"
         if self._play.property("icon_name") != wanted:
             set_icon(self._play, wanted)
             self.buttons["play"].setProperty("icon_name", wanted)

@@ -9,7 +9,7 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.viewport import Viewport
 
-_CELLS = 141
+_CELLS, _ROUGH_CELLS = 141, 57
 
 
 def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float = 1e200) -> Floats:
@@ -23,7 +23,9 @@ def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float =
     return scores
 
 
-def lattice(view: Viewport, cells: int = _CELLS) -> tuple[Floats, Floats]:
+def lattice(view: Viewport, rough: bool = False) -> tuple[Floats, Floats]:
+    """Where to sample for lines. A `rough` lattice is for a picture that is moving."""
+    cells = _ROUGH_CELLS if rough else _CELLS
     return np.linspace(view.left, view.right, cells), np.linspace(view.bottom, view.top, cells)
 
 
@@ -47,10 +49,13 @@ def nested_regions(
 
 
 def boundary_lines(
-    hypothesis: Hypothesis, view: Viewport, pause: Callable[[], None] = lambda: None
+    hypothesis: Hypothesis,
+    view: Viewport,
+    rough: bool = False,
+    pause: Callable[[], None] = lambda: None,
 ) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
-    x1, x2 = lattice(view)
+    x1, x2 = lattice(view, rough)
     scores = grid_scores(hypothesis, x1, x2)
     if hypothesis.mode == "binary":
         return contours(x1, x2, scores[0], hypothesis.cut)
@@ -63,6 +68,17 @@ def boundary_lines(
             ties.append(tie)
             pairs.append((first, second))
     return _where_both_win(ties, pairs, hypothesis) if ties and len(scores) > 2 else ties
+
+
+def curve_heights(hypothesis: Hypothesis, x: Floats) -> Floats:
+    """With one feature: the probability (rows, len(x)) that each row of θ speaks for."""
+    chances = hypothesis.probabilities(grid_scores(hypothesis, x, np.zeros(1))[:, 0])
+    return chances[-len(hypothesis.theta) :]
+
+
+def probability_curves(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+    x = np.linspace(view.left, view.right, 400)
+    return [np.column_stack([x, heights]) for heights in curve_heights(hypothesis, x)]
 
 
 def _meetings(winner: Integers, classes: int) -> Iterator[tuple[int, int, slice, slice]]:

@@ -3,19 +3,20 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
-from PySide6.QtGui import QColor, QMouseEvent, QPen, QWheelEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 
 from explorer.document import edits
 from explorer.model.arrays import Floats
-from explorer.model.limits import MAX_MAGNITUDE
 from explorer.ui.plots import gestures
+from explorer.ui.plots.boundaries import curve_heights
 from explorer.ui.plots.cloud import canvas_places
 from explorer.ui.plots.gestures import BRUSH_RADIUS, REACH, Gesture, StraightBoundary
-from explorer.ui.plots.hover_card import draw_card
-from explorer.ui.plots.markers import dot, ring
+from explorer.ui.plots.hover_card import draw_card, point_heading
+from explorer.ui.plots.markers import CIRCLE, Marker, dot, hover_mark
 from explorer.ui.plots.scene import Scene
 from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.viewport import zoomed
 from explorer.ui.pointer import NOTHING
 from explorer.ui.state import State
 
@@ -24,6 +25,8 @@ _REPEAT_MS = 60
 
 
 class Canvas(Scene):
+    navigable = True
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -50,47 +53,45 @@ class Canvas(Scene):
         ]
         return np.array(rounded)
 
-    def zoom(self, factor: float, pixel: Floats | None = None) -> None:
-        """Magnify about a pixel, or the middle, as far as the numbers allow."""
+    def zoom(self, factor: float) -> None:
+        """Magnify about the middle."""
         view = self.view
-        x, y = view.to_data(np.array([view.width, view.height]) / 2 if pixel is None else pixel)
-        left, right, bottom, top = (
-            [x, x, y, y] + (np.array(view.bounds) - [x, x, y, y]) / factor
-        ).tolist()
-        finest = min((right - left) / max(abs(x), 1e-280), (top - bottom) / max(abs(y), 1e-280))
-        if finest > 1e-13 and max(map(abs, (left, right, bottom, top))) < 10 * MAX_MAGNITUDE:
-            self.look_at((left, right, bottom, top))
+        self.look_at(zoomed(view, factor, np.array([view.width, view.height]) / 2))
 
     def draw(self, sketch: Sketch) -> None:
         super().draw(sketch)
         pointer, frame, document = self.state.pointer, self.state.frame, self.state.document
-        look, cloud = sketch.theme, self.cloud()
-        subject = pointer.subject(document.dataset)
-        if subject and subject.row is not None:
-            place = canvas_places(document, np.array([subject.row]))
-            sketch.markers(place, ring(cloud.size + 9, look.accent, 2))
+        rows = document.dataset.rows_of(
+            NOTHING if pointer.hovered is None else np.array([pointer.hovered])
+        )
+        sketch.markers(canvas_places(document, rows), hover_mark(self.cloud().size))
         if pointer.probe is not None:
-            spot = np.array([*pointer.probe, 0.5][:2])
-            sketch.upright(spot[0], look.muted)
-            if len(pointer.probe) == 2:
-                sketch.level(spot[1], look.muted)
-            sketch.markers(spot, dot(look.ink, 8))
-            pixel = sketch.view.to_pixels(spot[None])[0]
-            if frame and sketch.view.contains(pixel):
-                draw_card(sketch, frame, pointer.probe, pixel)
+            self._draw_probe(sketch, pointer.probe)
         if self._gesture and self._gesture.dragged:
             self._gesture.draw(sketch)
         if self._pixel is None:
             return
         if pointer.tool in ("spray", "erase"):
             radius = BRUSH_RADIUS if pointer.tool == "spray" else BRUSH_RADIUS / 1.5
-            sketch.painter.setPen(QPen(QColor(look.muted), 1))
-            sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
-            sketch.painter.drawEllipse(QPointF(*self._pixel), radius, radius)
-        elif frame and pointer.place is not None and self._gesture is None:
-            pinned = pointer.probe is not None and np.array_equal(pointer.place, pointer.probe)
-            if not pinned:
+            sketch.stamp(self._pixel[None], [Marker(CIRCLE, 2 * radius, None, sketch.theme.muted)])
+        elif pointer.place is not None and self._gesture is None:
+            if len(rows):
+                heading = point_heading(document.dataset, rows[0], self.cloud().counts_at(rows[0]))
+                draw_card(sketch, frame, pointer.place, self._pixel, heading)
+            elif pointer.probe is None or not np.array_equal(pointer.place, pointer.probe):
                 draw_card(sketch, frame, pointer.place, self._pixel)
+
+    def _draw_probe(self, sketch: Sketch, probe: Floats) -> None:
+        """With one feature it rides on the curve, or on the highest of several."""
+        glide, spot = self.state.glide, np.array([*probe, 0.5][:2])
+        if len(probe) == 1 and glide:
+            spot[1] = curve_heights(glide.hypothesis, probe).max()
+        sketch.upright(spot[0], sketch.theme.muted)
+        sketch.level(spot[1], sketch.theme.muted)
+        sketch.markers(spot, dot(sketch.theme.ink, 8))
+        pixel = sketch.view.to_pixels(spot[None])[0]
+        if sketch.view.contains(pixel):
+            draw_card(sketch, self.state.frame, probe, pixel)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
@@ -101,6 +102,7 @@ class Canvas(Scene):
         # Equal units widen the view. Points placed in that margin must be in every export too.
         self.state.bounds = self.view.bounds
         self._button, self._gesture = event.button(), self._gesture_for(event, pixel)
+        self.navigable = False
         if self._gesture.repeats:
             self._repeat.start()
             self._hold()
@@ -124,10 +126,6 @@ class Canvas(Scene):
         elif event.button() in (_Button.LeftButton, _Button.RightButton):
             self._click(event, gesture.origin)
         self._hover()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._gesture is None:
-            self.zoom(1.0015 ** event.angleDelta().y(), self.pixel_of(event))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pixel = None
@@ -160,7 +158,7 @@ class Canvas(Scene):
         points = self.points_at(pixel[None])
         if _extends(event):
             pointer.select(np.setxor1d(pointer.selection, numbers, assume_unique=True))
-        elif pointer.tool == "add":
+        elif pointer.tool == "add" and not len(numbers):
             label = self._label_for(event)
             pointer.select(NOTHING)
             self.state.edit("Add a point", lambda d: edits.add_points(d, points, label))
@@ -177,7 +175,9 @@ class Canvas(Scene):
             pointer.hover(None, None)
         elif len(numbers := self._numbers_at(pixel)):
             pointer.hover(data.points[data.rows_of(numbers)[0]], int(numbers[0]))
-            cursor = _Cursor.OpenHandCursor if pointer.tool == "move" else _Cursor.CrossCursor
+            cursor = (
+                _Cursor.OpenHandCursor if pointer.tool in ("add", "move") else _Cursor.CrossCursor
+            )
         else:
             pointer.hover(self.points_at(pixel[None])[0], None)
             if pointer.tool in ("add", "move") and (boundary := self._boundary_at(pixel)):
@@ -210,7 +210,7 @@ class Canvas(Scene):
             self._gesture.move(self._gesture.pixel)
 
     def _drop_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self.navigable = None, True
         self._repeat.stop()
         self.redraw()
 

@@ -1,18 +1,18 @@
 """J against the step, up to the playhead."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.history import Curve
-from explorer.model.notation import run_titles
-from explorer.training.frame import Frame
+from explorer.training.frame import Frame, Position
 from explorer.ui import theme
-from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot
 from explorer.ui.plots.plot import Plot
-from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.sketch import Same, Sketch
 from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up
 from explorer.ui.plots.viewport import Viewport
 from explorer.ui.state import State
@@ -25,28 +25,34 @@ _SLOT = 0.07
 _SMALLEST_COST = 1e-16
 
 
+def is_logarithmic(state: State, axis: str) -> bool:
+    """From a poor guess most of the fall takes five steps, which a linear axis would hide."""
+    return bool(state.option(axis, axis == LOG_STEPS and state.document.settings.start == "guess"))
+
+
 class CostCurve(Plot):
     def __init__(self, state: State, beside_view: bool = False) -> None:
         super().__init__(state, "Cost curve")
         self.beside_view = beside_view
         self._curves: list[Curve] = []
         self._reach = 1.0
-        self._earlier: tuple[object, list[Floats]] = (None, [])
-        for signal in (state.frame_changed, state.options_changed):
+        for signal in (state.frame_changed, state.glided, state.options_changed):
             signal.connect(self.refresh)
 
     def prepare(self) -> None:
-        frame, player, look = self.state.frame, self.state.player, theme.current()
-        positions = [frame, *frame.rivals] if frame else []
-        self._curves = [position.run.history.curve(position.step) for position in positions]
+        frame, glide, player = self.state.frame, self.state.glide, self.state.player
+        look, positions = theme.current(), frame.positions if frame else ()
+        poses = glide.poses if glide else ()
+        self._curves = [
+            _up_to(each, pose.step) for each, pose in zip(positions, poses, strict=True)
+        ]
         lowest, highest = self._extremes()
 
-        # The axes grow in round steps. Redrawing their labels on every frame would be restless.
-        steps = round_up(max(frame.playhead if frame else 0, 10))
+        steps = max([10.0, *(1.15 * pose.step for pose in poses)])
         if frame and player.race.finished and player.settled:
             steps = max(min(steps, player.race.available), 5)
         self._reach = float(self._across(np.array(steps)))
-        if self.state.option(LOG_COST, False):
+        if is_logarithmic(self.state, LOG_COST):
             bottom = math.floor(4 * math.log10(lowest) - 0.1) / 4
             top = math.ceil(4 * math.log10(highest) + 0.1) / 4
         else:
@@ -58,16 +64,13 @@ class CostCurve(Plot):
             (left, 1.04 * self._reach, bottom, top),
             ("step", "cost J"),
             (
-                log_step_ticks if self.state.option(LOG_STEPS, False) else _step_ticks,
-                log_ticks if self.state.option(LOG_COST, False) else linear_ticks,
+                log_step_ticks if is_logarithmic(self.state, LOG_STEPS) else _step_ticks,
+                log_ticks if is_logarithmic(self.state, LOG_COST) else linear_ticks,
             ),
         )
         # The race view's table already names the colours, and the curves need the room.
-        named = len(positions) > 1 and not (
-            self.beside_view and self.state.option(OPEN_VIEW, "") == "race"
-        )
-        titles = run_titles([position.problem.settings for position in positions]) if named else []
-        entries = [Entry(title, look.series_colour(k)) for k, title in enumerate(titles)]
+        named = not (self.beside_view and self.state.option(OPEN_VIEW, "") == "race")
+        entries = run_entries(frame) if frame and named else []
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]
             entries.append(Entry("held out", look.alert, dashed=True))
@@ -80,17 +83,26 @@ class CostCurve(Plot):
     def draw(self, sketch: Sketch) -> None:
         self.draw_grid(sketch)
         frame = self.state.frame
-        if frame is None or len(self._curves) != 1 + len(frame.rivals):
+        if frame is None or not self._curves:
             return
-        self._draw_earlier(sketch)
-        positions = [frame, *frame.rivals]
-        for index in reversed(range(len(positions))):
-            colour = sketch.theme.series_colour(index)
-            tip = self._place(positions[index].step, positions[index].cost)
-            line = self._line(self._curves[index], sketch.view)
+        sketch.layer("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
+        earlier = self.state.player.earlier
+        sketch.layer("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
+        for index, curve in reversed(list(enumerate(self._curves))):
+            colour, line = sketch.theme.series_colour(index), self._line(curve, sketch.view)
+            tip = self._place(curve.steps[-1], curve.costs[-1])
             sketch.line(np.concatenate([line, tip]), colour, 1.6 if index else 2)
             sketch.markers(tip, dot(colour))
         self._draw_held_out(sketch, frame)
+
+    def _draw_cost_at_zero(self, frame: Frame, sketch: Sketch) -> None:
+        cost, formula = _cost_at_zero(frame)
+        height, view = float(self._up(np.array(cost))), sketch.view
+        if view.bottom < height < view.top:
+            sketch.level(height, sketch.theme.muted)
+            lift = 1 if view.down(np.array(height)) > sketch.theme.px(24) else -1
+            text = f"J(0) = {formula} = {cost:.3f}"
+            sketch.label([view.right, height], text, sketch.theme.muted, -1, lift)
 
     def _extremes(self) -> tuple[float, float]:
         """The costs to make room for. Held-out and earlier ones may not flatten the run's own."""
@@ -100,7 +112,7 @@ class CostCurve(Plot):
         own = np.concatenate([part for c in self._curves for part in (c.low, c.high)])
         others = np.concatenate([self._curves[0].held_out, *(c.costs for c in earlier)])
         others = others[np.isfinite(others)]
-        if not self.state.option(LOG_COST, False):
+        if not is_logarithmic(self.state, LOG_COST):
             others = np.minimum(others, max(3 * own.max(), 2.0))
         values = np.maximum(np.concatenate([own, others]), _SMALLEST_COST)
         return values.min(), values.max()
@@ -116,16 +128,10 @@ class CostCurve(Plot):
             )
 
     def _draw_earlier(self, sketch: Sketch) -> None:
-        earlier = self.state.player.earlier
-        key = ([id(curve) for curve in earlier], sketch.view)
-        if self._earlier[0] != key:
-            slot, lines = _SLOT * 1.3 * self._reach, []
-            for age, curve in enumerate(reversed(earlier), 1):
-                x = self._across(curve.steps)
-                x = slot * (0.8 * x / max(x[-1], 1e-9) - age)
-                lines.append(self._line(curve, sketch.view, x))
-            self._earlier = key, lines
-        lines = self._earlier[1]
+        slot, lines = _SLOT * 1.3 * self._reach, []
+        for age, curve in enumerate(reversed(self.state.player.earlier), 1):
+            x = self._across(curve.steps)
+            lines.append(self._line(curve, sketch.view, slot * (0.8 * x / max(x[-1], 1e-9) - age)))
         sketch.lines(lines, _grey(), 1.5)
         sketch.markers([line[0] for line in lines], dot(_grey(), 6))
         if lines:
@@ -145,16 +151,39 @@ class CostCurve(Plot):
         across = np.column_stack([x[firsts], x[lasts]])
         return np.column_stack([across.ravel(), self._up(costs.ravel())])
 
-    def _place(self, step: int, cost: float) -> Floats:
+    def _place(self, step: float, cost: float) -> Floats:
         return np.array([[self._across(np.array(step)), self._up(np.array(cost))]])
 
     def _across(self, steps: Floats) -> Floats:
-        return np.log10(1 + steps) if self.state.option(LOG_STEPS, False) else steps
+        return np.log10(1 + steps) if is_logarithmic(self.state, LOG_STEPS) else steps
 
     def _up(self, costs: Floats) -> Floats:
-        if self.state.option(LOG_COST, False):
+        if is_logarithmic(self.state, LOG_COST):
             return np.log10(np.maximum(costs, _SMALLEST_COST))
         return costs
+
+
+def _up_to(position: Position, step: float) -> Curve:
+    """A run's curve, ending at a step that need not be whole."""
+    history = position.run.history
+    curve = history.curve()
+    count = min(history.index(step) + 1, len(curve.steps))
+    near = slice(count - 1, count + 1)
+    cost, held_out = (
+        np.interp(step, curve.steps[near], costs[near]) for costs in (curve.costs, curve.held_out)
+    )
+    ends = step, *[position.cost if step == position.step else cost] * 3, held_out
+    return Curve(*(np.append(part[:count], end) for part, end in zip(curve, ends, strict=True)))
+
+
+def _cost_at_zero(frame: Frame) -> tuple[float, str]:
+    """J where θ = 0 and every class is as likely as the next, and its formula."""
+    settings, rows = frame.problem.settings, len(frame.hypothesis.theta)
+    if settings.squared_error:
+        return 1 / 8, "1/8"
+    if settings.mode == "softmax":
+        return math.log(rows), f"ln {rows}"
+    return rows * math.log(2), f"{rows} ln 2" if rows > 1 else "ln 2"
 
 
 def _grey() -> str:

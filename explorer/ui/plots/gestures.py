@@ -3,14 +3,12 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPen
 
 from explorer.document import edits
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Viewport
+from explorer.ui.plots.sketch import Sketch, rectangle
+from explorer.ui.plots.viewport import Viewport, panned
 from explorer.ui.pointer import NOTHING
 from explorer.ui.theme import faded
 
@@ -47,9 +45,7 @@ class Gesture:
 
 class Pan(Gesture):
     def drag(self, pixel: Floats) -> None:
-        x, y = self.view.to_data(self.origin) - self.view.to_data(pixel)
-        left, right, bottom, top = self.view.bounds
-        self.canvas.look_at((left + x, right + x, bottom + y, top + y))
+        self.canvas.look_at(panned(self.view, pixel - self.origin))
 
 
 class Spray(Gesture):
@@ -98,15 +94,14 @@ class Select(Gesture):
 
     def drag(self, pixel: Floats) -> None:
         cloud = self.canvas.cloud()
-        chosen = np.zeros(len(cloud.dataset), dtype=bool)
+        chosen = cloud.dataset.mask_of(self._kept)
         chosen[cloud.rows[cloud.within(self.origin, pixel)]] = True
-        chosen[cloud.dataset.rows_of(self._kept)] = True
         self.state.pointer.select(cloud.dataset.numbers[chosen])
 
     def draw(self, sketch: Sketch) -> None:
-        sketch.painter.setPen(QPen(QColor(sketch.theme.accent), 1))
-        sketch.painter.setBrush(faded(sketch.theme.accent, 0.1))
-        sketch.painter.drawRect(QRectF(QPointF(*self.origin), QPointF(*self.pixel)).normalized())
+        box = rectangle(*sketch.view.to_data(np.array([self.origin, self.pixel])))
+        sketch.fill([box], faded(sketch.theme.accent, 0.1))
+        sketch.line(box, sketch.theme.accent, 1)
 
 
 class Probe(Gesture):

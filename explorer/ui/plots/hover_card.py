@@ -1,12 +1,15 @@
-"""The card that gives each class's probability at a place."""
+"""The card that names a point, and gives each class's probability at a place."""
+
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from explorer.model.arrays import Floats
+from explorer.document.dataset import Dataset
+from explorer.model.arrays import Floats, Integers
 from explorer.model.losses import sigmoid
-from explorer.model.notation import number, output_names
+from explorer.model.notation import number, output_names, short
 from explorer.training.frame import Frame
 from explorer.ui.plots.shading import output_colours
 from explorer.ui.plots.sketch import Sketch
@@ -33,20 +36,44 @@ def place_text(place: Floats, resolution: Floats) -> str:
     return ", ".join(number(x, int(d)) for x, d in zip(place, digits, strict=True))
 
 
-def draw_card(sketch: Sketch, frame: Frame, place: Floats, pixel: Floats) -> None:
-    painter, look, view = sketch.painter, sketch.theme, sketch.view
+def point_heading(dataset: Dataset, row: int, counts: Integers | None) -> str:
+    """A point's name and class, or given the `counts` of a stack, its mix."""
+    names = [short(name) for name in dataset.class_names]
+    if counts is None or counts.sum() == 1:
+        return f"{dataset.point_name(row)}: {names[dataset.labels[row]]}"
+    mix = [f"{counts[k]:,} {names[k]}" for k in np.argsort(-counts, kind="stable") if counts[k]]
+    mix = mix if len(mix) <= 4 else [*mix[:3], "…"]
+    return f"{dataset.point_name(row)} and {counts.sum() - 1:,} more: {', '.join(mix)}"
+
+
+def draw_card(
+    sketch: Sketch, frame: Frame | None, place: Floats, pixel: Floats, heading: str = ""
+) -> None:
+    if frame or heading:
+        sketch.words(partial(_write_card, sketch, frame, place, pixel, heading))
+
+
+def _write_card(
+    sketch: Sketch,
+    frame: Frame | None,
+    place: Floats,
+    pixel: Floats,
+    heading: str,
+    painter: QPainter,
+) -> None:
+    look, view = sketch.theme, sketch.view
     painter.setFont(look.font(SMALL))
     metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
     resolution = np.array([view.right - view.left, view.top - view.bottom]) / 1000
-    title = f"P at ({place_text(place, resolution)})"
+    title = f"{'P at ' * bool(frame)}({place_text(place, resolution)})"
     rows = [
         (metrics.elidedText(name, Qt.TextElideMode.ElideRight, look.px(110)), chance, figures)
-        for name, chance, figures in card_rows(frame, place)
+        for name, chance, figures in (card_rows(frame, place) if frame else [])
     ]
-    name_width = max(metrics.horizontalAdvance(row[0]) for row in rows) + pad
-    inner = name_width + bar + pad + metrics.horizontalAdvance(rows[0][2])
-    width = max(inner, metrics.horizontalAdvance(title)) + 2 * pad
-    height = line * (len(rows) + 1) + pad
+    name_width = max((metrics.horizontalAdvance(row[0]) for row in rows), default=0) + pad
+    inner = name_width + bar + pad + metrics.horizontalAdvance(rows[0][2]) if rows else 0
+    width = max(inner, *map(metrics.horizontalAdvance, (title, heading))) + 2 * pad
+    height = line * (len(rows) + 1 + bool(heading)) + pad
     x = pixel[0] + 18 if pixel[0] + 20 + width < view.width else pixel[0] - 18 - width
     y = min(pixel[1] + 18, view.height - height - 2)
     card = QRectF(round(max(x, 2)) + 0.5, round(max(y, 2)) + 0.5, width, height)
@@ -55,10 +82,14 @@ def draw_card(sketch: Sketch, frame: Frame, place: Floats, pixel: Floats) -> Non
     painter.drawRoundedRect(card, 6, 6)
 
     left, baseline = card.left() + pad, card.top() + line
+    if heading:
+        painter.setPen(QColor(look.ink))
+        painter.drawText(QPointF(left, baseline), heading)
+        baseline += line
     painter.setPen(QColor(look.muted))
     painter.drawText(QPointF(left, baseline), title)
     painter.setPen(QColor(look.ink))
-    colours = output_colours(frame.hypothesis, frame.dataset)
+    colours = output_colours(frame.hypothesis, frame.dataset) if frame else ()
     for (name, chance, figures), colour in zip(rows, colours, strict=True):
         baseline += line
         track = QRectF(left + name_width, baseline - look.px(7), bar, look.px(6))

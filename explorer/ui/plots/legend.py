@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
+from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.plots.markers import Marker, paint_marker
 from explorer.ui.theme import SMALL
@@ -20,6 +21,12 @@ class Entry(NamedTuple):
     text: str
     mark: Marker | str | None = None
     dashed: bool = False
+
+
+def run_entries(frame: Frame) -> list[Entry]:
+    """The key to the runs of a race."""
+    titles = frame.titles if frame.rivals else []
+    return [Entry(title, theme.current().series_colour(k)) for k, title in enumerate(titles)]
 
 
 class _Place(NamedTuple):
@@ -37,6 +44,11 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         self.entries = entries
         self.update()
 
+    def rows_for(self, entries: Sequence[Entry]) -> int:
+        """How many rows show every entry."""
+        metrics, longest = QFontMetrics(theme.current().font(SMALL)), self._longest()
+        return 1 + max((place.row for place in self._flow(entries, metrics, longest)), default=0)
+
     def paint(self, painter: QPainter, *_: Any) -> None:
         look = theme.current()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -45,8 +57,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         rows = max(1, int(self.height() // line))
         # The longest entries give way first, down to a length that still says something.
         widest = max((metrics.horizontalAdvance(entry.text) for entry in self.entries), default=0)
-        for longest in range(max(min(widest + 2, int(self.width()) - look.px(32)), 1), 0, -6):
-            places = self._flow(metrics, longest)
+        for longest in range(min(widest + 2, self._longest()), 0, -6):
+            places = self._flow(self.entries, metrics, longest)
             if not places or places[-1].row < rows or longest <= look.px(_SHORTEST):
                 break
         end = QPointF()
@@ -68,10 +80,13 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
             painter.drawText(start, words)
             end = start + QPointF(metrics.horizontalAdvance(words), 0)
 
-    def _flow(self, metrics: QFontMetrics, longest: int) -> list[_Place]:
+    def _longest(self) -> int:
+        return max(int(self.width()) - theme.current().px(32), 1)
+
+    def _flow(self, entries: Sequence[Entry], metrics: QFontMetrics, longest: int) -> list[_Place]:
         """Where each entry goes, with its words cut to that many pixels."""
         places, row, x = [], 0, 0.0
-        for text, mark, _ in self.entries:
+        for text, mark, _ in entries:
             words = metrics.elidedText(text, Qt.TextElideMode.ElideRight, longest)
             width = _indent(mark) + metrics.horizontalAdvance(words)
             if x and x + width + metrics.horizontalAdvance("…") > self.width():

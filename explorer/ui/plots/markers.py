@@ -1,16 +1,20 @@
-"""The shapes that tell classes apart without colour."""
+"""The shapes that tell classes apart without colour, and the marks that each mean one thing."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from explorer.document.dataset import PointClass
 from explorer.ui import theme
 
-CIRCLE = 0
+CIRCLE, SQUARE = 0, 2
+# No class has these shapes. A wedge and an arc span a `share` of the circle, clockwise from a
+# `turn` past its top.
+WEDGE, ARC, CORNERS, PLUS, CROSS = range(-5, 0)
 # Corners, the turn of the first, and the radii that they take in turn. Areas are about equal.
 _POLYGONS = (
     (3, 0.0, (0.7,)),
@@ -30,6 +34,8 @@ class Marker(NamedTuple):
     fill: str | None
     edge: str
     edge_width: float = 1.0
+    share: float = 1.0
+    turn: float = 0.0
 
 
 def marker_of(point_class: PointClass, size: float = 10, hollow: bool = False) -> Marker:
@@ -50,12 +56,37 @@ def dot(colour: str, size: float = 9) -> Marker:
     return Marker(CIRCLE, size * look.weight**0.6, colour, look.paper, 1.2)
 
 
-def paint_marker(painter: QPainter, marker: Marker, x: float, y: float, scale: float = 1) -> None:
+def hover_mark(size: float) -> Marker:
+    """A glow, to go under a point of that size."""
+    look = theme.current()
+    glow = theme.faded(look.accent, 0.35).name(QColor.NameFormat.HexArgb)
+    return Marker(CIRCLE, (size + 16) * look.weight**0.6, glow, glow, 0)
+
+
+def selection_mark(size: float) -> Marker:
+    return ring(size + 10, theme.current().accent, 2)._replace(shape=CORNERS)
+
+
+def added_mark(size: float) -> Marker:
+    """A plus whose arms stick out from under a point of that size."""
+    return ring(size + 9, theme.current().ink, 1.4)._replace(shape=PLUS)
+
+
+def pen_of(marker: Marker) -> QPen:
     pen = QPen(QColor(marker.edge), marker.edge_width)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    painter.setPen(pen)
-    painter.setBrush(QBrush(QColor(marker.fill)) if marker.fill else QBrush())
-    painter.drawPath(_outline(marker.shape, marker.size * scale).translated(x, y))
+    return pen
+
+
+def brush_of(marker: Marker) -> QBrush:
+    return QBrush(QColor(marker.fill)) if marker.fill else QBrush()
+
+
+def paint_marker(painter: QPainter, marker: Marker, x: float, y: float) -> None:
+    """For a key or an icon. In a plot, markers are scatter items."""
+    painter.setPen(pen_of(marker))
+    painter.setBrush(brush_of(marker))
+    painter.drawPath(outline(marker).translated(x, y))
 
 
 @lru_cache(maxsize=512)
@@ -71,14 +102,36 @@ def sprite(marker: Marker, ratio: float) -> QPixmap:
     return pixmap
 
 
-def _outline(shape: int, size: float) -> QPainterPath:
-    path, index = QPainterPath(), shape % (len(_POLYGONS) + 1)
-    if index == CIRCLE:
-        path.addEllipse(QPointF(), size / 2, size / 2)
+def outline(marker: Marker) -> QPainterPath:
+    """Its shape in pixels, round the origin."""
+    path, shape, radius = QPainterPath(), marker.shape, marker.size / 2
+    square = QRectF(-radius, -radius, marker.size, marker.size)
+    index = shape % (len(_POLYGONS) + 1)
+    if shape in (WEDGE, ARC):
+        start = 90 - 360 * marker.turn
+        if shape == ARC or marker.share == 1:
+            path.arcMoveTo(square, start)
+        path.arcTo(square, start, -360 * marker.share)
+        if shape == WEDGE:
+            path.closeSubpath()
+    elif shape < 0:
+        for x, y in ((1, 1), (1, -1), (-1, -1), (-1, 1)):
+            strokes: dict[int, list[tuple[float, float]]] = {
+                CORNERS: [(x, 0.4 * y), (x, y), (0.4 * x, y)],
+                PLUS: [(0, 0), ((x + y) / 2, (y - x) / 2)],
+                CROSS: [(0, 0), (x, y)],
+            }
+            path.addPolygon(_polygon(strokes[shape], radius))
+    elif index == CIRCLE:
+        path.addEllipse(square)
     else:
-        path.addPolygon(QPolygonF([QPointF(size * x, size * y) for x, y in _corners(index - 1)]))
+        path.addPolygon(_polygon(_corners(index - 1), marker.size))
         path.closeSubpath()
     return path
+
+
+def _polygon(corners: Sequence[tuple[float, float]], size: float) -> QPolygonF:
+    return QPolygonF([QPointF(size * x, size * y) for x, y in corners])
 
 
 @cache

@@ -1,28 +1,29 @@
-"""What every plot is: pyqtgraph's axes around a field that a subclass draws."""
+"""What every plot is: pyqtgraph's axes around a view box, whose items a subclass sets."""
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRect, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt
 from PySide6.QtGui import (
-    QColor,
     QFontMetricsF,
     QMouseEvent,
-    QPainter,
+    QNativeGestureEvent,
+    QPaintEvent,
     QPen,
     QShowEvent,
+    QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy
 
 from explorer.model.arrays import Floats
 from explorer.model.notation import number
 from explorer.ui import theme
 from explorer.ui.plots.legend import Entry, Legend
-from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.navigation import navigated, navigates
+from explorer.ui.plots.sketch import Medium, Sketch
 from explorer.ui.plots.ticks import Ticks, linear_ticks
 from explorer.ui.plots.viewport import Bounds, Viewport
 from explorer.ui.state import State
@@ -33,9 +34,13 @@ _MARGIN = 12
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """A subclass sets its axes in `prepare`, and paints in `draw`. A hidden plot does neither."""
+    """A subclass sets its axes in `prepare`, and its items in `draw`. A hidden plot does neither.
+
+    One that is `navigable` hears in `look_at` where the user wants to look.
+    """
 
     left_width = 56
+    navigable = False
 
     def __init__(self, state: State, name: str) -> None:
         super().__init__()
@@ -55,7 +60,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         # Left to the scene, a repaint would come one turn of the event loop after the beat.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
 
-        self.field, self.legend = _Field(self._paint_field), Legend()
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.field = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True, defaultPadding=0)
+        self.legend, self.sketch = Legend(), Sketch()
+        self.field.addItem(self.sketch.group, ignoreBounds=True)
+        self._stale = True
+        self._medium: Medium | None = None
         self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
         for axis in self.axes:
             axis.setTicks([[], []])
@@ -69,12 +79,15 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.setCentralItem(grid)
         for item in (self.legend, *self.axes):
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.field.geometryChanged.connect(self.refresh)
+        self.field.geometryChanged.connect(self._fit_field)
 
     def prepare(self) -> None:
         """Call `set_axes` and `set_legend`."""
 
     def draw(self, sketch: Sketch) -> None:
+        raise NotImplementedError
+
+    def look_at(self, bounds: Bounds) -> None:
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -85,6 +98,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.redraw()
 
     def redraw(self) -> None:
+        """`draw` is called before the next paint, once however often this is."""
+        self._stale = True
         self._update(self.field.geometry().toAlignedRect())
 
     @property
@@ -102,6 +117,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if (view, titles, rules) == self._axes_shown:
             return
         self._axes_shown = (view, titles, rules)
+        self._stale = True
         self._update(self.rect())
         room = view.width / look.px(52), view.height / look.px(26 + view.height / 20)
         for i, axis in enumerate(self.axes):
@@ -121,6 +137,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 axis.resizeEvent()  # centres the new title
 
     def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
+        """An exported picture gets as many rows as its whole key needs."""
+        if self._export:
+            rows = self.legend.rows_for(entries)
         height = theme.current().px(18) * rows + 3
         if height != self.legend.maximumHeight():
             self.legend.setFixedHeight(height)
@@ -129,16 +148,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._update(self.rect())
 
     def draw_grid(self, sketch: Sketch) -> None:
-        view, painter = sketch.view, sketch.painter
-        xs = view.across(np.array(self.ticks[0].values)).tolist()
-        ys = view.down(np.array(self.ticks[1].values)).tolist()
-        lines = [QLineF(x, 0, x, view.height) for x in xs] + [
-            QLineF(0, y, view.width, y) for y in ys
-        ]
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(faded(sketch.theme.ink, 0.06), 1))
-        painter.drawLines(lines)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        sketch.layer("grid", tuple(self.ticks), self._draw_grid)
 
     def prepare_export(self, ratio: float, vector: bool) -> None:
         """Paint for a file from now on: at this pixel ratio, or as shapes."""
@@ -146,7 +156,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for item in (self.legend, *self.axes):
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
 
-    def pixel_of(self, event: QMouseEvent | QWheelEvent) -> Floats:
+    def pixel_of(self, event: QSinglePointEvent) -> Floats:
         position = event.position() - self.field.scenePos()
         return np.array([position.x(), position.y()])
 
@@ -160,6 +170,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().showEvent(event)
         self.refresh()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio, vector = self._export or (self.devicePixelRatioF(), False)
+        medium = Medium(self.view, theme.current(), ratio, self._export is not None, vector)
+        if self._stale or medium != self._medium:
+            self._stale, self._medium = False, medium
+            self.sketch.redraw(medium, self.draw)
+        super().paintEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Plots that take the mouse override these. The scene has no use for it."""
 
@@ -168,8 +186,22 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if self.navigable and navigates(event):
+            assert isinstance(event, QWheelEvent | QNativeGestureEvent)
+            self.look_at(navigated(self.view, event, self.pixel_of(event)))
+            event.accept()
+            return True
+        handled: bool = super().viewportEvent(event)
+        return handled
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _fit_field(self) -> None:
+        view = self.view
+        self.field.setRange(xRange=(0, view.width), yRange=(0, view.height))
+        self.refresh()
 
     def _update(self, area: QRect) -> None:
         if self._export is None:  # an export is painted when it is asked for
@@ -178,6 +210,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _dress(self) -> None:
         look = self._theme = theme.current()
         self.setBackground(look.paper)
+        self.field.setBorder(look.border)
         self.legend.update()
         for axis in self.axes:
             axis.enableAutoSIPrefix(False)
@@ -199,24 +232,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._axes_shown = ()
         self.set_legend([])
 
-    def _paint_field(self, painter: QPainter) -> None:
-        ratio, vector = self._export or (self.devicePixelRatioF(), False)
-        frame = self.field.rect()
-        painter.save()
-        painter.setClipRect(frame)
-        self.draw(Sketch(painter, self.view, ratio, vector))
-        painter.restore()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(QPen(QColor(theme.current().border), 1))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(frame.adjusted(0, 0, -1, -1))
-
-
-class _Field(pg.GraphicsWidget):  # type: ignore[misc]
-    def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint = paint
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        self._paint(painter)
+    def _draw_grid(self, sketch: Sketch) -> None:
+        view = sketch.view
+        # Through the middle of a row of pixels, a line is sharp.
+        xs = np.floor(view.across(np.array(self.ticks[0].values))) + 0.5
+        ys = np.floor(view.down(np.array(self.ticks[1].values))) + 0.5
+        ends = [(x, 0, x, view.height) for x in xs] + [(0, y, view.width, y) for y in ys]
+        pixels = np.reshape(ends, (-1, 2))
+        joined = np.arange(len(pixels)) % 2 == 0
+        sketch.pixel_lines(pixels, joined, faded(sketch.theme.ink, 0.06), 1)

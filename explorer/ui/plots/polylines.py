@@ -40,14 +40,15 @@ def cut_to(view: Viewport, pixels: Floats, joined: Mask) -> tuple[Floats, Mask]:
     return ends[kept], goes_on[kept]
 
 
-def dashes(segments: Floats, length: float) -> Floats:
-    """Short segments (n, 4) along others, with gaps between them."""
-    moves = segments[:, 2:] - segments[:, :2]
+def dashes(pixels: Floats, joined: Mask, length: float) -> tuple[Floats, Mask]:
+    """Short lines along the others, with gaps between them."""
+    stops, moves = pixels[1:][joined[:-1]], np.diff(pixels, axis=0)[joined[:-1]]
     lengths = np.hypot(*moves.T) + 1e-9
     ends = np.cumsum(lengths)
     total = lengths.sum()
     starts = np.arange(0, total, max(2 * length, total / 4000))
     on = ends.searchsorted(starts).clip(max=len(ends) - 1)
     directions = moves[on] / lengths[on, None]
-    begins = segments[on, 2:] - directions * (ends[on] - starts)[:, None]
-    return np.hstack([begins, begins + 0.9 * length * directions])
+    begins = stops[on] - directions * (ends[on] - starts)[:, None]
+    pairs = np.hstack([begins, begins + 0.9 * length * directions]).reshape(-1, 2)
+    return pairs, np.arange(len(pairs)) % 2 == 0

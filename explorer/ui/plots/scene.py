@@ -2,23 +2,26 @@
 
 from functools import partial
 
-import numpy as np
-
-from explorer.document.dataset import AXIS_NAMES
+from explorer.document.dataset import AXIS_NAMES, Dataset
 from explorer.document.document import Document
 from explorer.model.arrays import Mask
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names, short
 from explorer.training.frame import Frame
+from explorer.training.glide import Fading, Glide
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
-from explorer.ui.plots.boundaries import boundary_lines, grid_scores
+from explorer.ui.plots import switches
+from explorer.ui.plots.boundaries import boundary_lines, probability_curves
 from explorer.ui.plots.cloud import Cloud, canvas_places
-from explorer.ui.plots.layers import Pause, Same, SlowLayer
-from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import marker_of, ring
+from explorer.ui.plots.legend import Entry, run_entries
+from explorer.ui.plots.markers import added_mark, marker_of, ring
 from explorer.ui.plots.plot import Plot
+from explorer.ui.plots.points import Points
+from explorer.ui.plots.probability import contour_title, draw_contours, draw_scale
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
-from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.sketch import Same, Sketch
+from explorer.ui.plots.trail import Trail
 from explorer.ui.plots.viewport import Bounds, bounds_around, with_equal_units
 from explorer.ui.state import State
 from explorer.ui.views.view import DetailView
@@ -28,20 +31,24 @@ _PROBABILITIES = (-0.12, 1.12)
 
 
 class Scene(Plot):
+    """`shading` is the one on show, with its boundary."""
+
     left_width = 62
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Canvas")
+        self.shading: Shading | None = None
+        self._shading_key: object = None
+        self._fine: Deferred[Shading] = Deferred(self, state, self.redraw)
+        self._trail = Trail(self, state, self.redraw)
         self._overlay: DetailView | None = None
-        self.shading: Deferred[Shading] = Deferred(self, state, self.redraw)
-        self._rivals = SlowLayer(self, state, self.redraw)
-        self._cloud: Cloud | None = None
-        self._cloud_key: tuple[object, ...] = ()
-        self._selected: tuple[object, Mask] | None = None
-        self._axis_names = state.document.dataset.axis_names
-        self._generation = state.generation
+        self._cloud: tuple[object, Cloud] | None = None
+        self._points: tuple[object, Points] | None = None
+        self._shown = state.generation, state.document.dataset
         for signal in (state.document_changed, state.frame_changed, state.options_changed):
             signal.connect(self.refresh)
+        state.glided.connect(self.redraw)
+        state.opened.connect(self.sketch.forget)
 
     def look_at(self, bounds: Bounds | None) -> None:
         """Show these bounds, or with None all the points."""
@@ -60,16 +67,14 @@ class Scene(Plot):
     def cloud(self) -> Cloud:
         document, view = self.state.document, self.view
         key = (document.dataset, view, document.dataset.dimensions == 1 and document.positive)
-        if self._cloud is None or key != self._cloud_key:
-            self._cloud = Cloud(document.dataset, canvas_places(document), view)
-            self._cloud_key = key
-        return self._cloud
+        if self._cloud is None or key != self._cloud[0]:
+            self._cloud = key, Cloud(document.dataset, canvas_places(document), view)
+        return self._cloud[1]
 
     def prepare(self) -> None:
         state, data = self.state, self.state.document.dataset
-        other_columns = state.generation == self._generation and data.axis_names != self._axis_names
-        self._axis_names, self._generation = data.axis_names, state.generation
-        if state.bounds is None or other_columns:
+        (generation, before), self._shown = self._shown, (state.generation, data)
+        if state.bounds is None or (generation == state.generation and _other_axes(before, data)):
             state.bounds = bounds_around(canvas_places(state.document)) if len(data) else _BLANK
         bounds = state.bounds
         if data.dimensions == 1:
@@ -80,111 +85,157 @@ class Scene(Plot):
         self.set_legend(self._legend())
 
     def draw(self, sketch: Sketch) -> None:
-        frame, cloud = self.state.frame, self.cloud()
-        if frame is None:
-            self.shading.clear()
+        state, glide, overlay = self.state, self.state.glide, self._overlay
+        if glide is None:
+            self.shading = self._shading_key = None
+            self._fine.clear()
             self.draw_grid(sketch)
-            cloud.draw(sketch, None, None, self._selection_mask())
+            self._points_for(sketch).draw(sketch, None)
             return
-        self._draw_model(sketch, frame)
-        if not cloud.dense:
-            self._draw_boundary(sketch, frame)
-        if self._overlay:
-            self._overlay.draw_under_points(sketch, frame)
-        held_out = self._aligned(frame, frame.problem.held_out) if frame.problem.test else None
+        dense, hypothesis, data = self.cloud().dense, glide.hypothesis, glide.frame.dataset
+        self._draw_shading(sketch, glide)
+        if not dense:
+            self._draw_lines(sketch, glide)
+        if overlay:
+            overlay.draw_under_points(sketch, glide)
         # At θ = 0 every point is on the boundary, and calling half of them wrong would mislead.
-        wrong = self._aligned(frame, frame.wrong) if frame.hypothesis.theta.any() else None
-        small = self._overlay is not None and self._overlay.shrinks_points()
-        cloud.draw(sketch, held_out, wrong, self._selection_mask(), small)
-        if self._overlay:
-            self._overlay.draw_over_points(sketch, frame)
-        if cloud.dense:  # dots would bury it
-            self._draw_boundary(sketch, frame)
+        judged = glide if switches.RINGS.is_on(state) and hypothesis.theta.any() else None
+        self._points_for(sketch).draw(sketch, judged, bool(overlay and overlay.shrinks_points()))
+        if overlay:
+            overlay.draw_over_points(sketch, glide)
+        if dense:  # dots would bury them
+            self._draw_lines(sketch, glide)
+        if switches.SCALE.is_on(state) and switches.SHADING.is_on(state):
+            key = (hypothesis.mode, hypothesis.outputs, data.classes)
+            sketch.layer("scale", key, lambda own: draw_scale(own, hypothesis, data))
 
-    def _draw_model(self, sketch: Sketch, frame: Frame) -> None:
-        hypothesis, view, look = frame.hypothesis, sketch.view, sketch.theme
-        colours = output_colours(hypothesis, frame.dataset)
-        cheap = hypothesis.mode == "binary"  # more rows of θ would take too much of a frame
-        pause = (lambda: None) if cheap else self.shading.pause
-        shading = self.shading.get(
+    def _draw_shading(self, sketch: Sketch, glide: Glide) -> None:
+        """A rough one at once, and when the picture is at rest a fine one from the background."""
+        hypothesis, view, look = glide.hypothesis, sketch.view, sketch.theme
+        colours = output_colours(hypothesis, glide.frame.dataset)
+        key, make = (
             (hypothesis, colours, view, look),
-            lambda: [shade(hypothesis, colours, view, look, pause)],
-            cheap,
-            family=frame.dataset.axis_names,
+            partial(shade, hypothesis, colours, view, look),
         )
-        if sketch.vector:
-            draw_bands(sketch, hypothesis, colours)
-        elif shading:
-            sketch.image(shading.image, shading.bounds)
+        if glide.moving:
+            self._fine.clear()
+        elif sketch.exported:
+            self._fine.get(key, lambda: [make()], cheap=True)
+        else:
+            self._fine.get(key, lambda: [make(pause=self._fine.pause)], family=key)
+        if self._fine.value or key != self._shading_key:
+            self.shading, self._shading_key = self._fine.value or make(rough=True), key
+        shading = self.shading
+        if shading and switches.SHADING.is_on(self.state):
+            if sketch.vector:
+                draw_bands(sketch, hypothesis, colours)
+            else:
+                sketch.layer("shading", shading, partial(_draw_image, shading))
+        if fading := glide.fading:
+            draw = partial(self._draw_fading, fading)
+            sketch.layer("fading", fading.hypothesis, draw, fading.opacity)
         self.draw_grid(sketch)
-        if frame.rivals:
-            self._rivals.draw(sketch, frame, partial(_draw_rivals, frame), len(frame.rivals))
-        if frame.dataset.dimensions == 1:
-            self._draw_curves(sketch, frame, colours)
 
-    def _draw_boundary(self, sketch: Sketch, frame: Frame) -> None:
-        if shading := self.shading.value:
-            one = frame.dataset.dimensions == 1
-            colour = sketch.theme.accent if frame.rivals else sketch.theme.ink
-            sketch.lines(shading.boundary, colour, 1.3 if one else 2, dashed=one)
+    def _draw_fading(self, fading: Fading, sketch: Sketch) -> None:
+        colours = output_colours(fading.hypothesis, fading.dataset)
+        shading = shade(fading.hypothesis, colours, sketch.view, sketch.theme, rough=True)
+        if switches.SHADING.is_on(self.state):
+            _draw_image(shading, sketch)
+        if switches.BOUNDARY.is_on(self.state):
+            sketch.lines(shading.boundary, sketch.theme.ink)
 
-    def _draw_curves(self, sketch: Sketch, frame: Frame, colours: tuple[str, ...]) -> None:
-        """With one feature: each probability against x₁."""
-        hypothesis = frame.hypothesis
-        x = np.linspace(sketch.view.left, sketch.view.right, 400)
-        chances = hypothesis.probabilities(grid_scores(hypothesis, x, np.zeros(1))[:, 0])
-        if hypothesis.mode == "binary":
-            sketch.level(hypothesis.threshold, sketch.theme.muted)
-            chances, colours = chances[1:], (sketch.theme.ink,)
-        for curve, colour in zip(chances, colours, strict=True):
-            sketch.line(np.column_stack([x, curve]), colour, 2.2)
+    def _draw_lines(self, sketch: Sketch, glide: Glide) -> None:
+        state, hypothesis, look = self.state, glide.hypothesis, sketch.theme
+        one = glide.frame.dataset.dimensions == 1
+        if switches.TRAIL.is_on(state) and not glide.frame.rivals:
+            self._trail.draw(sketch, glide)
+        if switches.CONTOURS.is_on(state):
+            draw = partial(draw_contours, hypothesis=hypothesis, rough=glide.moving)
+            sketch.layer("contours", (hypothesis, glide.moving), draw)
+        if one:
+            sketch.layer("curves", glide, partial(_draw_curves, glide))
+        if not (switches.BOUNDARY.is_on(state) and self.shading):
+            return
+        for index, (_, rival) in enumerate(glide.poses[1:], 1):
+            draw = partial(_draw_rival, rival, index, glide.moving)
+            sketch.layer(("rival", index), (rival, glide.moving), draw)
+        lines, colour = self.shading.boundary, look.accent if glide.frame.rivals else look.ink
+        sketch.layer(
+            "boundary",
+            (self.shading, colour),
+            lambda own: own.lines(lines, colour, 1.3 if one else 2.2, dashed=one),
+            1 - glide.fading.opacity if glide.fading else 1,
+        )
+
+    def _points_for(self, sketch: Sketch) -> Points:
+        cloud, frame, selection = self.cloud(), self.state.frame, self.state.pointer.selection
+        split = frame if frame and frame.problem.test else None
+        key = (cloud, sketch.theme, sketch.ratio, split and split.problem, Same(selection))
+        if self._points is None or self._points[0] != key:
+            data = cloud.dataset
+            held_out = _held_out(split, data) if split else None
+            selected = data.mask_of(selection) if len(selection) else None
+            self._points = key, Points(cloud, sketch, held_out, selected)
+        return self._points[1]
 
     def _legend(self) -> list[Entry]:
-        data, frame, look = self.state.document.dataset, self.state.frame, theme.current()
+        state, look = self.state, theme.current()
+        data, frame = state.document.dataset, state.frame
         entries = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in data.present]
+        notes = [Entry("added", added_mark(2))] if data.added else []
         if frame is None:
-            return entries
-        notes = [Entry("wrong", ring(10, look.ink))]
-        if self.cloud().dense:
-            notes = [Entry(f"{'lighter' if look.dark else 'darker'}: wrong")]
+            return entries + notes
+        dense, hypothesis = self.cloud().dense, frame.hypothesis
+        if switches.RINGS.is_on(state):
+            if dense:
+                notes.insert(0, Entry(f"{'lighter' if look.dark else 'darker'} dots: wrong"))
+            if not dense or self.cloud().rare.any():
+                notes.insert(0, Entry("wrong", ring(10, look.ink)))
         if frame.problem.test:
-            notes.append(Entry(f"{'faint' if self.cloud().dense else 'hollow'}: held out"))
-        if frame.hypothesis.mode == "binary" and len(frame.problem.classes) > 2:
-            positive = output_names(frame.hypothesis.outputs, frame.dataset.class_names)[1]
+            notes.append(Entry(f"{'faint' if dense else 'hollow'}: held out"))
+        if switches.CONTOURS.is_on(state):
+            notes.append(Entry(contour_title(hypothesis, frame.dataset), look.muted, dashed=True))
+        if hypothesis.mode == "binary" and len(frame.problem.classes) > 2:
+            positive = output_names(hypothesis.outputs, frame.dataset.class_names)[1]
             entries.insert(0, Entry(f"{positive} against all the others:"))
         if self._overlay:
             notes += self._overlay.canvas_legend(frame)
-        return entries + notes if len(entries) < 7 else notes + entries
-
-    def _aligned(self, frame: Frame, mask: Mask) -> Mask:
-        """A mask of the frame's points, for the document's, which an edit may have changed."""
-        then, now = frame.dataset.numbers, self.state.document.dataset.numbers
-        if then is now:
-            return mask
-        aligned = np.zeros(len(now), dtype=bool)
-        if np.array_equal(then, now[: len(then)]):
-            aligned[: len(then)] = mask
-        else:
-            aligned[self.state.document.dataset.rows_of(then[mask])] = True
-        return aligned
-
-    def _selection_mask(self) -> Mask | None:
-        selection, data = self.state.pointer.selection, self.state.document.dataset
-        if not len(selection):
-            return None
-        key = (Same(selection), Same(data.numbers))
-        if self._selected is None or self._selected[0] != key:
-            mask = np.zeros(len(data), dtype=bool)
-            mask[data.rows_of(selection)] = True
-            self._selected = key, mask
-        return self._selected[1]
+        notes += run_entries(frame)
+        entries = entries + notes if len(entries) < 7 else notes + entries
+        if switches.TRAIL.is_on(state) and frame.step and not frame.rivals:
+            entries.append(Entry("earlier steps", theme.mixed(look.paper, look.ink, 0.25)))
+        return entries
 
 
-def _draw_rivals(frame: Frame, sketch: Sketch, pause: Pause) -> None:
-    for index, rival in enumerate(frame.rivals, 1):
-        lines = boundary_lines(rival.hypothesis, sketch.view, pause)
-        sketch.lines(lines, sketch.theme.series_colour(index), 1.8)
-        pause()
+def _draw_image(shading: Shading, sketch: Sketch) -> None:
+    sketch.image(shading.pixels, shading.bounds, shading.table)
+
+
+def _draw_rival(hypothesis: Hypothesis, index: int, rough: bool, sketch: Sketch) -> None:
+    lines = boundary_lines(hypothesis, sketch.view, rough)
+    sketch.lines(lines, sketch.theme.series_colour(index), 1.8)
+
+
+def _draw_curves(glide: Glide, sketch: Sketch) -> None:
+    hypothesis = glide.hypothesis
+    colours = output_colours(hypothesis, glide.frame.dataset)
+    if hypothesis.mode == "binary":
+        sketch.level(hypothesis.threshold, sketch.theme.muted)
+        colours = (sketch.theme.ink,)
+    for curve, colour in zip(probability_curves(hypothesis, sketch.view), colours, strict=True):
+        sketch.line(curve, colour, 2.2)
+
+
+def _held_out(frame: Frame, data: Dataset) -> Mask:
+    """Of the document's points, which an edit may have changed since the frame."""
+    if frame.dataset.numbers is data.numbers:
+        return frame.problem.held_out
+    return data.mask_of(frame.dataset.numbers[frame.problem.held_out])
+
+
+def _other_axes(before: Dataset, after: Dataset) -> bool:
+    """Whether other columns are on show, and not just other names for them."""
+    return before.axis_names != after.axis_names and before.points is not after.points
 
 
 def _axis_titles(document: Document) -> tuple[str, str]:

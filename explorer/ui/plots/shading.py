@@ -1,11 +1,11 @@
 """Probability as colour: the surer the model, the stronger the tint of the class."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QImage
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats
@@ -17,7 +17,8 @@ from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import Bounds, Viewport
 from explorer.ui.theme import Theme, faded
 
-CELLS = 400
+# A picture at rest has this many cells across. A moving one has this many scores in all.
+_CELLS, _MOVING_SCORES = 400, 60_000
 # A binary image holds z, in 256 levels up to this size. Its colour table applies the sigmoid.
 _SURE = 6.0
 _BANDS = 14
@@ -25,7 +26,10 @@ _BANDS = 14
 
 @dataclass(frozen=True, eq=False)
 class Shading:
-    image: QImage
+    """`pixels` and `table` are as for `Sketch.image`."""
+
+    pixels: np.ndarray
+    table: np.ndarray | None
     bounds: Bounds
     boundary: list[Floats]
 
@@ -43,25 +47,26 @@ def shade(
     colours: tuple[str, ...],
     view: Viewport,
     look: Theme,
+    rough: bool = False,
     pause: Callable[[], None] = lambda: None,
 ) -> Shading:
-    x1, x2 = view.cell_centres(CELLS, CELLS)
-
-    def strips() -> Iterator[Floats]:
-        """The scores a strip at a time, so that the temporary arrays stay small."""
-        for x2_strip in np.array_split(x2, 2 + len(hypothesis.theta) // 3):
-            pause()
-            yield grid_scores(hypothesis, x1, x2_strip, largest=1e30).astype(np.float32)
-
-    if hypothesis.mode == "binary":
-        levels = [(z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8) for z in strips()]
-        image = quick_to_paint(indexed_image(np.concatenate(levels), _ramp(colours, look)))
-    else:
-        with np.errstate(under="ignore"):
-            chances = (hypothesis.probabilities(z.reshape(len(z), -1)) for z in strips())
-            pixels = np.concatenate([_tints(each, colours, look) for each in chances])
-        image = QImage(pixels.data, CELLS, CELLS, QImage.Format.Format_RGB32).copy()
-    return Shading(image, view.bounds, boundary_lines(hypothesis, view, pause))
+    """A `rough` one takes about a millisecond, however many classes there are."""
+    rows = len(hypothesis.theta)
+    cells = math.isqrt(_MOVING_SCORES // rows) if rough else _CELLS
+    x1, x2 = view.cell_centres(cells, cells)
+    table = _ramp(colours, look) if hypothesis.mode == "binary" else None
+    strips = []
+    for x2_strip in np.array_split(x2, 1 if rough else 2 + rows // 3):  # small temporary arrays
+        pause()
+        z: np.ndarray = grid_scores(hypothesis, x1, x2_strip, largest=1e30).astype(np.float32)
+        if table is not None:
+            strips.append((z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8))
+        else:
+            with np.errstate(under="ignore"):
+                chances = hypothesis.probabilities(z.reshape(rows, -1))
+                strips.append(tints(chances, colours, look).reshape(-1, cells, 4))
+    boundary = boundary_lines(hypothesis, view, rough, pause)
+    return Shading(np.concatenate(strips), table, view.bounds, boundary)
 
 
 def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -> None:
@@ -74,41 +79,23 @@ def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -
             sketch.fill(outlines, faded(colour, opacity))
 
 
-def indexed_image(codes: np.ndarray, table: Sequence[int]) -> QImage:
-    """An image of bytes (height, width) and their ARGB colours. It is quick to write to a file."""
-    height, width = codes.shape
-    image = QImage(codes.data, width, height, width, QImage.Format.Format_Indexed8).copy()
-    image.setColorTable(table)
-    return image
-
-
-def quick_to_paint(image: QImage) -> QImage:
-    formats = QImage.Format
-    clear = image.hasAlphaChannel()
-    return image.convertToFormat(
-        formats.Format_ARGB32_Premultiplied if clear else formats.Format_RGB32
-    )
+def tints(chances: Floats, colours: Sequence[str], look: Theme) -> np.ndarray:
+    """Opaque RGBA bytes (n, 4) for probabilities (classes, n), which are overwritten."""
+    paper, *classes = (np.array([*bytes.fromhex(c[1:]), 255.0]) for c in (look.paper, *colours))
+    pulls = (np.array(classes) - paper) * (look.shading / (1 - 1 / len(colours)))
+    channels = _excess(chances).T @ pulls.astype(chances.dtype)
+    channels += (paper + 0.5).astype(chances.dtype)
+    pixels: np.ndarray = channels.astype(np.uint8)
+    return pixels
 
 
 @lru_cache(maxsize=8)
-def _ramp(colours: tuple[str, ...], look: Theme) -> list[int]:
+def _ramp(colours: tuple[str, ...], look: Theme) -> np.ndarray:
     z = (np.arange(256) - 127.5) * (_SURE / 128)
-    table: list[int] = _tints(sigmoid(np.array([-z, z])), colours, look).tolist()
-    return table
+    return tints(sigmoid(np.array([-z, z])), colours, look)
 
 
 def _excess(chances: Floats) -> Floats:
     """How far each probability lies above an even share."""
     chances -= 1 / len(chances)
     return chances.clip(0, 1, out=chances)
-
-
-def _tints(chances: Floats, colours: Sequence[str], look: Theme) -> np.ndarray:
-    """Opaque ARGB colours (n,) for probabilities (classes, n)."""
-    paper, *classes = (np.array([*bytes.fromhex(c[1:])], float) for c in (look.paper, *colours))
-    pulls = (np.array(classes) - paper) * (look.shading / (1 - 1 / len(colours)))
-    channels = pulls.T.astype(chances.dtype) @ _excess(chances)
-    channels += (paper[:, None] + 0.5).astype(chances.dtype)
-    red, green, blue = channels.astype(np.int32).view(np.uint32)
-    pixels: np.ndarray = red << 16 | green << 8 | blue | 0xFF000000
-    return pixels

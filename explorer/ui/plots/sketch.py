@@ -1,33 +1,109 @@
-"""Drawing in the data's units, quickly on a screen and as true shapes in an SVG."""
+"""Sets the data of a view box's items from places in the data's units.
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+The items get pixels. Qt writes an SVG's numbers to six digits, which would leave nothing of a
+timestamp, and a pen that is stretched by the units of two axes is no longer round.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
-from explorer.model.arrays import Floats, Mask
-from explorer.ui import theme
-from explorer.ui.plots.markers import Marker, paint_marker, sprite
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.ui.plots.items import Caption, Curve, InField, Picture, Scatter
+from explorer.ui.plots.markers import Marker
 from explorer.ui.plots.polylines import cut_to, dashes, thinned
 from explorer.ui.plots.viewport import Bounds, Viewport
-from explorer.ui.theme import SMALL, faded
+from explorer.ui.theme import SMALL, Theme, faded
 
 Colour = str | QColor
-_SHORT_PATH = 80
+Item = TypeVar("Item", Curve, Scatter, Picture, Caption)
+_SHORT_PATH = 24
+
+
+class Medium(NamedTuple):
+    """What is drawn on. `ratio` is device pixels to the unit, and an SVG is `vector`."""
+
+    view: Viewport
+    theme: Theme
+    ratio: float
+    exported: bool
+    vector: bool
+
+
+class Same:
+    """Makes a key of an array: equal only to another `Same` of that very array."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other._value is self._value
 
 
 class Sketch:
-    """`ratio` is device pixels to the unit. Places are (m, 2) arrays in the data's units."""
+    """A group of items, used again on each frame. What is drawn later lies on top.
 
-    def __init__(self, painter: QPainter, view: Viewport, ratio: float, vector: bool) -> None:
-        self.painter, self.view, self.ratio, self.vector = painter, view, ratio, vector
-        self.theme = theme.current()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    Places are (m, 2) arrays in the data's units.
+    """
+
+    def __init__(self, cached: bool = False) -> None:
+        self.group = pg.ItemGroup()
+        self._cached = cached
+        self._items: defaultdict[type, list[Any]] = defaultdict(list)
+        self._layers: dict[object, Sketch] = {}
+        self._used: Counter[type] = Counter()
+        self._stack: list[QGraphicsItem] = []
+        self._key: object = None
+
+    def redraw(self, medium: Medium, draw: Callable[["Sketch"], None]) -> None:
+        self._medium = medium
+        self.view, self.theme, self.ratio, self.exported, self.vector = medium
+        self._used.clear()
+        before, self._stack = self._stack, []
+        draw(self)
+        if self._stack != before:
+            for item in before:
+                item.setVisible(item in self._stack)
+            for height, item in enumerate(self._stack):
+                item.setZValue(height)
+                item.show()
+
+    def layer(
+        self,
+        name: object,
+        key: object,
+        draw: Callable[["Sketch"], None],
+        opacity: float = 1.0,
+        cached: bool = False,
+    ) -> None:
+        """Items that are set again only when `key`, the view or the theme changes.
+
+        `cached` ones are also painted only then, which pays if they are few and intricate.
+        """
+        if name not in self._layers:
+            self._layers[name] = Sketch(cached and not self.exported)
+            self._layers[name].group.setParentItem(self.group)
+        layer = self._layers[name]
+        if layer._key != (key, self._medium):
+            layer._key = (key, self._medium)
+            layer.redraw(self._medium, draw)
+        if opacity != layer.group.opacity():
+            layer.group.setOpacity(opacity)
+        self._stack.append(layer.group)
+
+    def forget(self) -> None:
+        """Let go of what the layers were drawn from, which may be a great many points."""
+        for layer in self._layers.values():
+            layer._key = None
+            layer.forget()
 
     def line(
         self, places: ArrayLike, colour: Colour, width: float = 2, dashed: bool = False
@@ -37,29 +113,26 @@ class Sketch:
     def lines(
         self, lines: Iterable[Floats], colour: Colour, width: float = 2, dashed: bool = False
     ) -> None:
-        pen = QPen(QColor(colour), width * self.theme.weight)
         lines = [line for line in lines if len(line) > 1]
-        if not lines:
-            return
-        pixels, joined = self._outline(lines)
+        if lines:
+            self.pixel_lines(*self._outline(lines), colour, width * self.theme.weight, dashed)
+
+    def pixel_lines(
+        self, pixels: Floats, joined: Mask, colour: Colour, width: float, dashed: bool = False
+    ) -> None:
+        """`joined` marks the vertices that lead on to the next."""
+        pen = QPen(QColor(colour), width)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        segments = not self.vector and width > 1 and len(pixels) > _SHORT_PATH
         if self.vector:
             pixels, joined = cut_to(self.view, pixels, joined)
-        if self.vector or (not dashed and len(pixels) <= _SHORT_PATH):
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             if dashed:
                 pen.setDashPattern([3, 3])
-            self.painter.strokePath(_path(pixels, joined), pen)
-            return
-        # Separate segments are painted many times as fast as one long, antialiased path.
-        pieces = np.hstack([pixels[:-1], pixels[1:]])[joined[:-1]]
-        if dashed:
-            pieces = dashes(pieces, max(3 * pen.widthF(), 3))
-        segments = PrimitiveArray(QLineF, 4)
-        segments.resize(len(pieces))
-        if len(pieces):
-            segments.ndarray()[:] = pieces
-            self.painter.setPen(pen)
-            self.painter.drawLines(*segments.drawargs())
+        elif dashed:
+            pixels, joined = dashes(pixels, joined, max(3 * width, 3))
+            segments = True
+        if len(pixels):
+            self._next(Curve).show_lines(pixels, joined, pen, segments)
 
     def upright(self, x: float, colour: Colour, width: float = 1, dashed: bool = True) -> None:
         self.line([[x, self.view.bottom], [x, self.view.top]], colour, width, dashed)
@@ -67,80 +140,71 @@ class Sketch:
     def level(self, y: float, colour: Colour, width: float = 1, dashed: bool = True) -> None:
         self.line([[self.view.left, y], [self.view.right, y]], colour, width, dashed)
 
-    def markers(self, places: ArrayLike, marker: Marker, scales: Floats | None = None) -> None:
-        pixels = self.view.to_pixels(np.asarray(places, dtype=float).reshape(-1, 2))
-        self.stamp(pixels, marker, scales)
+    def markers(self, places: ArrayLike, marker: Marker) -> None:
+        self.stamp(self.view.to_pixels(np.asarray(places, dtype=float).reshape(-1, 2)), [marker])
 
-    def stamp(self, pixels: Floats, marker: Marker, scales: Floats | None = None) -> None:
-        """Markers at pixel positions, each shrunk by its entry of `scales`."""
-        if not len(pixels):
-            return
-        if self.vector:
-            sizes = np.ones(len(pixels)) if scales is None else scales
-            for (x, y), scale in zip(pixels.tolist(), sizes.tolist(), strict=True):
-                if -1 <= x <= self.view.width + 1 and -1 <= y <= self.view.height + 1:
-                    paint_marker(self.painter, marker, x, y, scale)
-            return
-        pixmap = sprite(marker, self.ratio)
-        if len(pixels) == 1 and scales is None:
-            side = pixmap.width() / self.ratio
-            x, y = (round(at * self.ratio) / self.ratio - side / 2 for at in pixels[0].tolist())
-            self.painter.drawPixmap(QRectF(x, y, side, side), pixmap, QRectF(pixmap.rect()))
-            return
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(pixels))
-        table = fragments.ndarray()
-        table[:] = [0, 0, 0, 0, pixmap.width(), pixmap.height(), *[1 / self.ratio] * 2, 0, 1]
-        table[:, :2] = np.round(pixels * self.ratio) / self.ratio
-        if scales is not None:
-            table[:, 6:8] *= scales[:, None]
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, scales is not None)
-        arguments: list[Any] = [*fragments.drawargs(), pixmap]
-        self.painter.drawPixmapFragments(*arguments)
+    def stamp(
+        self, pixels: Floats, markers: Sequence[Marker], choices: Integers | None = None
+    ) -> None:
+        """Markers at pixel positions: for each, the one in its entry of `choices`, or the first."""
+        choices = np.zeros(len(pixels), np.intp) if choices is None else choices
+        if self.vector:  # Qt's SVG writer misplaces a widget's clipping
+            size = np.array([self.view.width, self.view.height])
+            inside = (abs(pixels - size / 2) <= size / 2 + 1).all(axis=1)
+            pixels, choices = pixels[inside], choices[inside]
+        if len(pixels):
+            scale = self.ratio * self.exported
+            self._next(Scatter).show_markers(pixels, list(markers), choices, scale)
 
-    def image(self, image: QImage, bounds: Bounds) -> None:
+    def image(self, pixels: np.ndarray, bounds: Bounds, table: np.ndarray | None = None) -> None:
+        """An opaque picture of these bounds, stretched smoothly. See `Picture.show_pixels`."""
         left, right, bottom, top = bounds
-        (x0, y0), (x1, y1) = self.view.to_pixels(np.array([[left, top], [right, bottom]]))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        self.painter.drawImage(QRectF(x0, y0, x1 - x0, y1 - y0), image)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        corners = self.view.to_pixels(np.array([[left, top], [right, bottom]]))
+        rect = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
+        self._next(Picture).show_pixels(pixels, table, rect, True, self.vector)
 
-    def cover(self, image: QImage) -> None:
-        """An image of the view's `device_size`, pixel for pixel."""
-        size = image.size().toSizeF() / self.ratio
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        self.painter.drawImage(QRectF(QPointF(), size), image)
+    def cover(self, codes: np.ndarray, table: np.ndarray) -> None:
+        """A picture of the view's `device_size`, pixel for pixel."""
+        rect = QRectF(0, 0, codes.shape[1] / self.ratio, codes.shape[0] / self.ratio)
+        self._next(Picture).show_pixels(codes, table, rect, False, self.vector)
 
     def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""
         if outlines:
-            path = _path(*self._outline(outlines))
+            pixels, joined = self._outline(outlines)
+            if self.vector:
+                pixels = pixels.clip(0, [self.view.width, self.view.height])
             style = Qt.BrushStyle.BDiagPattern if hatched else Qt.BrushStyle.SolidPattern
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            self.painter.fillPath(path, QBrush(QColor(colour), style))
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._next(Curve).show_region(pixels, joined, QBrush(QColor(colour), style))
 
     def box(self, corner: ArrayLike, opposite: ArrayLike, colour: Colour) -> None:
-        a, b = self.view.to_pixels(np.array([corner, opposite], dtype=float))
-        self.painter.fillRect(QRectF(QPointF(*a), QPointF(*b)).normalized(), QColor(colour))
+        self.fill([rectangle(corner, opposite)], colour)
+
+    def words(self, write: Callable[[QPainter], None]) -> None:
+        self._next(Caption).show_words(write)
 
     def label(
         self, place: ArrayLike, text: str, colour: Colour, side: int = 1, lift: int = 1
     ) -> None:
         """Small text beside a place: to its right or left, and above or below. It stays in view."""
-        x, y = self.view.to_pixels(np.asarray(place, dtype=float)[None])[0]
-        self.painter.setFont(self.theme.font(SMALL))
-        size = self.painter.fontMetrics().size(0, text)
-        width, height = size.width() + 8, size.height() + 2
-        left = np.clip(x + 5 * side - width * (1 - side) / 2, 1, self.view.width - width - 1)
-        top = np.clip(y - 5 * lift - height * (1 + lift) / 2, 1, self.view.height - height - 1)
-        plate = QRectF(left, top, width, height)
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(faded(self.theme.paper, 0.8))
-        self.painter.drawRoundedRect(plate, 3, 3)
-        self.painter.setPen(QColor(colour))
-        self.painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        x, y = self.view.to_pixels(np.asarray(place, dtype=float)[None])[0].tolist()
+        self.words(partial(_write_label, self._medium, x, y, text, colour, side, lift))
+
+    def _next(self, kind: type[Item]) -> Item:
+        items, index = self._items[kind], self._used[kind]
+        self._used[kind] += 1
+        if index == len(items):
+            items.append(kind())
+            items[index].setParentItem(self.group)
+            if self._cached:
+                items[index].setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        item: Item = items[index]
+        field = QRectF(0, 0, self.view.width, self.view.height)
+        if issubclass(kind, InField) and item.field != field:
+            item.prepareGeometryChange()
+            item.field = field
+        self._stack.append(item)
+        return item
 
     def _outline(self, lines: Sequence[Floats]) -> tuple[Floats, Mask]:
         """The lines' vertices in pixels, and which of them are joined to the next."""
@@ -150,12 +214,30 @@ class Sketch:
         return thinned(pixels, joined) if len(pixels) > 12 else (pixels, joined)
 
 
-def _path(pixels: Floats, joined: Mask) -> QPainterPath:
-    path = QPainterPath()
-    start = 0
-    for end in (np.flatnonzero(~joined) + 1).tolist():
-        polygon = pg.functions.create_qpolygonf(end - start)
-        pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels[start:end]
-        path.addPolygon(polygon)
-        start = end
-    return path
+def rectangle(corner: ArrayLike, opposite: ArrayLike) -> Floats:
+    """Its closed outline."""
+    (x0, y0), (x1, y1) = np.array([corner, opposite], dtype=float)
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]])
+
+
+def _write_label(
+    medium: Medium,
+    x: float,
+    y: float,
+    text: str,
+    colour: Colour,
+    side: int,
+    lift: int,
+    painter: QPainter,
+) -> None:
+    painter.setFont(medium.theme.font(SMALL))
+    size = painter.fontMetrics().size(0, text)
+    width, height = size.width() + 8, size.height() + 2
+    left = max(1, min(x + 5 * side - width * (1 - side) / 2, medium.view.width - width - 1))
+    top = max(1, min(y - 5 * lift - height * (1 + lift) / 2, medium.view.height - height - 1))
+    plate = QRectF(left, top, width, height)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(medium.theme.paper, 0.8))
+    painter.drawRoundedRect(plate, 3, 3)
+    painter.setPen(QColor(colour))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,8 +1,4 @@
-"""The map between data and pixels.
-
-Plots are painted in pixels, never through a Qt transform, so timestamps near 10⁹ against values
-near 10⁻⁶ draw as well as anything else.
-"""
+"""The map between data and pixels."""
 
 import math
 from typing import NamedTuple
@@ -10,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats
+from explorer.model.limits import MAX_MAGNITUDE
 
 Bounds = tuple[float, float, float, float]
 """left, right, bottom, top"""
@@ -62,6 +59,23 @@ class Viewport(NamedTuple):
             self.left + (np.arange(columns) + 0.5) * ((self.right - self.left) / columns),
             self.top - (np.arange(rows) + 0.5) * ((self.top - self.bottom) / rows),
         )
+
+
+def zoomed(view: Viewport, factor: float, pixel: Floats) -> Bounds:
+    """The bounds magnified about a pixel, as far as the numbers allow."""
+    x, y = view.to_data(pixel)
+    left, right, bottom, top = (
+        [x, x, y, y] + (np.array(view.bounds) - [x, x, y, y]) / factor
+    ).tolist()
+    finest = min((right - left) / max(abs(x), 1e-280), (top - bottom) / max(abs(y), 1e-280))
+    allowed = finest > 1e-13 and max(map(abs, (left, right, bottom, top))) < 10 * MAX_MAGNITUDE
+    return (left, right, bottom, top) if allowed else view.bounds
+
+
+def panned(view: Viewport, pixels: Floats) -> Bounds:
+    """The bounds once the picture has been moved by that many pixels."""
+    x, y = (view.to_data(np.zeros(2)) - view.to_data(pixels)).tolist()
+    return view.left + x, view.right + x, view.bottom + y, view.top + y
 
 
 def padded(low: float, high: float, share: float = 0.08) -> tuple[float, float]:

@@ -265,5 +265,7 @@ class ArithmeticView(DetailView):
         subject = self.state.pointer.subject(frame.dataset)
         blocks = point_blocks(frame, subject or Subject.first(frame.dataset), focus)
         if subject is None:
-            blocks.append(Words("Hover over another point, select one, or pin a place with Probe."))
+            blocks.append(
+                Words(self.hint("Hover over another point, select one, or pin a place with Probe."))
+            )
         self.sheet.show_blocks(blocks)

@@ -1,14 +1,17 @@
 """Contours of J over two weights, or over the plane that best holds the run."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 
 from explorer.model.analysis.landscape import (
     SAMPLE,
     Landscape,
+    Plane,
     path_of,
     plane_of_path,
     plane_of_two,
@@ -20,44 +23,119 @@ from explorer.model.run import Run
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui import theme
-from explorer.ui.controls import label
+from explorer.ui.controls import check_box, icon_button, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Choice
-from explorer.ui.layout import row
-from explorer.ui.plots.legend import Entry
+from explorer.ui.layout import STRETCH, row
+from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot, ring
+from explorer.ui.plots.viewport import Bounds, Viewport, panned, with_equal_units
 from explorer.ui.state import State
-from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
+from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable, minimum_mark
 from explorer.ui.views.view import DetailView, Obstacle
 
-ACROSS, UP = "landscape.across", "landscape.up"
+ACROSS, UP, EQUAL = "landscape.across", "landscape.up", "landscape.equal_scales"
+# How far it is zoomed in, and the middle of the view, in parts of the whole map from its middle.
+_ZOOM, _X, _Y = "landscape.zoom", "landscape.x", "landscape.y"
 RUN_PLANE = -1
+_NEWTON_STEPS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
-    """`share` of the path's spread lies in the plane. `step` is the one that it is fixed at."""
+class Cut:
+    """The plane that is mapped, and the `bounds` in it that hold the run.
 
-    landscape: Landscape
-    share: float
+    It passes through the `optimum`, or if there is none through the run's θ at that `step`.
+    `share` of the path's spread lies in it.
+    """
+
+    plane: Plane
+    bounds: Bounds
+    optimum: Floats | None
     step: int
+    share: float
 
 
-def _surveys(run: Run, first: int, second: int) -> Iterator[Survey | None]:
+def _cut(run: Run, first: int, second: int, optimum: Floats | None) -> Cut:
     steps, path = path_of(run)
-    objective = run.problem.objective
+    if optimum is not None:
+        path = np.concatenate([path, optimum[None]])
+    magnitudes = run.problem.objective.magnitudes
     if first == RUN_PLANE:
         plane, share = plane_of_path(path)
-        least = np.full(2, 0.5 / objective.magnitudes.max())
+        least = np.full(2, 0.5 / magnitudes.max())
     else:
         plane, share = plane_of_two(path[-1], first, second), 1.0
-        least = 0.5 / objective.magnitudes[np.array([first, second]) % path.shape[2]]
+        least = 0.5 / magnitudes[np.array([first, second]) % path.shape[2]]
     places = plane.project(path)
     reach = 1.25 * abs(places - places[-1]).max(axis=0)
     reach = np.maximum(reach, least * max(1.0, 0.6 * (reach / least).max()))
     (left, bottom), (right, top) = places[-1] - reach, places[-1] + reach
-    for landscape in survey(objective, plane, (left, right, bottom, top)):
-        yield Survey(landscape, share, int(steps[-1])) if landscape else None
+    return Cut(plane, (left, right, bottom, top), optimum, int(steps[-1]), share)
+
+
+def _optimum(run: Run, pause: Callable[[], None]) -> Floats | None:
+    if run.outcome != "converged":
+        run = Run(run.problem.with_settings(optimizer="newton", steps=_NEWTON_STEPS)).train(pause)
+    return run.at(run.steps)[0] if run.outcome == "converged" else None
+
+
+class LandscapePlot(Terrain):
+    """It can be zoomed, and dragged. `whole` is the view before either."""
+
+    navigable = True
+    moved = Signal()
+
+    def __init__(self, state: State, start_at: Callable[[Floats], None]) -> None:
+        super().__init__(state, "Cost landscape", start_at)
+        self.whole: Bounds = (0.0, 1.0, 0.0, 1.0)
+        self._pressed: tuple[Floats, Viewport] | None = None
+        self._dragged = False
+        self.field.geometryChanged.connect(self.moved)
+
+    def shown_bounds(self) -> Bounds:
+        middle, size = self._whole()
+        zoom, x, y = (self.state.option(name, 0.0) for name in (_ZOOM, _X, _Y))
+        middle = middle + size * np.clip([x, y], -1e3, 1e3)
+        half = size / 2 / 2 ** np.clip(zoom, -10, 30)
+        (left, bottom), (right, top) = (middle - half).tolist(), (middle + half).tolist()
+        return left, right, bottom, top
+
+    def bounds_of(self, land: Landscape) -> Bounds:
+        return self.shown_bounds()
+
+    def look_at(self, bounds: Bounds | None) -> None:
+        """The choice is among the options, so that it is saved and exported."""
+        zoom = x = y = 0.0
+        if bounds:
+            (middle, size), corners = self._whole(), np.reshape(bounds, (2, 2))
+            zoom = float(np.log2(size[0] / np.ptp(corners[0])))
+            x, y = ((corners.mean(axis=1) - middle) / size).tolist()
+        self.state.options.update({_ZOOM: zoom, _X: x, _Y: y})
+        self.moved.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed, self._dragged = (self.pixel_of(event), self.view), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed:
+            move = self.pixel_of(event) - self._pressed[0]
+            self._dragged = self._dragged or np.hypot(*move) > 4
+            if self._dragged:
+                self.look_at(panned(self._pressed[1], move))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and not self._dragged:
+            super().mouseReleaseEvent(event)
+        self._pressed = None
+
+    def _whole(self) -> tuple[Floats, Floats]:
+        """Its middle and its size."""
+        bounds, view = self.whole, self.view
+        if self.state.option(EQUAL, True):
+            bounds = with_equal_units(bounds, view.width, view.height)
+        corners = np.reshape(bounds, (2, 2))
+        return corners.mean(axis=1), np.ptp(corners, axis=1)
 
 
 class LandscapeView(DetailView):
@@ -67,13 +145,22 @@ class LandscapeView(DetailView):
             "Across", "The weight on the horizontal axis", partial(state.set_option, ACROSS)
         )
         self.up = Choice("Up", "The weight on the vertical axis", partial(state.set_option, UP))
-        self.plot = Terrain(state, "Cost landscape", self._start_at)
+        self.plot = LandscapePlot(state, self._start_at)
+        tip = "Give both axes one scale, so that descent crosses the contours at right angles"
+        self.equal = check_box("Equal scales", tip, partial(state.set_option, EQUAL))
+        self.fit = icon_button(
+            "fit", "Fit the landscape", "Show the whole run", lambda: self.plot.look_at(None)
+        )
         self.note = label(role="note", wrap=True)
-        self._survey: Deferred[Survey] = Deferred(self, state, self.refresh)
+        self._cut: Deferred[Cut] = Deferred(self, state, self.refresh)
+        self._survey: Deferred[Landscape] = Deferred(self, state, self.refresh)
+        self._optimum: tuple[object, Floats | None] = (None, None)
         self._key: tuple[object, ...] = ()
         self._clicked: Floats = np.empty(0)
         self._names: tuple[object, dict[int, str]] = (None, {})
-        self.lay_out(self.control(row(self.across, self.up)), self.plot, self.note)
+        scales = self.control(row(self.equal, STRETCH, self.fit))
+        self.lay_out(self.control(row(self.across, self.up)), self.plot, scales, self.note)
+        self.plot.moved.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
         if frame.hypothesis.theta.size < 2:
@@ -93,26 +180,42 @@ class LandscapeView(DetailView):
         self.up.show_choices(others, second)
         self.up.setVisible(first != RUN_PLANE)
 
+        self.equal.setChecked(self.state.option(EQUAL, True))
+
         # A run that was started by a click keeps the landscape that was clicked on.
         plane = (first, second, frame.problem)
         if not np.array_equal(run.start, self._clicked) or plane != self._key[:3]:
             self._key = (*plane, run, run.outcome or run.steps.bit_length() // 2)
         family = (first, second, frame.hypothesis.theta.shape)
-        found = self._survey.get(self._key, lambda: _surveys(run, first, second), family=family)
+        cut = self._cut.get(
+            self._key, lambda: [_cut(run, first, second, self._optimum_of(run))], family=family
+        )
+        plot, look, land = self.plot, theme.current(), None
+        if cut:
+            plot.whole = cut.bounds
+            job = partial(survey, frame.problem.objective, cut.plane, plot.shown_bounds())
+            land = self._survey.get((cut, plot.shown_bounds()), job, family=family)
 
-        plot, look = self.plot, theme.current()
-        plot.landscape = found.landscape if found else None
+        plot.landscape, plot.minimum = land, cut.optimum if cut else None
         plot.titles = ("along the run", "across the run")
         if first != RUN_PLANE:
             plot.titles = (names[first], names[second])
+        plot.paths = [(index, look.series_colour(index)) for index in comparable(frame)]
         plot.entries = [
             Entry("start", ring(8, look.accent)),
             Entry("now", dot(look.accent)),
+            *[Entry("minimum", minimum_mark())] * (plot.minimum is not None),
             Entry("contours of J", look.muted),
+            *(entry for k, entry in enumerate(run_entries(frame)) if k in comparable(frame)),
         ]
-        plot.paths = comparable(frame)
         plot.show_frame(frame)
-        self.note.setText(_note(frame, found, first == RUN_PLANE) if found else "Working it out…")
+        note = _note(frame, cut, land, first == RUN_PLANE) if cut and land else "Working it out…"
+        self.note.setText(note + self.hint(" Click to start from there."))
+
+    def _optimum_of(self, run: Run) -> Floats | None:
+        if self._optimum[0] is not run.problem:
+            self._optimum = run.problem, _optimum(run, self._cut.pause)
+        return self._optimum[1]
 
     def _weight_names(self, frame: Frame) -> dict[int, str]:
         hypothesis, data = frame.hypothesis, frame.dataset
@@ -135,21 +238,20 @@ class LandscapeView(DetailView):
         self.state.start_from("Start from here", theta, play=True)
 
 
-def _note(frame: Frame, found: Survey, run_plane: bool) -> str:
+def _note(frame: Frame, cut: Cut, land: Landscape, run_plane: bool) -> str:
     others = frame.hypothesis.theta.size - 2
+    anchor = f"step {cut.step:,}" if cut.optimum is None else "the minimum"
     sentences = ["These are the scaled weights."] if frame.problem.settings.scaling else []
     if run_plane:
-        sentences.append(
-            f"The plane passes through step {found.step:,} and holds "
-            f"{percent(min(found.share, 1))} of the path. Every other direction is held fixed."
-        )
+        share = percent(min(cut.share, 1))
+        sentences.append(f"The plane passes through {anchor} and holds {share} of the path.")
     elif others:
         sentences.append(
-            f"Held fixed as at step {found.step:,}: {counted(others, 'other weight')}, "
+            f"Held fixed as at {anchor}: {counted(others, 'other weight')}, "
             "so the path is a shadow on this slice."
         )
     else:
         sentences.append("There are no others, so nothing is held fixed.")
-    if found.landscape.sampled:
+    if land.sampled:
         sentences.append(f"From {SAMPLE:,} points so far.")
-    return " ".join([*sentences, "Click to start from there."])
+    return " ".join(sentences)

@@ -7,12 +7,12 @@ from explorer.model.analysis.least_squares import LeastSquares, far_points, leas
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_POINTS
 from explorer.training.frame import Frame
+from explorer.training.glide import Glide
 from explorer.ui import theme
 from explorer.ui.controls import LiveText, button, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.layout import STRETCH, row
 from explorer.ui.plots.boundaries import boundary_lines, grid_scores
-from explorer.ui.plots.layers import Backdrop
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.viewport import padded
@@ -37,7 +37,7 @@ class LinePlot(StripPlot):
         self.set_legend([Entry("the line", look.alert), Entry("cut at 0.5", look.muted, True)])
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        self.backdrop.draw(sketch, self.fit, self._draw_fit)
+        sketch.layer("fit", self.fit, self._draw_fit)
         if self.fit:
             fit, strip = self.fit
             subject = self.state.pointer.subject(strip.frame.dataset)
@@ -75,7 +75,6 @@ class LineView(DetailView):
         self._fit: Deferred[tuple[LeastSquares, Strip]] = Deferred(
             self, state, self.refresh_with_overlay
         )
-        self._backdrop = Backdrop()
         self.lay_out(self.control(row(self.add_far, STRETCH)), self.plot, *self.counts, note)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
@@ -94,9 +93,10 @@ class LineView(DetailView):
     def canvas_legend(self, frame: Frame) -> list[Entry]:
         return [] if self.obstacle(frame) else [Entry("least squares", theme.current().alert, True)]
 
-    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
+        frame = glide.frame
         if not self.obstacle(frame) and (found := self._fit_for(frame)):
-            self._backdrop.draw(sketch, found[0], lambda layer: _draw_line(layer, found[0], frame))
+            sketch.layer("line", found[0], lambda layer: _draw_line(layer, found[0], frame))
 
     def _fit_for(self, frame: Frame) -> tuple[LeastSquares, Strip] | None:
         def job() -> list[tuple[LeastSquares, Strip]]:

@@ -17,9 +17,8 @@ from explorer.ui.controls import button, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Segments
 from explorer.ui.layout import keeping_its_room, row
-from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.sketch import Same, Sketch
 from explorer.ui.plots.ticks import Ticks, linear_ticks
 from explorer.ui.state import State
 from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
@@ -29,6 +28,10 @@ _COSTS: dict[Cost, str] = {"log": "log loss", "squared": "squared error"}
 # With every score this low, squared error's gradient is about 10⁻⁷, and log loss's about ½.
 BAD_SCORE = -15.0
 _REACH = 18.0
+_NOTE = (
+    "Each map is J as the sigmoid shifts (mean score) and sharpens (steepness). Greyer is "
+    "higher. On squared error's plateaus descent stalls."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +60,6 @@ class Cut(FramePlot):
         super().__init__(state, "A cut through both landscapes")
         self.pair: Pair | None = None
         self.colours = ("", "")
-        self._backdrop = Backdrop()
 
     def prepare_frame(self, frame: Frame) -> None:
         titles = ("mean score, at the best steepness", "J")
@@ -67,7 +69,7 @@ class Cut(FramePlot):
         )
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        self._backdrop.draw(sketch, (self.pair, self.colours), self._draw_curves)
+        sketch.layer("curves", (self.pair, self.colours), self._draw_curves)
 
     def _draw_curves(self, sketch: Sketch) -> None:
         self.draw_grid(sketch)
@@ -101,14 +103,9 @@ class LogLossView(DetailView):
         self._pair: Deferred[Pair] = Deferred(self, state, self.refresh)
         both = row(*self.plots, spacing=0)
         both.setSizePolicy(self.cut.sizePolicy())
-        note = label(
-            "Each map is J as the sigmoid shifts (mean score) and sharpens (steepness). Greyer is "
-            "higher. On squared error's plateaus descent stalls. Click a map to race from there.",
-            "note",
-            wrap=True,
-        )
+        self.note = label(role="note", wrap=True)
         self._maps = [keeping_its_room(part) for part in (both, self.cut)]
-        self.lay_out(self.control(row(self.cost, self.bad_start)), *self._maps, note)
+        self.lay_out(self.control(row(self.cost, self.bad_start)), *self._maps, self.note)
         self.share_height(both, 3)
         self.share_height(self.cut, 2)
 
@@ -131,6 +128,7 @@ class LogLossView(DetailView):
             key, lambda: _pairs(problem, pause), family=frame.hypothesis.theta.shape
         )
         self.cost.show_value(settings.cost)
+        self.note.setText(_NOTE + self.hint(" Click a map to race from there."))
         for part in self._maps:  # laying out three empty plots would only hold up the opening
             part.setVisible(pair is not None)
         # In a race the colours are the cost curve's. Otherwise each cost keeps its own.
@@ -141,9 +139,9 @@ class LogLossView(DetailView):
             plot.titles = ("mean score", "" if k else "steepness")
             plot.entries = [Entry(_COSTS[cost], colours[k])]
             plot.paths = [
-                (position, index if frame.rivals else k)
-                for position, index in comparable(frame)
-                if position.problem.settings.cost == cost
+                (index, look.series_colour(index if frame.rivals else k))
+                for index in comparable(frame)
+                if frame.positions[index].problem.settings.cost == cost
             ]
             plot.show_frame(frame)
         if self.cut.frame is None or (self.cut.pair, self.cut.colours) != (pair, tuple(colours)):

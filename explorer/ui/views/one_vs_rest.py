@@ -12,6 +12,7 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.notation import short
 from explorer.training.frame import Frame
+from explorer.training.glide import Glide
 from explorer.ui import theme
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Choice, Segments
@@ -22,9 +23,8 @@ from explorer.ui.plots.boundaries import (
     lattice,
     regions_above,
 )
-from explorer.ui.plots.layers import Pause, SlowLayer
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import Marker
+from explorer.ui.plots.markers import SQUARE, Marker
 from explorer.ui.plots.shading import output_colours
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.pointer import Subject
@@ -35,7 +35,6 @@ from explorer.ui.views.view import DetailView, Obstacle, is_small
 
 ALONE, REGIONS = "one_vs_rest.class", "one_vs_rest.regions"
 TOGETHER = -1
-_SQUARE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,34 +43,36 @@ class Softmax:
     predicted: Integers
 
 
-def draw_claims(frame: Frame, alone: int, sketch: Sketch, pause: Pause) -> None:
-    look, colours = sketch.theme, output_colours(frame.hypothesis, frame.dataset)
-    x1, x2 = lattice(sketch.view)
-    scores = grid_scores(frame.hypothesis, x1, x2)
+def draw_claims(glide: Glide, alone: int, sketch: Sketch) -> None:
+    look, colours = sketch.theme, output_colours(glide.hypothesis, glide.frame.dataset)
+    x1, x2 = lattice(sketch.view, glide.moving)
+    scores = grid_scores(glide.hypothesis, x1, x2)
     if alone == TOGETHER:
         best, second = scores[0], np.full_like(scores[0], -1e300)
         for z in scores[1:]:
             best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
         sketch.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
-        pause()
         sketch.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
     else:
         sketch.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
     for k, z in enumerate(scores):
         if alone in (k, TOGETHER):
-            pause()
             sketch.lines(contours(x1, x2, z, 0.0), colours[k], 2, dashed=True)
 
 
-def draw_disagreement(frame: Frame, softmax: Hypothesis, sketch: Sketch, pause: Pause) -> None:
-    x1, x2 = lattice(sketch.view)
+def draw_disagreement(glide: Glide, softmax: Hypothesis, sketch: Sketch) -> None:
+    x1, x2 = lattice(sketch.view, glide.moving)
     # How far each class trails the winner, in both models together, is 0 for some class exactly
     # where the models agree. Unlike the winners themselves, that can be contoured smoothly.
-    scores = (grid_scores(model, x1, x2) for model in (frame.hypothesis, softmax))
+    scores = (grid_scores(model, x1, x2) for model in (glide.hypothesis, softmax))
     ours, theirs = (each.max(axis=0) - each for each in scores)
     differing = regions_above(x1, x2, (ours + theirs).min(axis=0), 1e-9)
     sketch.fill(differing, faded(sketch.theme.alert, 0.4))
-    sketch.lines(boundary_lines(softmax, sketch.view, pause), sketch.theme.alert, 1.6, dashed=True)
+    sketch.layer(
+        "softmax",
+        softmax,
+        lambda own: own.lines(boundary_lines(softmax, own.view), own.theme.alert, 1.6, dashed=True),
+    )
 
 
 def count_blocks(frame: Frame, softmax: Softmax | None) -> list[Block]:
@@ -127,7 +128,6 @@ class OneVsRestView(DetailView):
         self.sheet = Sheet("One-vs-rest")
         self._softmax: Deferred[Softmax] = Deferred(self, state, self.refresh_with_overlay)
         self._counts: Deferred[list[Block]] = Deferred(self, state, self.refresh)
-        self._overlay = SlowLayer(self, state, self.overlay_changed.emit)
         self.lay_out(self.control(self.regions), self.control(self.alone), self.sheet)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
@@ -162,7 +162,7 @@ class OneVsRestView(DetailView):
         look = theme.current()
 
         def patch(colour: str) -> Marker:
-            return Marker(_SQUARE, 10, mixed(look.paper, colour, 0.4), look.paper)
+            return Marker(SQUARE, 10, mixed(look.paper, colour, 0.4), look.paper)
 
         if self.obstacle(frame):
             return []
@@ -172,16 +172,16 @@ class OneVsRestView(DetailView):
             return [Entry("hatched: claimed")]
         return [Entry("claimed by none", patch(look.muted)), Entry("hatched: by several")]
 
-    def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
-        if self.obstacle(frame) or not frame.hypothesis.theta.any():
+    def draw_under_points(self, sketch: Sketch, glide: Glide) -> None:
+        frame = glide.frame
+        if self.obstacle(frame) or not glide.hypothesis.theta.any():
             return
-        outputs, alone = frame.hypothesis.outputs, self._alone(frame)
         if not self._comparing():
-            paint = partial(draw_claims, frame, alone)
-            self._overlay.draw(sketch, frame, paint, family=(outputs, alone))
+            alone = self._alone(frame)
+            sketch.layer("regions", (glide, alone), partial(draw_claims, glide, alone))
         elif softmax := self._softmax_for(frame):
-            paint = partial(draw_disagreement, frame, softmax.hypothesis)
-            self._overlay.draw(sketch, (frame, softmax), paint, family=outputs)
+            draw = partial(draw_disagreement, glide, softmax.hypothesis)
+            sketch.layer("regions", (glide, softmax), draw)
 
     def _comparing(self) -> bool:
         return bool(self.state.option(REGIONS, "") == "softmax")

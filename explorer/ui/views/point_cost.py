@@ -1,26 +1,30 @@
 """What each point costs: on the curves −log h and −log(1 − h), and by its size on the canvas."""
 
-import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
+from explorer.document.dataset import PointClass
 from explorer.document.document import Document
 from explorer.model.analysis.metrics import log_odds, own_probability
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import LogLoss, Loss, sigmoid
 from explorer.model.notation import number, short
 from explorer.training.frame import Frame
+from explorer.training.glide import Glide
 from explorer.ui import theme
 from explorer.ui.controls import check_box, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.layout import row
 from explorer.ui.plots.cloud import canvas_places
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import marker_of, ring
+from explorer.ui.plots.markers import Marker, marker_of, ring
 from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.switches import RINGS
 from explorer.ui.state import State
-from explorer.ui.views.strip import StripPlot, subject_odds
+from explorer.ui.theme import Theme
+from explorer.ui.views.strip import StripPlot
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 
 SIZES = "point_cost.sizes"
@@ -46,10 +50,10 @@ def _costs(frame: Frame, odds: Floats, y: Mask) -> Floats:
 
 
 class PointCostPlot(StripPlot):
-    def values(self, frame: Frame, row: int) -> Floats:
-        if frame.hypothesis.mode == "softmax":
-            return own_probability(frame.hypothesis, frame.scores, frame.problem.truth)
-        return sigmoid(log_odds(frame.hypothesis, frame.scores, row))
+    def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
+        if hypothesis.mode == "softmax":
+            return own_probability(hypothesis, scores, truth)
+        return sigmoid(log_odds(hypothesis, scores, row))
 
     def prepare_frame(self, frame: Frame) -> None:
         self.current_strip(frame)
@@ -74,26 +78,30 @@ class PointCostPlot(StripPlot):
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
         key = (frame.hypothesis.mode, frame.problem.settings.squared_error)
-        self.backdrop.draw(sketch, key, partial(self._draw_curves, frame))
+        sketch.layer("curves", key, partial(self._draw_curves, frame))
         if strip := self.strip.value:
-            costs = self._point_costs(strip.frame, strip.row, strip.rows)
-            self.draw_points(
-                sketch, strip, np.column_stack([strip.values, costs.clip(0, _HIGHEST)])
-            )
-        odds, row = subject_odds(self.state, frame) or (0.0, None)
-        if row is not None:
-            cost = self._point_costs(frame, row_in_focus(self.state, frame), np.array([row])).item()
-            letter, chance = "h", sigmoid(np.array([odds])).item()
-            if frame.hypothesis.mode == "softmax":
-                letter, chance = "p", math.exp(-cost)
+            scores, values = self.glided(strip)
+            costs = _point_costs(strip.frame, scores, strip.row, strip.rows)
+            self.draw_points(sketch, strip, np.column_stack([values, costs.clip(0, _HIGHEST)]))
+        subject = self.state.pointer.subject(frame.dataset)
+        if subject and subject.row is not None:
+            chance, cost = self._place_of(frame, frame.hypothesis, subject.row)
+            x, y = self._place_of(frame, self.gliding(frame), subject.row)
+            letter = "p" if frame.hypothesis.mode == "softmax" else "h"
             text = f"{letter} = {chance:.4f}, cost {number(cost, 4)}"
-            self.draw_subject(sketch, chance, min(cost, _HIGHEST), text)
+            self.draw_subject(sketch, x, min(y, _HIGHEST), text)
 
-    @staticmethod
-    def _point_costs(frame: Frame, row: int, rows: Integers) -> Floats:
-        models = slice(None) if frame.hypothesis.mode == "softmax" else slice(row, row + 1)
-        problem = frame.problem
-        return problem.loss.costs(frame.scores[models][:, rows], problem.targets[models][:, rows])
+    def _place_of(self, frame: Frame, hypothesis: Hypothesis, point: int) -> tuple[float, float]:
+        rows, row = np.array([point]), row_in_focus(self.state, frame)
+        scores = hypothesis.scores(frame.dataset.points[rows])
+        chance = self.values(hypothesis, scores, frame.problem.truth[rows], row)
+        return chance.item(), _point_costs(frame, scores, row, rows).item()
+
+
+def _point_costs(frame: Frame, scores: Floats, row: int, rows: Integers) -> Floats:
+    """Of the points in those rows, which have those scores."""
+    models = slice(None) if frame.hypothesis.mode == "softmax" else slice(row, row + 1)
+    return frame.problem.loss.costs(scores[models], frame.problem.targets[models][:, rows])
 
 
 def costliest(frame: Frame) -> tuple[Frame, Integers, Floats]:
@@ -135,7 +143,8 @@ class PointCostView(DetailView):
     def shrinks_points(self) -> bool:
         return bool(self.state.option(SIZES, True))
 
-    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
+        frame = glide.frame
         if not self.state.option(SIZES, True):
             return
         found = self._costliest.get(
@@ -143,18 +152,30 @@ class PointCostView(DetailView):
         )
         if found is None:
             return
-        then, rows, costs = found
-        data = then.dataset
-        places = canvas_places(Document(data, then.problem.settings), rows)
-        scales = np.sqrt(np.minimum(costs / _LARGEST_COST, 1))
-        size = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
-        seen = scales * size > 4
-        if size == _LARGEST_SIZE and then.hypothesis.theta.any():
-            wrong = seen & then.wrong[rows]  # grown points cover the canvas's own rings
-            sketch.markers(places[wrong], ring(1.6 * size, sketch.theme.ink, 2.2), scales[wrong])
-        for k in then.problem.classes:
-            chosen = seen & (data.labels[rows] == k)
-            # Points at the largest size need no scaling, which is the slow part.
-            marker, capped = marker_of(data.classes[k], size), scales == 1
-            sketch.markers(places[chosen & ~capped], marker, scales[chosen & ~capped])
-            sketch.markers(places[chosen & capped], marker)
+        then, rows, _ = found
+        data, problem, hypothesis = then.dataset, then.problem, glide.hypothesis_for(then)
+        with np.errstate(all="ignore"):
+            scores = hypothesis.scores(data.points[rows])
+            costs = np.nan_to_num(problem.loss.costs(scores, problem.targets[:, rows]))
+        largest = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
+        sizes = np.rint(largest * np.sqrt(np.minimum(costs / _LARGEST_COST, 1))).astype(int)
+        pixels = sketch.view.to_pixels(canvas_places(Document(data, problem.settings), rows))
+        seen = sizes > 4
+        if largest == _LARGEST_SIZE and hypothesis.theta.any() and RINGS.is_on(self.state):
+            # Grown points cover the canvas's own rings.
+            wrong = seen & (hypothesis.decide(scores) != problem.truth[rows])
+            sketch.stamp(pixels[wrong], _rings(sketch.theme), sizes[wrong])
+        choices = data.labels[rows].astype(int) * (_LARGEST_SIZE + 1) + sizes
+        sketch.stamp(pixels[seen], _markers(data.classes, sketch.theme), choices[seen])
+
+
+@lru_cache(maxsize=2)
+def _rings(look: Theme) -> list[Marker]:
+    """One for each size."""
+    return [ring(1.4 * size + 3, look.ink, 1.2) for size in range(_LARGEST_SIZE + 1)]
+
+
+@lru_cache(maxsize=2)
+def _markers(classes: tuple[PointClass, ...], look: Theme) -> list[Marker]:
+    """One for each class and size."""
+    return [marker_of(each, size) for each in classes for size in range(_LARGEST_SIZE + 1)]

@@ -1,12 +1,13 @@
 """How good the model is: threshold, confusion matrix, precision, recall, ROC, held-out points."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from explorer.model.analysis import metrics
-from explorer.model.arrays import Integers
+from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import cost_text, output_names, percent, short
 from explorer.model.settings import MAX_HELD_OUT
 from explorer.training.frame import Frame
@@ -23,6 +24,7 @@ from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
 
 SCORED = "quality.points"
+_GLIDING_POINTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Quality:
     confusion: Integers
     roc: metrics.Roc | None
     held_out_cost: float | None
+    split: bool
 
 
 def assess(frame: Frame, row: int, held_out: bool) -> Quality:
@@ -49,6 +52,7 @@ def assess(frame: Frame, row: int, held_out: bool) -> Quality:
         metrics.confusion_matrix(truth, frame.predicted[rows], len(hypothesis.outputs)),
         metrics.roc(odds, truth == output),
         cost,
+        problem.test is not None,
     )
 
 
@@ -60,12 +64,18 @@ def quality_blocks(quality: Quality) -> list[Block]:
     )
     accuracy = confusion.trace() / confusion.sum()
     shares = (*metrics.precision_and_recall(confusion, quality.output), accuracy)
-    head = ["", "precision", "recall", "accuracy"]
+    head = [_points_scored(quality), "precision", "recall", "accuracy"]
     figures = [f"class {names[quality.output]}"]
     figures += ["none" if share is None else percent(share) for share in shares]
     if quality.held_out_cost is not None:
         head, figures = [*head, "cost"], [*figures, cost_text(quality.held_out_cost)]
     return [Grid([["true ↓  predicted →", *names], *counts], diagonal=True), Grid([head, figures])]
+
+
+def _points_scored(quality: Quality) -> str:
+    if not quality.split:
+        return ""
+    return "training" if quality.held_out_cost is None else "held out"
 
 
 class RocPlot(FramePlot):
@@ -77,18 +87,44 @@ class RocPlot(FramePlot):
         self.set_axes((-0.03, 1.03, -0.05, 1.05), ("false positive rate", "recall"))
         look, roc = theme.current(), self.quality and self.quality.roc
         area = f"ROC, area {roc.area:.3f}" if roc else "A ROC curve needs both kinds of point"
+        if self.quality and (scored := _points_scored(self.quality)):
+            area += f", {scored}"
         self.set_legend([Entry(area, look.accent), Entry("this model", dot(look.ink))])
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
         self.draw_grid(sketch)
         sketch.line([[0, 0], [1, 1]], sketch.theme.border, 1, dashed=True)
-        quality = self.quality
-        if quality and quality.roc:
-            sketch.line(quality.roc.curve, sketch.theme.accent)
-            confusion, k = quality.confusion, quality.output
-            hits, positives = confusion[k, k], confusion[k].sum()
-            false_alarms = (confusion[:, k].sum() - hits) / (confusion.sum() - positives)
-            sketch.markers([false_alarms, hits / positives], dot(sketch.theme.ink))
+        quality, hypothesis = self.quality, self.gliding(frame)
+        if quality is None or quality.roc is None:
+            return
+        curve, confusion, k = quality.roc.curve, quality.confusion, quality.output
+        if hypothesis is not frame.hypothesis:
+            curve, confusion = _glided(frame, hypothesis, quality) or (curve, confusion)
+        sketch.line(curve, sketch.theme.accent)
+        hits, positives = confusion[k, k], confusion[k].sum()
+        false_alarms = (confusion[:, k].sum() - hits) / (confusion.sum() - positives)
+        sketch.markers([false_alarms, hits / positives], dot(sketch.theme.ink))
+
+
+@lru_cache(maxsize=1)
+def _sample(count: int) -> Integers:
+    return np.random.default_rng(0).choice(count, min(count, _GLIDING_POINTS), replace=False)
+
+
+def _glided(
+    frame: Frame, hypothesis: Hypothesis, quality: Quality
+) -> tuple[Floats, Integers] | None:
+    """The curve and the confusion matrix between two steps, from a sample if there are many."""
+    problem, outputs = frame.problem, len(hypothesis.outputs)
+    if outputs != len(quality.names):
+        return None
+    rows = _sample(len(frame.dataset))
+    rows = rows[problem.held_out[rows] == (quality.held_out_cost is not None)]
+    with np.errstate(all="ignore"):
+        scores, truth = hypothesis.scores(frame.dataset.points[rows]), problem.truth[rows]
+        odds = metrics.log_odds(hypothesis, scores, quality.output - (outputs - len(scores)))
+    roc = metrics.roc(odds, truth == quality.output)
+    return roc and (roc.curve, metrics.confusion_matrix(truth, hypothesis.decide(scores), outputs))
 
 
 class QualityView(DetailView):

@@ -1,7 +1,7 @@
 """Several runs on the same points, side by side."""
 
 from explorer.document import edits
-from explorer.model.notation import cost_text, run_titles, short
+from explorer.model.notation import cost_text, short
 from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui import theme
@@ -13,12 +13,12 @@ from explorer.ui.views.sheet import Block, Grid, Sheet, Words
 from explorer.ui.views.view import DetailView
 
 _ALONE = (
-    "Race all five optimisers from θ = 0. Or pin this run, then change α, λ, the degree or the "
+    "Race all five optimisers from one start. Or pin this run, then change α, λ, the degree or the "
     "mode: the pinned run is played beside the new one."
 )
 _COMPARING = (
     "Evals count how often J and ∇J were computed; Newton's method also computes a Hessian "
-    "at each step. Time is the processor's. While runs are pinned, any change restarts them all."
+    "at each step. Time is the processor's."
 )
 
 
@@ -29,10 +29,9 @@ def _totals(run: Run) -> list[str]:
     return [f"{run.steps:,}", f"{run.evaluations:,}", time, cost_text(run.at(run.steps)[1])]
 
 
-def race_blocks(frame: Frame, pinned: bool) -> list[Block]:
-    positions, look = [frame, *frame.rivals], theme.current()
-    settings = [position.problem.settings for position in positions]
-    titles = run_titles(settings) if frame.rivals else [frame.run.optimiser.title]
+def race_blocks(frame: Frame) -> list[Block]:
+    positions, look = frame.positions, theme.current()
+    titles = frame.titles if frame.rivals else [frame.run.optimiser.title]
     colours = [look.series_colour(k) for k in range(len(positions))]
     now = [
         [title, (p.outcome or "").replace("_", " ") or f"step {p.step:,}", cost_text(p.cost)]
@@ -41,19 +40,21 @@ def race_blocks(frame: Frame, pinned: bool) -> list[Block]:
     totals = [
         [short(title, 10), *_totals(p.run)] for title, p in zip(titles, positions, strict=True)
     ]
-    hint = _COMPARING if frame.rivals else "Pinned. Now change a setting." if pinned else _ALONE
     return [
         Grid([["At the playhead", "", "J"], *now], colours),
         Words(""),
         Grid([["", "steps", "evals", "time", "final J"], *totals], colours),
-        Words(hint),
     ]
 
 
 class RaceView(DetailView):
+    needs_a_fit = False
+
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.race = button("Race all five", "Run every optimiser from θ = 0", self._race, "primary")
+        self.race = button(
+            "Race all five", "Run every optimiser from the same start", self._race, "primary"
+        )
         self.pin = button(
             "Pin this run",
             "Keep these settings to compare with the next",
@@ -70,15 +71,27 @@ class RaceView(DetailView):
         state.clock.beat.connect(self._watch_for_endings)
 
     def show_frame(self, frame: Frame) -> None:
-        pinned = bool(self.state.document.rivals)
+        pinned, failures = bool(self.state.document.rivals), self.state.player.race.rival_failures
         self.unpin.setEnabled(pinned)
-        self.sheet.show_blocks(race_blocks(frame, pinned))
+        notes = [Words(f"A pinned run is left out. {failure}") for failure in set(failures)]
+        if frame.rivals:
+            notes.append(Words(_COMPARING + self.hint(" Any change restarts every run.")))
+        elif not failures:
+            notes.append(Words(self.hint("Pinned. Now change a setting." if pinned else _ALONE)))
+        self.sheet.show_blocks(race_blocks(frame) + notes)
+
+    def refresh(self) -> None:
+        """The buttons stay when there is no run to show, so that the race can be cleared."""
+        super().refresh()
+        if self.isVisible() and self.state.frame is None:
+            self.unpin.setEnabled(bool(self.state.document.rivals))
+            self.sheet.show_blocks([Words(self.why_no_fit())])
 
     def _race(self) -> None:
-        self.state.player.playhead.paused = False
         self.state.edit("Race the optimisers", edits.race_optimisers)
         self.state.set_option(LOG_STEPS, True)  # or the quick ones are a single dot
         self.state.restart()
+        self.state.playback(self.state.player.play)
 
     def _watch_for_endings(self) -> None:
         """A run can end while the playhead stands still."""

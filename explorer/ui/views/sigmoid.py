@@ -1,12 +1,12 @@
 """Each point at its score z on the curve g(z)."""
 
-import math
 from functools import partial
 
 import numpy as np
 
 from explorer.model.analysis.metrics import log_odds
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.notation import number, short
 from explorer.training.frame import Frame
@@ -14,14 +14,12 @@ from explorer.ui import theme
 from explorer.ui.controls import label
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.ticks import round_up
 from explorer.ui.state import State
 from explorer.ui.views.strip import StripPlot, subject_odds
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus
 
 _NOTES = {
-    "binary": "The score z = θᵀx can be any number, and g squeezes it into a probability. "
-    "Hover over a point, here or on the canvas.",
+    "binary": "The score z = θᵀx can be any number, and g squeezes it into a probability.",
     "ovr": "Each class has its own score z and its own sigmoid: this class, or not. "
     "The class with the largest h wins.",
     "softmax": "Softmax is a sigmoid too, of a class's lead over the rest: its score less the "
@@ -30,14 +28,15 @@ _NOTES = {
 
 
 class SigmoidPlot(StripPlot):
-    def values(self, frame: Frame, row: int) -> Floats:
-        return log_odds(frame.hypothesis, frame.scores, row)
+    _scores: Floats
+
+    def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
+        return log_odds(hypothesis, scores, row)
 
     def prepare_frame(self, frame: Frame) -> None:
         strip, mode = self.current_strip(frame), frame.hypothesis.mode
-        widest = max(-strip.low, strip.high, 5.9) if strip else 5.9
-        unit = round_up(widest) / 5
-        reach = 1.04 * unit * math.ceil(widest / unit)
+        self._scores = self.glided(strip)[1] if strip else np.empty(0)
+        reach = 1.05 * float(abs(self._scores).max(initial=8.0))
         name = short(class_in_focus(self.state, frame))
         across = f"lead of {name} over the rest" if mode == "softmax" else "score z"
         self.set_axes((-reach, reach, -0.06, 1.06), (across, f"P({name})"))
@@ -60,12 +59,13 @@ class SigmoidPlot(StripPlot):
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
         key = (frame.hypothesis.mode, frame.hypothesis.threshold)
-        self.backdrop.draw(sketch, key, partial(self._draw_curves, frame))
-        if strip := self.strip.value:
-            self.draw_points(sketch, strip, np.column_stack([strip.values, sigmoid(strip.values)]))
-        if subject := subject_odds(self.state, frame):
-            h = float(sigmoid(np.array(subject[:1]))[0])
-            self.draw_subject(sketch, subject[0], h, f"g({number(subject[0], 4)}) = {h:.4f}")
+        sketch.layer("curves", key, partial(self._draw_curves, frame))
+        if (strip := self.strip.value) and len(strip.rows) == len(self._scores):
+            self.draw_points(sketch, strip, np.column_stack([self._scores, sigmoid(self._scores)]))
+        subject = subject_odds(self.state, frame, frame.hypothesis)
+        if subject and (drawn := subject_odds(self.state, frame, self.gliding(frame))):
+            h, height = sigmoid(np.array([subject[0], drawn[0]])).tolist()
+            self.draw_subject(sketch, drawn[0], height, f"g({number(subject[0], 4)}) = {h:.4f}")
 
 
 class SigmoidView(DetailView):
@@ -77,5 +77,5 @@ class SigmoidView(DetailView):
 
     def show_frame(self, frame: Frame) -> None:
         self.choice.show_frame(frame)
-        self.note.setText(_NOTES[frame.hypothesis.mode])
+        self.note.setText(_NOTES[frame.hypothesis.mode] + self.hint(" Hover over a point."))
         self.plot.show_frame(frame)

@@ -8,10 +8,10 @@ from PySide6.QtGui import QMouseEvent
 
 from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import Hypothesis
 from explorer.training.frame import Frame
 from explorer.ui.deferred import Deferred
-from explorer.ui.plots.layers import Backdrop
-from explorer.ui.plots.markers import marker_of, ring
+from explorer.ui.plots.markers import hover_mark, marker_of
 from explorer.ui.plots.sketch import Sketch
 from explorer.ui.state import State
 from explorer.ui.views.view import FramePlot, is_small, row_in_focus
@@ -47,14 +47,16 @@ def make_strip(frame: Frame, row: int, values: Floats) -> Strip:
     return Strip(frame, row, rows, values[rows], low, high)
 
 
-def subject_odds(state: State, frame: Frame) -> tuple[float, int | None] | None:
+def subject_odds(
+    state: State, frame: Frame, hypothesis: Hypothesis
+) -> tuple[float, int | None] | None:
     """The log-odds of the hovered, selected or probed place, and its row if it is a point."""
     subject = state.pointer.subject(frame.dataset)
     if subject is None:
         return None
     with np.errstate(all="ignore"):
-        scores = frame.hypothesis.scores(subject.place[None])
-        odds = float(log_odds(frame.hypothesis, scores, row_in_focus(state, frame))[0])
+        scores = hypothesis.scores(subject.place[None])
+        odds = float(log_odds(hypothesis, scores, row_in_focus(state, frame))[0])
     return (odds, subject.row) if np.isfinite(odds) else None
 
 
@@ -64,10 +66,9 @@ class StripPlot(FramePlot):
     def __init__(self, state: State, name: str) -> None:
         super().__init__(state, name)
         self.strip: Deferred[Strip] = Deferred(self, state, self.refresh)
-        self.backdrop = Backdrop()
         self._shown: tuple[Floats, Integers] = (np.empty((0, 2)), np.empty(0, dtype=int))
 
-    def values(self, frame: Frame, row: int) -> Floats:
+    def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
         """Each point's place along the curve. It may be called on another thread."""
         raise NotImplementedError
 
@@ -75,26 +76,41 @@ class StripPlot(FramePlot):
         row = row_in_focus(self.state, frame)
         return self.strip.get(
             (frame, row),
-            lambda: [make_strip(frame, row, self.values(frame, row))],
+            lambda: [
+                make_strip(
+                    frame,
+                    row,
+                    self.values(frame.hypothesis, frame.scores, frame.problem.truth, row),
+                )
+            ],
             is_small(frame),
             (row, frame.hypothesis.mode),
         )
+
+    def glided(self, strip: Strip) -> tuple[Floats, Floats]:
+        """The scores and the values of the strip's points, in the picture on show."""
+        frame, hypothesis = strip.frame, self.gliding(strip.frame)
+        if hypothesis is frame.hypothesis:
+            return frame.scores[:, strip.rows], strip.values
+        with np.errstate(all="ignore"):
+            scores = np.nan_to_num(hypothesis.scores(frame.dataset.points[strip.rows]))
+            return scores, self.values(
+                hypothesis, scores, frame.problem.truth[strip.rows], strip.row
+            )
 
     def draw_points(self, sketch: Sketch, strip: Strip, places: Floats) -> None:
         data, held_out = strip.frame.dataset, strip.frame.problem.held_out[strip.rows]
         labels, pixels = data.labels[strip.rows], sketch.view.to_pixels(places)
         size = 9 if len(labels) < 80 else 7
-        for label in strip.frame.problem.classes:
-            for out in (False, True) if strip.frame.problem.test else (False,):
-                marker = marker_of(data.classes[label], size, out)
-                sketch.stamp(pixels[(labels == label) & (held_out == out)], marker)
+        markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
+        sketch.stamp(pixels, markers, 2 * labels.astype(np.intp) + held_out)
         self._shown = pixels, data.numbers[strip.rows]
 
     def draw_subject(self, sketch: Sketch, x: float, y: float, text: str) -> None:
         view, look = sketch.view, sketch.theme
         x, y = np.clip([x, y], [view.left, view.bottom], [view.right, view.top])
         sketch.line([[x, view.bottom], [x, y], [view.left, y]], look.accent, 1, dashed=True)
-        sketch.markers([x, y], ring(16, look.accent, 2))
+        sketch.markers([x, y], hover_mark(6))
         side = 1 if x < (view.left + view.right) / 2 else -1
         sketch.label([x, y], text, look.ink, side, 2 if y < (view.bottom + view.top) / 2 else -2)
 

@@ -14,7 +14,7 @@ from explorer.ui.controls import button, described
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
 from explorer.ui.layout import STRETCH, row
-from explorer.ui.plots.layers import Same
+from explorer.ui.plots.sketch import Same
 from explorer.ui.state import State
 from explorer.ui.views.points_model import PointsModel
 from explorer.ui.views.view import DetailView

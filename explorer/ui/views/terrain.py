@@ -5,18 +5,19 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 
 from explorer.model.analysis.landscape import Landscape, path_of
 from explorer.model.arrays import Floats
-from explorer.training.frame import Frame, Position
+from explorer.training.frame import Frame
 from explorer.training.race import same_weights
+from explorer.ui import theme
 from explorer.ui.controls import described
-from explorer.ui.plots.boundaries import contours, regions_above
-from explorer.ui.plots.layers import Pause, SlowLayer
+from explorer.ui.plots.boundaries import contours, nested_regions
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import dot, ring
+from explorer.ui.plots.markers import CROSS, Marker, dot, ring
 from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.viewport import Bounds
 from explorer.ui.state import State
 from explorer.ui.theme import mixed
 from explorer.ui.views.view import FramePlot, Obstacle
@@ -25,11 +26,11 @@ NEEDS_TWO_WEIGHTS = Obstacle("A landscape needs two weights, and only the interc
 _LEVELS = 9
 
 
-def comparable(frame: Frame) -> list[tuple[Position, int]]:
-    """The runs whose weights mean the same as the main run's, each with the index of its colour."""
+def comparable(frame: Frame) -> list[int]:
+    """Which of the frame's positions have weights that mean the same as the main run's."""
     return [
-        (position, index)
-        for index, position in enumerate([frame, *frame.rivals])
+        index
+        for index, position in enumerate(frame.positions)
         if same_weights(position.problem.settings, frame.problem.settings)
     ]
 
@@ -42,60 +43,77 @@ def contour_levels(costs: Floats) -> Floats:
 
 
 class Terrain(FramePlot):
-    """`paths` pairs each run on show with the index of its colour. A click calls `start_at`."""
+    """A click calls `start_at`.
+
+    paths    for each run on show, its index among the frame's positions and its colour
+    minimum  the θ to mark as such, if any
+    """
 
     def __init__(self, state: State, name: str, start_at: Callable[[Floats], None]) -> None:
         super().__init__(state, name)
         described(self, name, "Click to start from there")
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.landscape: Landscape | None = None
+        self.minimum: Floats | None = None
         self.titles = ("", "")
         self.entries: list[Entry] = []
-        self.paths: Sequence[tuple[Position, int]] = ()
+        self.paths: Sequence[tuple[int, str]] = ()
         self._start_at = start_at
-        self._contours = SlowLayer(self, state, self.redraw)
         self._projected: dict[object, tuple[Floats, Floats]] = {}
+
+    def bounds_of(self, land: Landscape) -> Bounds:
+        return land.a[0], land.a[-1], land.b[0], land.b[-1]
 
     def prepare_frame(self, frame: Frame) -> None:
         if land := self.landscape:
-            self.set_axes((land.a[0], land.a[-1], land.b[0], land.b[-1]), self.titles)
+            self.set_axes(self.bounds_of(land), self.titles)
         self.set_legend(self.entries)
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        land = self.landscape
-        if land is None:
+        land, glide = self.landscape, self.state.glide
+        if land is None or glide is None or glide.frame is not frame:
             return
-        self._contours.draw(sketch, land, partial(_draw_contours, land), family=self.titles)
+        sketch.layer("contours", land, partial(_draw_contours, land), cached=True)
         known, self._projected = self._projected, {}
-        for position, index in reversed(self.paths):
-            theta, run = position.hypothesis.theta, position.run
-            if theta.shape != land.plane.origin.shape:
+        for index, colour in reversed(self.paths):
+            (step, hypothesis), run = glide.poses[index], frame.positions[index].run
+            if hypothesis.theta.shape != land.plane.origin.shape:
                 continue
-            key = (run, land.plane, run.steps if run.outcome else run.steps // 32)
+            key = (run, land.plane, run.steps if run.outcome or run.steps < 32 else run.steps // 32)
             if key not in known:
                 steps, thetas = path_of(run)
                 known[key] = steps, land.plane.project(thetas)
             steps, places = self._projected[key] = known[key]
-            trail = np.concatenate([places[steps < position.step], land.plane.project(theta[None])])
-            colour = sketch.theme.series_colour(index)
+            trail = np.concatenate(
+                [places[steps < step], land.plane.project(hypothesis.theta[None])]
+            )
             sketch.line(trail, colour, 1.8)
-            sketch.markers(trail[1:25], dot(colour, 4.5)._replace(edge=colour))
-            sketch.markers(trail[0], ring(9, colour, 1.6))
-            sketch.markers(trail[-1], dot(colour, 11))
+            marked = np.concatenate([trail[:-1][:25], trail[[0, -1]]])
+            markers = [
+                dot(colour, 4.5)._replace(edge=colour),
+                ring(9, colour, 1.6),
+                dot(colour, 11),
+            ]
+            choices = np.array([0] * (len(marked) - 2) + [1, 2])
+            sketch.stamp(sketch.view.to_pixels(marked), markers, choices)
+        if self.minimum is not None:
+            sketch.markers(land.plane.project(self.minimum[None]), minimum_mark())
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
         if self.landscape and self.view.contains(pixel):
             self._start_at(self.landscape.plane.theta(*self.view.to_data(pixel)))
 
 
-def _draw_contours(land: Landscape, sketch: Sketch, pause: Pause) -> None:
+def minimum_mark() -> Marker:
+    return ring(7, theme.current().ink, 1.6)._replace(shape=CROSS)
+
+
+def _draw_contours(land: Landscape, sketch: Sketch) -> None:
     """Higher ground is greyer."""
     look, levels = sketch.theme, contour_levels(land.costs)
-    for k, level in enumerate(levels, 1):
-        pause()
-        tint = QColor(mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
-        sketch.fill(regions_above(land.a, land.b, land.costs, level), tint)
+    for k, outlines in enumerate(nested_regions(land.a, land.b, land.costs, levels), 1):
+        sketch.fill(outlines, mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
     lines = [contours(land.a, land.b, land.costs, level) for level in levels]
     sketch.lines([line for each in lines for line in each], mixed(look.paper, look.muted, 0.6), 0.8)
     for level, each in list(zip(levels, lines, strict=True))[2::3]:
@@ -105,6 +123,6 @@ def _draw_contours(land: Landscape, sketch: Sketch, pause: Pause) -> None:
             # Along the line from the middle to the top left corner, where paths seldom run.
             astray = abs(pixels[:, 0] / sketch.view.width - pixels[:, 1] / sketch.view.height)
             place = vertices[(astray + (pixels[:, 0] > sketch.view.width / 2)).argmin()]
-            if place[1] < (sketch.view.bottom + sketch.view.top) / 2:
-                continue
-            sketch.label(place, f"{level:.3g}", look.muted, 0, 0)
+            x, y = sketch.view.to_pixels(place[None])[0]
+            if 0 <= x <= sketch.view.width and 0 <= y <= sketch.view.height / 2:
+                sketch.label(place, f"{level:.3g}", look.muted, 0, 0)

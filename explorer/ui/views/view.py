@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from explorer.model.hypothesis import Hypothesis
 from explorer.training.frame import Frame
+from explorer.training.glide import Glide
 from explorer.ui.controls import button, label
 from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Choice
@@ -52,6 +54,7 @@ class DetailView(QWidget):
         self.state = state
         self._controls: list[QWidget] = []
         self._obstacle: Obstacle | None = None
+        self._exported = False
         self.reason = label(wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.offer = self.control(button("Change", "Change the setting", self._accept_offer))
@@ -81,10 +84,10 @@ class DetailView(QWidget):
     def canvas_legend(self, frame: Frame) -> list[Entry]:
         return []
 
-    def draw_under_points(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_under_points(self, sketch: Sketch, glide: Glide) -> None:
         """What this view adds to the canvas while it is open."""
 
-    def draw_over_points(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
         pass
 
     def shrinks_points(self) -> bool:
@@ -96,7 +99,12 @@ class DetailView(QWidget):
         self._controls.append(widget)
         return widget
 
+    def hint(self, text: str) -> str:
+        """Words about the mouse or the buttons, which an exported picture leaves out."""
+        return "" if self._exported else text
+
     def hide_controls(self) -> None:
+        self._exported = True
         for widget in self._controls:
             widget.setFixedHeight(0)
 
@@ -118,9 +126,7 @@ class DetailView(QWidget):
         if frame is not None:
             obstacle = self.obstacle(frame)
         elif self.needs_a_fit:
-            reason = self.state.player.race.failure or "The fit is being prepared…"
-            trainable = self.state.document.trainable
-            obstacle = Obstacle(reason if trainable else "A fit needs points in two classes.")
+            obstacle = Obstacle(self.why_no_fit())
         if obstacle != self._obstacle:
             self._obstacle = obstacle
             self._body.setVisible(obstacle is None)
@@ -130,6 +136,11 @@ class DetailView(QWidget):
             self.offer.setVisible(bool(obstacle and obstacle.offer))
         if frame is not None and obstacle is None:
             self.show_frame(frame)
+
+    def why_no_fit(self) -> str:
+        if not self.state.document.trainable:
+            return "A fit needs points in two classes."
+        return self.state.player.race.failure or "The fit is being prepared…"
 
     def refresh_with_overlay(self) -> None:
         """For when something arrives that the canvas shows as well."""
@@ -144,6 +155,7 @@ class DetailView(QWidget):
             deferred.clear()
         for plot in self.findChildren(FramePlot):
             plot.frame = None
+            plot.sketch.forget()
 
     def _accept_offer(self) -> None:
         if self._obstacle and self._obstacle.changes:
@@ -158,10 +170,16 @@ class FramePlot(Plot):
     def __init__(self, state: State, name: str) -> None:
         super().__init__(state, name)
         self.frame: Frame | None = None
+        state.glided.connect(self.refresh)
 
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
         self.refresh()
+
+    def gliding(self, frame: Frame) -> Hypothesis:
+        """The model to draw with that frame's points."""
+        glide = self.state.glide
+        return glide.hypothesis_for(frame) if glide else frame.hypothesis
 
     def prepare_frame(self, frame: Frame) -> None:
         raise NotImplementedError

@@ -22,10 +22,9 @@ from explorer.ui.deferred import Deferred
 from explorer.ui.fields import Segments, parse_number
 from explorer.ui.keys import give_keys_back
 from explorer.ui.plots.cost_curve import log_step_ticks
-from explorer.ui.plots.layers import Backdrop, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
-from explorer.ui.plots.sketch import Sketch
+from explorer.ui.plots.sketch import Same, Sketch
 from explorer.ui.plots.ticks import linear_ticks
 from explorer.ui.plots.viewport import padded
 from explorer.ui.state import State
@@ -45,7 +44,6 @@ class WeightPaths(FramePlot):
     def __init__(self, state: State) -> None:
         super().__init__(state, "The weights' paths")
         self._paths: Deferred[tuple[Floats, Floats]] = Deferred(self, state, self.refresh)
-        self._backdrop = Backdrop()
 
     def prepare_frame(self, frame: Frame) -> None:
         run, row = frame.run, row_in_focus(self.state, frame)
@@ -74,14 +72,17 @@ class WeightPaths(FramePlot):
         )
 
     def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        if (found := self._paths.value) is None:
+        found, glide = self._paths.value, self.state.glide
+        if found is None or glide is None:
             return
-        self._backdrop.draw(sketch, Same(found), lambda layer: self._draw_paths(layer, *found))
-        now = math.log10(1 + frame.step)
+        sketch.layer("paths", Same(found), lambda own: self._draw_paths(own, *found), cached=True)
+        now, hypothesis = math.log10(1 + glide.poses[0].step), self.gliding(frame)
         sketch.upright(now, sketch.theme.muted, dashed=False)
-        weights = shown_weights(self.state, frame)[row_in_focus(self.state, frame)]
-        for k, weight in enumerate(weights[:_NAMED_PATHS]):
-            sketch.markers([now, weight], dot(sketch.theme.series_colour(k), 8))
+        weights = hypothesis.theta if self.state.option(SCALED, False) else hypothesis.weights
+        named = weights[row_in_focus(self.state, frame), :_NAMED_PATHS]
+        pixels = sketch.view.to_pixels(np.column_stack([np.full(len(named), now), named]))
+        dots = [dot(sketch.theme.series_colour(k), 8) for k in range(len(named))]
+        sketch.stamp(pixels, dots, np.arange(len(named)))
 
     def _draw_paths(self, sketch: Sketch, x: Floats, path: Floats) -> None:
         self.draw_grid(sketch)

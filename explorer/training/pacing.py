@@ -1,0 +1,121 @@
+"""How fast a run is played: slowly where its picture changes, and fast where it does not.
+
+Progress is measured in log(step + 5), which gives single steps room at first, and thousands the
+same room at the end.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.model.arrays import Floats
+from explorer.model.run import Run
+from explorer.training.glide import theta_at
+
+_EASE = 5.0
+# A unit of progress takes this long if the whole picture changes in it, and never less than that.
+_SECONDS_FOR_ALL, _LEAST_SECONDS = 4.2, 0.25
+# A run that never settles is played twice as fast for each second after this one.
+_PATIENCE_SECONDS = 7.0
+_MOST_CHANGE_A_SECOND = 0.6
+_LOOK_AHEAD = 0.025
+_PROBES, _GOLDEN = 377, (5**0.5 - 1) / 2
+
+
+class Pacer:
+    """For one playing of some runs."""
+
+    def __init__(self) -> None:
+        self._played = 0.0
+        self._probes: dict[Run, Floats] = {}
+        self._available, self._waited, self._last_wait = 0, 0.0, 0.0
+
+    def advance(
+        self, runs: Sequence[Run], position: float, seconds: float, last: int, haste: float = 1.0
+    ) -> float:
+        """The position that much later, up to the `last` step. `haste` never makes it jump."""
+        if position >= last:
+            return position
+        self._played += haste * seconds
+        seconds *= 2 ** min(max(self._played - _PATIENCE_SECONDS, 0), 10)
+        most_progress = haste * seconds / _LEAST_SECONDS
+        ahead = min(_further(position, max(_LOOK_AHEAD, most_progress)), last)
+        change = self._change(runs, position, ahead)
+        rate = change / math.log1p((ahead - position) / (position + _EASE))
+        # With the root, a fast sweep eases into a slow drift, and the drift is still seen.
+        duration = max(_SECONDS_FOR_ALL * math.sqrt(rate), _LEAST_SECONDS)
+        there = min(_further(position, haste * seconds / duration), last)
+
+        # Where θ passes near 0 the boundary whips round, so check the move itself.
+        allowed = _MOST_CHANGE_A_SECOND * seconds
+        for _ in range(3):
+            if change <= allowed or (change := self._change(runs, position, there)) <= allowed:
+                break
+            there = position + (there - position) * max(0.9 * allowed / change, 0.1)
+        return there
+
+    def reach(self, position: float, seconds: float, available: int) -> float:
+        """How far to go while steps are still being computed, so as never to stand waiting."""
+        self._waited += seconds
+        if available != self._available:
+            self._available, self._last_wait, self._waited = available, self._waited, 0.0
+        wait = 2 * max(self._last_wait, self._waited, 0.01)
+        return position + max(available - position, 0) * min(seconds / wait, 1)
+
+    def _change(self, runs: Sequence[Run], here: float, there: float) -> float:
+        return max(self._change_of(run, here, there) for run in runs)
+
+    def _change_of(self, run: Run, here: float, there: float) -> float:
+        """The share of the picture that changes: by the boundary's sweep, or in its shading."""
+        if here >= run.steps:
+            return 0.0
+        if run not in self._probes:
+            self._probes[run] = _probes(run)
+        hypothesis = run.problem.hypothesis(run.start)
+        with np.errstate(all="ignore"):
+            scores = np.stack(
+                [theta_at(run, step) @ self._probes[run] for step in (here, there)], 1
+            )
+            chances = hypothesis.probabilities(scores)
+        winners = chances.argmax(axis=0)
+        swept = np.count_nonzero(winners[0] != winners[1])
+        shaded = float(abs(chances[:, 0] - chances[:, 1]).sum()) / 2
+        return float(swept + np.nan_to_num(shaded)) / (2 * _PROBES)
+
+
+def film(runs: Sequence[Run], interval: float, most: int) -> list[float]:
+    """The positions, that many seconds apart, at which finished runs are seen when played.
+
+    If there would be more than `most`, they are played faster.
+    """
+    pacer, last, positions = Pacer(), max(run.steps for run in runs), [0.0]
+    while positions[-1] < last:
+        positions.append(pacer.advance(runs, positions[-1], interval, last))
+    times = np.linspace(0, len(positions) - 1, min(most, len(positions)))
+    spaced: list[float] = np.interp(times, range(len(positions)), positions).tolist()
+    return spaced
+
+
+def timeline_share(step: float, total: int) -> float:
+    """Where a step lies on the timeline, from 0 to 1."""
+    return math.log1p(step / _EASE) / math.log1p(total / _EASE) if total > 0 else 0.0
+
+
+def timeline_step(share: float, total: int) -> int:
+    return round(_EASE * math.expm1(share * math.log1p(total / _EASE)))
+
+
+def _further(position: float, progress: float) -> float:
+    return position + (position + _EASE) * math.expm1(min(progress, 30))
+
+
+def _probes(run: Run) -> Floats:
+    """The features of places all over the rectangle that holds the points."""
+    points = run.problem.sample.points
+    some = points[:: len(points) // 2000 + 1]
+    # Each place has its own x₁, or an upright boundary would cross a whole column at once.
+    across = (np.arange(_PROBES) + 0.5) / _PROBES
+    shares = np.column_stack([across, np.arange(_PROBES) * _GOLDEN % 1])[:, : points.shape[1]]
+    with np.errstate(all="ignore"):
+        return run.problem.features.matrix(some.min(axis=0) + shares * np.ptp(some, axis=0))

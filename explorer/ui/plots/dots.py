@@ -1,0 +1,84 @@
+"""A crowd of points as an image, at a cost for each frame that does not grow with their number."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.document.dataset import PointClass
+from explorer.model.arrays import Integers, Mask
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.limits import MAX_CLASSES
+from explorer.ui.plots.boundaries import grid_scores
+from explorer.ui.plots.cloud import Cloud
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.theme import Theme, mixed
+
+# A dot's code is 1 + its class, plus these.
+_HELD_OUT, _WRONG, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 128
+# While the boundary moves, right and wrong are decided for this many cells across.
+_CELLS = 150
+
+
+class Dots:
+    """For one cloud, on one medium."""
+
+    def __init__(
+        self, cloud: Cloud, sketch: Sketch, held_out: Mask | None, selected: Mask | None
+    ) -> None:
+        self._view, self._classes = cloud.view, cloud.dataset.classes
+        top = cloud.topmost(sketch.ratio)
+        self._cells = np.flatnonzero(top >= 0)
+        self.rows: Integers = top.take(self._cells).astype(np.intp)
+        self._shape = top.shape
+        across = (3 if len(cloud.rows) < 30_000 else 2) * sketch.ratio * sketch.theme.weight**0.5
+        self._across = round(across)
+        self._own = cloud.dataset.labels.take(self.rows) + np.uint8(1)
+        self._marked = self._own.copy()
+        for mask, shift in ((held_out, _HELD_OUT), (selected, _SELECTED)):
+            if mask is not None:
+                self._marked += mask.take(self.rows) * np.uint8(shift)
+        self._moving: tuple[object, np.ndarray, np.ndarray, np.ndarray] | None = None
+
+    def draw(self, sketch: Sketch, wrong: Mask | None) -> None:
+        """`wrong` covers `rows`."""
+        codes = self._marked if wrong is None else self._marked + wrong * np.uint8(_WRONG)
+        sketch.cover(self._picture(codes), _colour_table(self._classes, sketch.theme))
+
+    def draw_moving(self, sketch: Sketch, hypothesis: Hypothesis, truths: Integers) -> None:
+        """`truths` gives each class's index among the model's outputs."""
+        if self._moving is None or self._moving[0] != truths.tobytes():
+            codes = self._picture(self._marked)
+            truth = self._picture(truths.take(self._own - 1) + np.uint8(1)) - np.uint8(1)
+            self._moving = truths.tobytes(), codes, truth, (codes > 0) * np.uint8(_WRONG)
+        _, codes, truth, shifts = self._moving
+        centres = self._view.cell_centres(_CELLS, _CELLS)
+        said = hypothesis.decide(grid_scores(hypothesis, *centres))
+        down, along = (np.arange(side) * _CELLS // side for side in self._shape)
+        wrong = said.take(along, axis=1).take(down, axis=0) != truth
+        sketch.cover(codes + wrong * shifts, _colour_table(self._classes, sketch.theme))
+
+    def _picture(self, codes: np.ndarray) -> np.ndarray:
+        """Each dot grows into the empty pixels around it, until it is large enough."""
+        picture = np.zeros(self._shape, dtype=np.uint8)
+        picture.put(self._cells, codes)
+        for lines in (picture, picture.T):
+            for growth in range(self._across - 1):
+                into, source = (lines[1:], lines[:-1]) if growth % 2 else (lines[:-1], lines[1:])
+                into |= source * (into == 0)
+        return picture
+
+
+@lru_cache(maxsize=2)
+def _colour_table(classes: tuple[PointClass, ...], look: Theme) -> np.ndarray:
+    table = np.zeros((256, 4), dtype=np.uint8)
+    for label, point_class in enumerate(classes, 1):
+        colour = look.colour_of(point_class)
+        for shift, shade in ((0, colour), (_WRONG, mixed(colour, look.ink, 0.5))):
+            table[label + shift] = _rgba(shade)
+            table[label + shift + _HELD_OUT] = _rgba(mixed(shade, look.paper, 0.5))
+    table[_SELECTED:] = _rgba(look.accent)
+    return table
+
+
+def _rgba(colour: str) -> list[int]:
+    return [*bytes.fromhex(colour[1:]), 255]

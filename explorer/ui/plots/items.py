@@ -1,0 +1,110 @@
+"""pyqtgraph's items, set up for data that is in pixels and changes on every frame."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QTransform
+
+from explorer.model.arrays import Floats, Integers
+from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
+
+
+class InField:
+    """An item that may reach anywhere in the field, which saves measuring its data each frame."""
+
+    field = QRectF()
+
+    def boundingRect(self) -> QRectF:
+        return self.field
+
+
+class Curve(InField, pg.PlotCurveItem):  # type: ignore[misc]
+    def show_lines(self, pixels: Floats, connect: Any, pen: QPen, segments: bool) -> None:
+        """Separate `segments` are painted many times as fast as one long, antialiased path."""
+        self.setSegmentedLineMode("on" if segments else "off")
+        self._set(pixels, connect, pen=pen, fillLevel=None, antialias=True)
+
+    def show_region(self, pixels: Floats, connect: Any, brush: QBrush) -> None:
+        self._set(pixels, connect, pen=None, fillLevel="enclosed", brush=brush, antialias=False)
+
+    def _set(self, pixels: Floats, connect: Any, **style: Any) -> None:
+        self.setData(pixels[:, 0], pixels[:, 1], connect=connect, skipFiniteCheck=True, **style)
+
+
+class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
+    data: np.ndarray
+
+    def __init__(self) -> None:
+        super().__init__(antialias=True)
+        self._markers: Sequence[Marker] = ()
+        self._styled = self.data
+
+    def show_markers(
+        self, pixels: Floats, markers: Sequence[Marker], choices: Integers, scale: float
+    ) -> None:
+        """Point i gets markers[choices[i]]. An export is `scale` times the size of the layout."""
+        if markers != self._markers:
+            symbol, size, pen, brush = map(list, zip(*map(_spot_style, markers), strict=True))
+            self.setData(
+                pos=np.zeros((len(markers), 2)), symbol=symbol, size=size, pen=pen, brush=brush
+            )
+            self._markers, self._styled = markers, self.data
+        # `setData` looks up each point's style in Python. Copying styled rows is far quicker.
+        self.data = self._styled[choices]
+        self.data["x"], self.data["y"] = pixels.T
+        if scale:
+            self.setExportMode(True, {"resolutionScale": scale})
+        self.invalidate()
+
+
+class Picture(pg.ImageItem):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(axisOrder="row-major")
+        self._smooth = self._for_a_file = False
+
+    def show_pixels(
+        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, smooth: bool, vector: bool
+    ) -> None:
+        """RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of them. Smooth ones are opaque."""
+        self._smooth, self._for_a_file = smooth, vector
+        self.setImage(pixels, autoLevels=False, lut=table)
+        self.setRect(rect)
+
+    def render(self) -> None:
+        super().render()
+        if not self._for_a_file:  # Qt paints these two formats several times as fast as others
+            formats = QImage.Format
+            quick = formats.Format_RGB32 if self._smooth else formats.Format_ARGB32_Premultiplied
+            self.qimage: QImage = self.qimage.convertToFormat(quick)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
+        super().paint(painter, *rest)
+
+
+class Caption(InField, pg.GraphicsObject):  # type: ignore[misc]
+    """Words and the plates behind them."""
+
+    def show_words(self, write: Callable[[QPainter], None]) -> None:
+        self._write = write
+        self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._write(painter)
+
+
+@lru_cache(maxsize=4096)
+def _spot_style(marker: Marker) -> tuple[QPainterPath, int, QPen, QBrush]:
+    """pyqtgraph scales a symbol of side 1 by its size. Odd sizes keep markers concentric."""
+    side = 2 * math.ceil(0.76 * marker.size + marker.edge_width / 2) + 1
+    pen = pen_of(marker)
+    pen.setWidthF(marker.edge_width / side)
+    symbol = QTransform.fromScale(1 / side, 1 / side).map(outline(marker))
+    return symbol, side, pen if marker.edge_width else QPen(Qt.PenStyle.NoPen), brush_of(marker)

@@ -1,0 +1,91 @@
+"""Points that lie on each other, as a pie of their classes with their count."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from explorer.document.dataset import Dataset
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.ui.plots.markers import ARC, WEDGE, Marker, marker_of, ring
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.theme import SMALL, Theme
+
+_SLICES = 36
+_MOST_COUNTED = 120
+_LARGEST = 46
+
+
+class Stacks:
+    """`counts` is (stacks, classes). A single point's marker has the given `size`."""
+
+    def __init__(self, pixels: Floats, counts: Integers, size: int, field_area: float) -> None:
+        self.pixels, self.counts = pixels, counts
+        self.totals = totals = counts.sum(axis=1)
+        # In a crowd of small markers, a count beside every pair would be clutter.
+        self._least_counted = 2 if size > 9 else 4 if size > 7 else 10
+        # Areas follow counts, up to a size at which neighbours would hide each other.
+        largest = np.clip(0.5 * (field_area / max(len(totals), 1)) ** 0.5, size + 4, _LARGEST)
+        unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
+        self.sizes = np.maximum(size + 2, unit * np.sqrt(totals)).round().astype(int)
+
+    def draw(self, sketch: Sketch, dataset: Dataset) -> None:
+        """A stack of one class keeps its shape. A mixed one is wedges laid over each other."""
+        look, counts = sketch.theme, self.counts
+        ends = _slices(counts.cumsum(axis=1), self.totals[:, None])
+        stacks, labels = np.nonzero(counts)
+        order = np.lexsort((-labels, stacks, -self.totals[stacks]))
+        stacks, labels = stacks[order], labels[order]
+        pure = counts[stacks, labels] == self.totals[stacks]
+        kinds = np.column_stack([labels, self.sizes[stacks], ends[stacks, labels] * ~pure])
+        kinds, choices = np.unique(kinds, axis=0, return_inverse=True)
+        markers = []
+        for label, size, end in kinds.tolist():
+            marker = marker_of(dataset.classes[label], size)
+            markers.append(marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker)
+        sketch.stamp(self.pixels[stacks], markers, choices)
+        sketch.words(partial(self._write_counts, look))
+
+    def draw_rings(self, sketch: Sketch, wrong: Mask) -> None:
+        """A ring goes round the wedges that are `wrong` (stacks, classes), which are neighbours."""
+        counts, ringed = self.counts, np.flatnonzero((self.counts * wrong).any(axis=1))
+        first = (wrong & ~np.roll(wrong, 1, axis=1)).argmax(axis=1)
+        before = (counts.cumsum(axis=1) - counts)[np.arange(len(counts)), first]
+        turns = _slices(before, self.totals) * (before > 0)
+        shape = (_LARGEST + 1, _SLICES + 1, _SLICES + 1)
+        shares = _slices((counts * wrong).sum(axis=1), self.totals)
+        codes = np.ravel_multi_index((self.sizes, shares, turns), shape)
+        kinds, choices = np.unique(codes[ringed], return_inverse=True)
+        arcs = [
+            _arc(size, share, turn, sketch.theme)
+            for size, share, turn in np.transpose(np.unravel_index(kinds, shape)).tolist()
+        ]
+        sketch.stamp(self.pixels[ringed], arcs, choices)
+
+    def _write_counts(self, look: Theme, painter: QPainter) -> None:
+        """Beside each stack, largest first, wherever that covers no other count."""
+        painter.setFont(look.font(SMALL - 1))
+        painter.setPen(QColor(look.ink))
+        written: list[QRectF] = []
+        for k in np.argsort(-self.totals, kind="stable")[:_MOST_COUNTED]:
+            if self.totals[k] < self._least_counted:
+                return
+            text, reach = f"{self.totals[k]:,}", (self.sizes[k] / 2 + 2) * look.weight**0.6 * 0.75
+            size = painter.fontMetrics().size(0, text).toSizeF()
+            x, y = self.pixels[k].tolist()
+            box = QRectF(x + reach + 1, y - reach - size.height() + 2, size.width(), size.height())
+            if not any(map(box.intersects, written)):
+                written.append(box)
+                painter.drawText(box, Qt.TextFlag.TextDontClip, text)
+
+
+def _arc(size: int, slices: int, turn: int, look: Theme) -> Marker:
+    whole = ring(size + 6, look.ink, 1.2 if size > 9 else 0.8)
+    return whole._replace(shape=ARC, share=slices / _SLICES, turn=turn / _SLICES)
+
+
+def _slices(part: Integers, whole: Integers) -> Integers:
+    """A share in slices of the pie. Some is never none, and not all is never all."""
+    slices = np.rint(_SLICES * part / whole).astype(int).clip(1, _SLICES - 1)
+    return np.where(part == whole, _SLICES, slices)

@@ -1,0 +1,67 @@
+"""The boundaries that a run has left behind, fainter as they get older."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from explorer.model.arrays import Floats
+from explorer.training.glide import Glide
+from explorer.ui.deferred import Deferred
+from explorer.ui.plots.boundaries import boundary_lines, probability_curves
+from explorer.ui.plots.sketch import Sketch
+from explorer.ui.state import State
+
+# These steps leave a line, and each is gone once this many more have been left.
+_STEPS = (0, 1, 2, 3, 4, 6, 9, *(2**power for power in range(4, 31)))
+_LENGTH = 11
+_OPACITY = 0.55
+
+Lines = dict[int, list[Floats]]
+
+
+class Trail:
+    def __init__(self, owner: QObject, state: State, changed: Callable[[], None]) -> None:
+        self._lines: Deferred[tuple[object, Lines]] = Deferred(owner, state, changed)
+
+    def draw(self, sketch: Sketch, glide: Glide) -> None:
+        frame, position, view = glide.frame, glide.poses[0].step, sketch.view
+        run, passed = frame.run, bisect_left(_STEPS, position)
+        if not passed:
+            return
+        # The next one is traced ahead of time, so that it is there when the boundary leaves it.
+        steps = [k for k in _STEPS[max(passed - _LENGTH, 0) : passed + 1] if k <= run.steps]
+        key, had = (view, frame.hypothesis.threshold), self._lines.value
+        one_curve = frame.dataset.dimensions == len(frame.hypothesis.theta) == 1
+
+        def trace() -> Iterator[tuple[object, Lines] | None]:
+            lines = dict(had[1]) if had and had[0] == (run, key) else {}
+            for step in set(steps) - set(lines):
+                yield None
+                earlier = replace(frame.hypothesis, theta=run.at(step)[0])
+                lines[step] = (
+                    probability_curves(earlier, view)
+                    if one_curve
+                    else boundary_lines(earlier, view, rough=True)
+                )
+            yield (run, key), lines
+
+        found = self._lines.get((steps, key), trace, sketch.exported, family=run)
+        before, after = _STEPS[passed - 1 : passed + 1]
+        now = passed - (after - position) / (after - before)
+        for index, step in enumerate(_STEPS[:passed]):
+            age = (now - index) / _LENGTH
+            if found and step in found[1] and age < 1:
+                draw = partial(_draw_line, found[1][step])
+                sketch.layer(("trail", index % _LENGTH), (found[0], step), draw, _opacity(age))
+
+
+def _opacity(age: float) -> float:
+    return _OPACITY * (1 - age) ** 2
+
+
+def _draw_line(lines: list[Floats], sketch: Sketch) -> None:
+    """One pixel wide in any theme, since Qt paints no other line nearly as fast."""
+    sketch.lines(lines, sketch.theme.ink, 1 / sketch.theme.weight)
