@@ -41,7 +41,7 @@ class Pacer:
         seconds *= 2 ** min(max(self._played - _PATIENCE_SECONDS, 0), 10)
         most_progress = haste * seconds / _LEAST_SECONDS
         ahead = min(_further(position, max(_LOOK_AHEAD, most_progress)), last)
-        change = self._change(runs, position, ahead)
+        change, fastest = max((self._change(run, position, ahead), k) for k, run in enumerate(runs))
         rate = change / math.log1p((ahead - position) / (position + _EASE))
         # With the root, a fast sweep eases into a slow drift, and the drift is still seen.
         duration = max(_SECONDS_FOR_ALL * math.sqrt(rate), _LEAST_SECONDS)
@@ -50,7 +50,9 @@ class Pacer:
         # Where θ passes near 0 the boundary whips round, so check the move itself.
         allowed = _MOST_CHANGE_A_SECOND * seconds
         for _ in range(3):
-            if change <= allowed or (change := self._change(runs, position, there)) <= allowed:
+            if change > allowed:
+                change = self._change(runs[fastest], position, there)
+            if change <= allowed:
                 break
             there = position + (there - position) * max(0.9 * allowed / change, 0.1)
         return there
@@ -63,10 +65,7 @@ class Pacer:
         wait = 2 * max(self._last_wait, self._waited, 0.01)
         return position + max(available - position, 0) * min(seconds / wait, 1)
 
-    def _change(self, runs: Sequence[Run], here: float, there: float) -> float:
-        return max(self._change_of(run, here, there) for run in runs)
-
-    def _change_of(self, run: Run, here: float, there: float) -> float:
+    def _change(self, run: Run, here: float, there: float) -> float:
         """The share of the picture that changes: by the boundary's sweep, or in its shading."""
         if here >= run.steps:
             return 0.0

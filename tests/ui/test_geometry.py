@@ -32,9 +32,15 @@ def test_a_thinned_circle_strays_by_a_small_part_of_a_pixel():
 def test_a_softmax_boundary_is_where_the_two_best_classes_tie(seed):
     problem = generate("four", Recipe(40)).problem()
     hypothesis = problem.hypothesis(np.random.default_rng(seed).normal(size=(4, 3)))
-    for line in boundary_lines(hypothesis, VIEW):
+    lines = boundary_lines(hypothesis, VIEW)
+    for line in lines:
         scores = np.sort(hypothesis.scores(line), axis=0)
         assert scores[-1] == pytest.approx(scores[-2], abs=1e-9)
+    walk = np.c_[np.linspace(-5, 5, 2000), np.linspace(-3, 4, 2000)]
+    winners = hypothesis.decide(hypothesis.scores(walk))
+    for before in walk[np.flatnonzero(np.diff(winners))]:
+        drawn = np.concatenate([np.linspace(*line, 2000) for line in lines])
+        assert np.hypot(*(drawn - before).T).min() < 0.02
 
 
 @given(st.integers(0, 10**6))

@@ -10,6 +10,8 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.viewport import Viewport
 
 _CELLS, _ROUGH_CELLS = 141, 57
+# Planes that are positive inside the unit square.
+_INSIDE = np.array([[1, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1.0]])
 
 
 def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float = 1e200) -> Floats:
@@ -55,6 +57,8 @@ def boundary_lines(
     pause: Callable[[], None] = lambda: None,
 ) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
+    if hypothesis.mode != "binary" and hypothesis.features.degree == 1:
+        return _straight_boundaries(hypothesis, view)
     x1, x2 = lattice(view, rough)
     scores = grid_scores(hypothesis, x1, x2)
     if hypothesis.mode == "binary":
@@ -79,6 +83,29 @@ def curve_heights(hypothesis: Hypothesis, x: Floats) -> Floats:
 def probability_curves(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
     x = np.linspace(view.left, view.right, 400)
     return [np.column_stack([x, heights]) for heights in curve_heights(hypothesis, x)]
+
+
+def _straight_boundaries(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+    """Two classes tie on a line. Keep the stretch of it in view where no other class is ahead."""
+    corner, far = np.array([[view.left, view.bottom], [view.right, view.top]])
+    z = grid_scores(hypothesis, *np.array([corner, far]).T)
+    z /= abs(z).max() or 1.0
+    # Across the view as a unit square, each score is its plane times (x, y, 1).
+    planes = np.column_stack([z[:, 0, 1] - z[:, 0, 0], z[:, 1, 0] - z[:, 0, 0], z[:, 0, 0]])
+    first, second = np.triu_indices(len(planes), 1)
+    a, b, c = (planes[first] - planes[second]).T
+    leads = planes[first, None] - planes
+    leads[np.arange(len(first)), [first, second]] = (0, 0, 1)
+    limits = np.concatenate([leads, np.broadcast_to(_INSIDE, (len(first), 4, 3))], axis=1)
+    with np.errstate(all="ignore"):
+        start = np.column_stack([a, b]) * (-c / (a * a + b * b))[:, None]
+        along = np.column_stack([-b, a])
+        slope = np.vecdot(limits[..., :2], along[:, None]) + 0.0
+        zero_at = -(np.vecdot(limits[..., :2], start[:, None]) + limits[..., 2]) / slope
+        enter = np.where(slope >= 0, zero_at, -np.inf).max(axis=1)
+        leave = np.where(slope < 0, zero_at, np.inf).min(axis=1)
+        ends = start[:, None] + np.column_stack([enter, leave])[..., None] * along[:, None]
+    return list(corner + ends[enter < leave] * (far - corner))
 
 
 def _meetings(winner: Integers, classes: int) -> Iterator[tuple[int, int, slice, slice]]:

@@ -158,7 +158,7 @@ class Scene(Plot):
             return
         for index, (_, rival) in enumerate(glide.poses[1:], 1):
             draw = partial(_draw_rival, rival, index, glide.moving)
-            sketch.layer(("rival", index), (rival, glide.moving), draw)
+            sketch.layer(("rival", index), (rival, glide.moving), draw, may_lag=glide.moving)
         lines, colour = self.shading.boundary, look.accent if glide.frame.rivals else look.ink
         sketch.layer(
             "boundary",

@@ -4,6 +4,7 @@ The items get pixels. Qt writes an SVG's numbers to six digits, which would leav
 timestamp, and a pen that is stretched by the units of two axes is no longer round.
 """
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -26,6 +27,7 @@ from explorer.ui.theme import SMALL, Theme, faded
 Colour = str | QColor
 Item = TypeVar("Item", Curve, Scatter, Picture, Caption)
 _SHORT_PATH = 24
+_DRAWING_SECONDS = 0.005
 
 
 class Medium(NamedTuple):
@@ -62,10 +64,15 @@ class Sketch:
         self._used: Counter[type] = Counter()
         self._stack: list[QGraphicsItem] = []
         self._key: object = None
+        self._in_turn: list[Sketch] = []
+        self._waited = 0
 
     def redraw(self, medium: Medium, draw: Callable[["Sketch"], None]) -> None:
         self._medium = medium
         self.view, self.theme, self.ratio, self.exported, self.vector = medium
+        self._deadline = time.perf_counter() + _DRAWING_SECONDS
+        self._next_in_turn = max(self._in_turn, key=lambda layer: layer._waited, default=None)
+        self._in_turn = []
         self._used.clear()
         before, self._stack = self._stack, []
         draw(self)
@@ -83,17 +90,27 @@ class Sketch:
         draw: Callable[["Sketch"], None],
         opacity: float = 1.0,
         cached: bool = False,
+        may_lag: bool = False,
     ) -> None:
         """Items that are set again only when `key`, the view or the theme changes.
 
         `cached` ones are also painted only then, which pays if they are few and intricate.
+        Layers that `may_lag` behind their keys take turns, once a frame has no time for them all.
         """
         if name not in self._layers:
             self._layers[name] = Sketch(cached and not self.exported)
             self._layers[name].group.setParentItem(self.group)
         layer = self._layers[name]
-        if layer._key != (key, self._medium):
-            layer._key = (key, self._medium)
+        layer._waited += 1
+        waits = may_lag and time.perf_counter() > self._deadline and layer is not self._next_in_turn
+        if may_lag:
+            self._in_turn.append(layer)
+        if (
+            layer._key is None
+            or layer._medium != self._medium
+            or not (waits or layer._key == (key,))
+        ):
+            layer._key, layer._waited = (key,), 0
             layer.redraw(self._medium, draw)
         if opacity != layer.group.opacity():
             layer.group.setOpacity(opacity)
@@ -211,7 +228,7 @@ class Sketch:
         pixels = self.view.to_pixels(np.concatenate(lines))
         joined = np.ones(len(pixels), dtype=bool)
         joined[np.cumsum([len(line) for line in lines]) - 1] = False
-        return thinned(pixels, joined) if len(pixels) > 12 else (pixels, joined)
+        return thinned(pixels, joined) if len(pixels) > 2 * len(lines) + 10 else (pixels, joined)
 
 
 def rectangle(corner: ArrayLike, opposite: ArrayLike) -> Floats:

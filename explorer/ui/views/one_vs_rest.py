@@ -47,17 +47,23 @@ def draw_claims(glide: Glide, alone: int, sketch: Sketch) -> None:
     look, colours = sketch.theme, output_colours(glide.hypothesis, glide.frame.dataset)
     x1, x2 = lattice(sketch.view, glide.moving)
     scores = grid_scores(glide.hypothesis, x1, x2)
-    if alone == TOGETHER:
+
+    def regions(own: Sketch) -> None:
+        if alone != TOGETHER:
+            own.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
+            return
         best, second = scores[0], np.full_like(scores[0], -1e300)
         for z in scores[1:]:
             best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
-        sketch.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
-        sketch.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
-    else:
-        sketch.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
-    for k, z in enumerate(scores):
-        if alone in (k, TOGETHER):
-            sketch.lines(contours(x1, x2, z, 0.0), colours[k], 2, dashed=True)
+        own.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
+        own.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
+
+    def boundary(k: int, own: Sketch) -> None:
+        own.lines(contours(x1, x2, scores[k], 0.0), colours[k], 2, dashed=True)
+
+    sketch.layer("claimed", (glide, alone), regions)
+    for k in range(len(scores)) if alone == TOGETHER else [alone]:
+        sketch.layer(("claim", k), glide, partial(boundary, k), may_lag=glide.moving)
 
 
 def draw_disagreement(glide: Glide, softmax: Hypothesis, sketch: Sketch) -> None:
@@ -177,8 +183,7 @@ class OneVsRestView(DetailView):
         if self.obstacle(frame) or not glide.hypothesis.theta.any():
             return
         if not self._comparing():
-            alone = self._alone(frame)
-            sketch.layer("regions", (glide, alone), partial(draw_claims, glide, alone))
+            draw_claims(glide, self._alone(frame), sketch)
         elif softmax := self._softmax_for(frame):
             draw = partial(draw_disagreement, glide, softmax.hypothesis)
             sketch.layer("regions", (glide, softmax), draw)

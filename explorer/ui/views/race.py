@@ -1,11 +1,14 @@
 """Several runs on the same points, side by side."""
 
+from importlib import import_module
+
 from explorer.document import edits
 from explorer.model.notation import cost_text, short
 from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui import theme
 from explorer.ui.controls import button
+from explorer.ui.deferred import Deferred
 from explorer.ui.layout import row
 from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state import State
@@ -67,6 +70,9 @@ class RaceView(DetailView):
         )
         self.sheet = Sheet("The race")
         self.lay_out(self.control(row(self.race, self.pin, self.unpin)), self.sheet)
+        # SciPy takes a quarter of a second to load, which would hold up the start of a race.
+        self._loading: Deferred[object] = Deferred(self, state, lambda: None)
+        self._loading.get("SciPy", lambda: [import_module("scipy.optimize")])
         self._ended: list[object] = []
         state.clock.beat.connect(self._watch_for_endings)
 

@@ -105,8 +105,10 @@ class DetailView(QWidget):
 
     def hide_controls(self) -> None:
         self._exported = True
+        unseen = QWidget(self)
+        unseen.hide()
         for widget in self._controls:
-            widget.setFixedHeight(0)
+            widget.setParent(unseen)
 
     def lay_out(self, *parts: QWidget | None) -> None:
         self._body = column(*parts, margins=(10, 8, 8, 6))
