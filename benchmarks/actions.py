@@ -32,12 +32,9 @@ def edit_latency(window: Window, points: int) -> tuple[float, float]:
 
     def timed_draw(sketch: object) -> None:
         draw(sketch)  # type: ignore[arg-type]
-        paints.append(
-            (
-                time.perf_counter(),
-                bool(state.frame and state.frame.dataset is state.document.dataset),
-            )
-        )
+        fresh = bool(state.frame and state.frame.dataset is state.document.dataset)
+        # The items are painted after their data is set, in the same turn of the event loop.
+        QTimer.singleShot(0, lambda: paints.append((time.perf_counter(), fresh)))
 
     canvas.draw = timed_draw  # type: ignore[method-assign]
     timings = []

@@ -199,6 +199,7 @@ def test_stacked_points_show_their_mix_and_their_count(user, tmp_path, copies):
 def test_a_rare_class_is_seen_on_top_of_a_crowd(user):
     points = np.random.default_rng(0).normal(size=(60_000, 2))
     user.load(Dataset.of(points, np.arange(60_000) < 30, ["no", "yes"]))
+    user.state.configure("Quick", optimizer="newton")
     user.finish()
     assert all(pixels_in(around(user, place, 3), ORANGE) > 4 for place in points[:10])
 
