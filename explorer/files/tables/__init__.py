@@ -5,7 +5,7 @@ file → `Source` → a format's reader → `Table` → `choose_columns` → `to
 the formats       formats, source; delimited, workbook, arff, libsvm; writing
 text to cells     dialect, splitting, layout
 holding cells     table, blocks, sparse, cells
-cells to values   numerals, marks, labels; parsing and decimals, which only add speed
+cells to values   numerals, marks, labels; parsing, which only adds speed
 choosing columns  columns, importing
 refusing early    limits; sizing and extents, for workbooks
 """

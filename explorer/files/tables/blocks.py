@@ -98,14 +98,6 @@ class Block:
         return Cells(self.data, starts, ends, self.quote)
 
 
-def among(text: NDArray[np.uint8], choices: bytes) -> Mask:
-    """`np.isin`, which is slow for a few bytes."""
-    found = np.zeros(len(text), np.bool_)
-    for choice in choices:
-        found |= text == choice
-    return found
-
-
 def batches(numbered: Iterable[tuple[int, Row]]) -> Iterator[tuple[list[Row], list[int]]]:
     """Gather (line, row) pairs into the rows and lines of one block at a time."""
     rows: list[Row] = []

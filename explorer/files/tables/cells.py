@@ -1,7 +1,6 @@
 """One column of text, held as bytes so that NumPy can work on all its cells at once."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -13,21 +12,6 @@ SPACE = ord(" ")
 WIDEST_GRID = 128
 # Room in front of a block's first cell, so that every cell has WIDEST_GRID bytes up to its end.
 SLACK = bytes(WIDEST_GRID)
-
-
-def whole_words(size: int) -> int:
-    """`size` bytes, rounded up so that they can be taken as 64-bit words."""
-    return (size + 7) // 8 * 8
-
-
-def tail_masks(lengths: Integers, width: int) -> NDArray[np.uint8]:
-    """(rows, width): under `&`, row i keeps the last lengths[i] bytes and clears the others."""
-    return _every_tail_mask(width).take(lengths, axis=0, mode="clip")
-
-
-@cache
-def _every_tail_mask(width: int) -> NDArray[np.uint8]:
-    return np.tril(np.full((width + 1, width), 0xFF, np.uint8), -1)[:, ::-1].copy()
 
 
 @dataclass(frozen=True)
@@ -53,22 +37,17 @@ class Cells:
     def only(self, rows: Integers) -> Self:
         return replace(self, starts=self.starts[rows], ends=self.ends[rows])
 
-    def last_bytes(self, width: int) -> NDArray[np.uint8]:
-        """(cells, width): the bytes up to each cell's end, whether they are its own or not."""
-        # Item i of this view is data[i : i + width], so one index picks out a whole row.
-        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
-        return windows[self.ends - width].view(np.uint8).reshape(-1, width)
-
     def grid(self, fill: int, margin: int = 0) -> NDArray[np.uint8]:
         """A row of bytes for each cell: at least `margin` of `fill`, then the cell.
 
         The width is a multiple of eight. A cell too long for WIDEST_GRID loses its beginning.
         """
         lengths = self.ends - self.starts
-        width = min(whole_words(int(lengths.max(initial=1)) + margin), WIDEST_GRID)
-        grid = self.last_bytes(width)
-        # Done twice, ^ restores the cell's own bytes, and turns the cleared ones into `fill`.
-        grid ^= fill
-        grid &= tail_masks(lengths, width)
-        grid ^= fill
+        width = min((int(lengths.max(initial=1)) + margin + 7) // 8 * 8, WIDEST_GRID)
+        # Item i of this view is data[i : i + width], so one index picks out a whole row.
+        windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
+        grid = windows[self.ends - width].view(np.uint8).reshape(-1, width)
+        # Row n of this table marks what lies before a cell of n bytes.
+        before = np.arange(width) < width - np.arange(width + 1)[:, None]
+        np.putmask(grid, before.take(lengths, axis=0, mode="clip"), fill)
         return grid

@@ -8,7 +8,7 @@ from statistics import mode
 
 import numpy as np
 
-from explorer.files.tables.blocks import Block, among, first_rows
+from explorer.files.tables.blocks import Block, first_rows
 from explorer.files.tables.columns import LABEL_NAMES
 from explorer.files.tables.dialect import COMMENT_MARKS
 from explorer.files.tables.numerals import is_missing, is_number
@@ -258,7 +258,7 @@ def _is_comment(row: Row, cells: int) -> bool:
 def _data_rows(block: Block, start: int, cells: int) -> Block:
     """The rows from line `start` on that are neither comments nor code fences."""
     kept = block.lines >= start
-    suspects = np.flatnonzero(among(block.initials, b"#%/`"))
+    suspects = np.flatnonzero(np.isin(block.initials, list(b"#%/`")))
     if not len(suspects) and kept.all():
         return block
     rows = (_row(0, row) for row in block.only(suspects).rows())

@@ -3,67 +3,68 @@
 import math
 import re
 import unicodedata
+from contextlib import suppress
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.files.tables.cells import SPACE, WIDEST_GRID, Cells
-from explorer.files.tables.decimals import decimals
 from explorer.files.tables.numerals import SHAPES, number
 from explorer.model.arrays import Floats
 
-FEW_CELLS = 20
 JSON_NUMBERS = msgspec.json.Decoder(list[float])
-# A point among decimal commas becomes a letter, so that JSON refuses it.
-FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b".x")
+SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 
 
 def numbers(cells: Cells, mark: str) -> Floats:
     """`number` of every cell, each by the quickest reader that can read it."""
-    values, done = decimals(cells, mark)
-    if done.all():
-        return values
-    empty = cells.starts == cells.ends
-    values[empty] = math.nan
-    done |= empty
-    fits_a_grid = cells.ends - cells.starts < WIDEST_GRID
-    for reader in (_as_json, _by_shape):
-        rows = np.flatnonzero(~done & fits_a_grid)
-        if len(rows) > FEW_CELLS:
-            values[rows] = reader(cells.only(rows), mark)
-            done[rows] = ~np.isnan(values[rows])
-    rest = np.flatnonzero(~done)
-    texts = cells.texts(rest)
+    values = np.full(len(cells), math.nan)
+    lengths = cells.ends - cells.starts
+    rows = np.flatnonzero((lengths > 0) & (lengths < WIDEST_GRID))
+    for reader in (_plain, _by_shape):
+        if len(rows):
+            values[rows] = found = reader(cells.only(rows), mark)
+            rows = rows[np.isnan(found)]
+    rows = np.concatenate([rows, np.flatnonzero(lengths >= WIDEST_GRID)])
+    texts = cells.texts(rows)
     known = {text: number(text, mark) for text in set(texts)}
-    values[rest] = [known[text] for text in texts]
+    values[rows] = [known[text] for text in texts]
     return values
 
 
-def _as_json(cells: Cells, mark: str) -> Floats:
-    """Numbers with exponents, spaces or many digits, and NaN for the cells that are not read.
-
-    Such a column is nearly a JSON array, which msgspec reads with correct rounding several times
-    as fast as `float` does.
-    """
+def _plain(cells: Cells, mark: str) -> Floats:
+    """Numbers as programs write them, and NaN for the cells that are not read."""
     grid = cells.grid(SPACE, margin=1)
-    last = grid[:, -1]
-    # Words such as NA become 0, so that they do not spoil the array.
-    odd = (last - ord("0") >= 10) & (last != SPACE)
-    grid[odd] = SPACE
-    grid[odd, -1] = ord("0")
+    # Words such as NA stand aside as 0, so that they do not spoil the rest.
+    words = (grid[:, -1] - ord("0") >= 10) & (grid[:, -1] != SPACE)
+    grid[words] = list(b"0".rjust(grid.shape[1]))
     if mark == ",":
-        grid = np.frombuffer(FROM_DECIMAL_COMMAS, np.uint8).take(grid)
-    grid[:, 0] = ord(",")
+        grid = np.frombuffer(bytearray(grid).translate(SWAPPED_MARKS), np.uint8).reshape(grid.shape)
     try:
-        floats = JSON_NUMBERS.decode(b"[" + grid.tobytes()[1:] + b"]")
-    except msgspec.DecodeError:
-        floats = []
-    if len(floats) != len(cells):
+        values = _floats(grid)
+    except ValueError:
         return np.full(len(cells), math.nan)
-    values = np.fromiter(floats, np.float64)
-    # That takes out the odd cells, and also -0, which to JSON is an integer and has no sign.
-    values[values == 0] = math.nan
+    values[words] = math.nan
     return values
+
+
+def _floats(grid: NDArray[np.uint8]) -> Floats:
+    """The rows are nearly a JSON array, which msgspec reads several times as fast as NumPy."""
+    array = bytearray(grid)
+    array[:: grid.shape[1]] = b"[" + b"," * (len(grid) - 1)
+    with suppress(msgspec.DecodeError):
+        if len(floats := JSON_NUMBERS.decode(array + b"]")) == len(grid):
+            values = np.fromiter(floats, np.float64, len(grid))
+            # To JSON, -0 is an integer and has no sign.
+            zeros = np.flatnonzero(values == 0)
+            values[zeros[(grid[zeros] == ord("-")).any(axis=1)]] = math.nan
+            return values
+    # JSON has no +1, .5 or 007. NumPy has those, but also 1_000 and inf, which are no numbers here.
+    if grid.tobytes().translate(None, b"0123456789+-.eE "):
+        raise ValueError("not plain numbers")
+    with np.errstate(all="ignore"):
+        return grid.view(f"S{grid.shape[1]}").ravel().astype(np.float64)
 
 
 def _by_shape(cells: Cells, mark: str) -> Floats:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.files.tables.blocks import Block, among
+from explorer.files.tables.blocks import Block
 from explorer.files.tables.cells import SLACK, SPACE
 from explorer.files.tables.dialect import ANY_GAP, Dialect, without_padding
 from explorer.model.arrays import Mask
@@ -132,8 +132,8 @@ def _unclosed(line: int) -> Refusal:
 
 def _without_blank_rows(block: Block, dialect: Dialect) -> Block:
     """A blank row holds nothing but spaces, separators and quotes."""
-    blanks = f" \t\n{dialect.separator}{block.quote}".encode()
-    suspects = np.flatnonzero(among(block.initials, blanks))
+    blanks = list(f" \t\n{dialect.separator}{block.quote}".encode())
+    suspects = np.flatnonzero(np.isin(block.initials, blanks))
     if not len(suspects):
         return block
     firsts = block.firsts[suspects]
@@ -141,9 +141,9 @@ def _without_blank_rows(block: Block, dialect: Dialect) -> Block:
     text = np.frombuffer(block.data, np.uint8)
     starts = block.edges[firsts]
     # Most rows that begin with an empty cell end in a filled one, which spares a look at the rest.
-    if not (among(text[ends - 1], blanks) | (starts == ends)).any():
+    if not (np.isin(text[ends - 1], blanks) | (starts == ends)).any():
         return block
-    ink = ~among(text, blanks)
+    ink = ~np.isin(text, blanks, kind="sort")
     kept = np.ones(len(block), np.bool_)
     kept[suspects] = np.logical_or.reduceat(ink, np.column_stack([starts, ends]).ravel())[::2]
     return block.only(kept)

@@ -9,7 +9,6 @@ import pytest
 
 from explorer.files.tables import parsing
 from explorer.files.tables.blocks import Block
-from explorer.files.tables.decimals import decimals
 from explorer.files.tables.numerals import number
 from explorer.files.tables.parsing import numbers
 
@@ -45,10 +44,22 @@ def test_a_column_is_rounded_as_float_rounds(write, mark):
     assert found.tobytes() == np.array([float(text) for text in texts]).tobytes()
 
 
-@pytest.mark.parametrize("form", ["{!r}", "{:.17g}", "{:.18e}", "{:.2f}", "{:.0f}"])
-def test_what_programs_write_is_read_a_column_at_a_time(form):
-    values = np.random.default_rng(0).normal(size=1000).tolist()
-    assert decimals(column([form.format(value) for value in values]), ".")[1].mean() > 0.99
+@pytest.mark.parametrize("form", ["{!r}", "{:.18e}", "{:.2f}", "{:.0f}", "{:+.17g}", "{:025.18f}"])
+@pytest.mark.parametrize("mark", ".,")
+def test_what_programs_write_is_read_a_column_at_a_time(form, mark, monkeypatch):
+    asked = []
+    monkeypatch.setattr(parsing, "number", lambda *cell: asked.append(cell) or number(*cell))
+    texts = [form.format(value) for value in np.random.default_rng(0).normal(size=1000).tolist()]
+    found = numbers(column(["NA", "", *(text.replace(".", mark) for text in texts)]), mark)
+    assert found.tobytes() == np.array([math.nan, math.nan, *map(float, texts)]).tobytes()
+    assert len(asked) < 10
+
+
+@pytest.mark.parametrize("odd", ["1_000", "inf ", "-0", "1,5", "1 2", " ", "1e999", "[1", "1\0"])
+@pytest.mark.parametrize("plain", ["2", "+2"])
+def test_one_odd_cell_among_plain_ones_is_read_as_it_is_alone(odd, plain):
+    expected = np.array([2, number(odd), 2])
+    assert numbers(column([plain, odd, plain]), ".").tobytes() == expected.tobytes()
 
 
 def test_a_column_of_scraps_is_read_as_its_cells_are():
