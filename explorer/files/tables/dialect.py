@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
+
+from explorer.files.tables.numerals import is_number
 
 SEPARATORS = "\t;|,"
 COMMENT_MARKS = ("#", "%", "//")
@@ -16,6 +19,8 @@ DOUBLE_QUOTED = re.compile(r'"[^"]*"')
 ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
 SINGLE_QUOTED = re.compile(r"(?:^|[\t;|, ])'[^']*'(?:$|[\t;|, ])")
 NUMBERS_APART = re.compile(r"\d,\d+ +\S|\S +-?\d+,\d")
+# A comma before a space is prose, and a space before a time of day is part of a date.
+JOINED_CELLS = re.compile(r"[\t;|]|,\S|\d\S* [-+]?\d++(?!:)")
 ANY_GAP = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"
 
@@ -103,15 +108,21 @@ def _quote(lines: Sequence[str]) -> str:
 
 
 def _best_separator(lines: Sequence[str], candidates: Sequence[str]) -> str:
+    """The one that gives many cells, as many in each row, and leaves no other inside them."""
     if len(candidates) < 2:
         return candidates[0] if candidates else " "
-    # Imported here because that takes longer than reading and fitting a small table.
-    from clevercsv import Detector
+    lines = [re.sub("[ \0]+", " ", line[:SAMPLE_WIDTH]).strip(" ") for line in lines]
 
-    # It raises an error at a zero byte, and takes a run of spaces for empty cells.
-    sample = "\n".join(re.sub("[ \0]+", " ", line[:SAMPLE_WIDTH]).strip(" ") for line in lines)
-    found = Detector().detect(sample, delimiters=candidates, method="consistency")
-    return str(found.delimiter) if found and found.delimiter in candidates else candidates[0]
+    def is_whole(cell: str) -> bool:
+        return not JOINED_CELLS.search(cell) or is_number(cell)
+
+    def merit(separator: str) -> float:
+        rows = [line.split(separator) for line in lines]
+        gaps = sum(1 - 1 / len(row) for row in rows)
+        widths = {len(row) for row in rows}
+        return gaps / len(widths) * fmean(is_whole(cell) for row in rows for cell in row)
+
+    return max(candidates, key=merit)
 
 
 def _aligned(lines: Sequence[str], separator: str, quote: str) -> Dialect:

@@ -124,6 +124,22 @@ def test_a_separator_before_a_missing_class_is_not_padding(load, separator, mark
     assert list(imported.skipped) == [2, 4, 5, 7]
 
 
+@pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("1,5;2,5;a", ["1,5", "2,5", "a"]),
+        ("1.5,2.5,a;b", ["1.5", "2.5", "a;b"]),
+        ("1,5\t2,5\tno, never", ["1,5", "2,5", "no, never"]),
+        ("1.5;ok, fine, so, it, goes;a", ["1.5", "ok, fine, so, it, goes", "a"]),
+        ("1.5,2,Drama|War", ["1.5", "2", "Drama|War"]),
+        ("1,5 2,5 3,5 a", ["1,5", "2,5", "3,5", "a"]),
+        ("Group 1,36.89 €", ["Group 1", "36.89 €"]),
+    ],
+)
+def test_the_separator_is_told_from_marks_inside_the_cells(row, cells):
+    assert parse_table(f"{row}\n" * 3, header=False).preview(1) == [cells]
+
+
 def test_aligned_names_may_hold_single_spaces(load):
     imported = load("Exam 1   Exam 2   Result\n1.5   2.5   not in\n3.5   4   in\n2   1   in\n")
     assert imported.dataset.axis_names == ("Exam 1", "Exam 2")
