@@ -20,7 +20,7 @@ SPECIAL = re.compile(r"""['"%{]""")
 
 
 def recognises(source: Source) -> bool:
-    return "@" in source.opening and any(map(DECLARATION.match, source.opening_lines))
+    return any(map(DECLARATION.match, source.opening_lines))
 
 
 def read(source: Source) -> Table:

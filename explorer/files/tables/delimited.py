@@ -6,14 +6,14 @@ from explorer.files.tables.blocks import first_rows
 from explorer.files.tables.dialect import Dialect, find_dialect
 from explorer.files.tables.layout import find_table
 from explorer.files.tables.limits import within_limits
-from explorer.files.tables.source import OPENING_BYTES, Source
+from explorer.files.tables.source import OPENING_SIZE, Source
 from explorer.files.tables.splitting import split
 from explorer.files.tables.table import Table
 from explorer.files.tables.writing import OWN_OPENING, unguarded
 
 
 def read(source: Source) -> Table:
-    own = OWN_OPENING.match(source.bytes_at(0, OPENING_BYTES).decode(errors="replace"))
+    own = OWN_OPENING.match(source.content[:OPENING_SIZE].decode(errors="replace"))
     if own and source.header is not False:
         return _read_own(source, keep_returns=own["end"] == "\n")
     dialect = find_dialect(source.opening_lines)

@@ -1,6 +1,5 @@
 """The formats that can be read, and the two ways in: a file and pasted text."""
 
-import io
 import stat
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -30,6 +29,7 @@ FORMATS = (
     Format((".csv", ".tsv", ".tab", ".txt", ".dat", ".data"), lambda _: True, delimited.read),
 )
 SUFFIXES = tuple(suffix for known in reversed(FORMATS) for suffix in known.suffixes)
+_NO_MEMORY = "There is not enough memory to read this table."
 
 
 def read_table(
@@ -48,30 +48,35 @@ def read_table(
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise Refusal(f"{name} is {kind}, not a file.")
         with path.open("rb") as stream:
-            return _read(Source(stream, status.st_size, sheet, decimal, header, progress))
+            _check_size(status.st_size)
+            return _read(Source(stream.read(), sheet, decimal, header, progress))
     except FileNotFoundError:
         raise Refusal(f"The file {name} does not exist.") from None
     except OSError as error:
         raise Refusal(f"The file {name} cannot be read: {error.strerror or error}.") from None
+    except MemoryError:
+        raise Refusal(_NO_MEMORY) from None
 
 
 def parse_table(text: str, *, decimal: str | None = None, header: bool | None = None) -> Table:
     """The table in text from the clipboard."""
     data = text.encode(errors="replace")
-    return _read(Source(io.BytesIO(data), len(data), None, decimal, header, unwatched))
+    _check_size(len(data))
+    return _read(Source(data, None, decimal, header, unwatched))
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refusal(f"The file has {size:,} bytes; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB.")
 
 
 def _read(source: Source) -> Table:
     if source.decimal not in (None, ".", ","):
         raise Refusal("The decimal mark must be a point or a comma.")
-    if source.size > MAX_FILE_BYTES:
-        raise Refusal(
-            f"The file has {source.size:,} bytes; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB."
-        )
     try:
         table = next(known for known in FORMATS if known.recognises(source)).read(source)
     except MemoryError:
-        raise Refusal("There is not enough memory to read this table.") from None
+        raise Refusal(_NO_MEMORY) from None
     if source.sheet is not None and not table.sheets:
         raise Refusal(f"There is no sheet {quoted(source.sheet)}: this is not a workbook.")
     if not len(table):

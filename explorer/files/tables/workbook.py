@@ -6,6 +6,7 @@ Their libraries are imported late, so that reading a text file does not wait for
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from explorer.files.progress import Progress, part
@@ -25,7 +26,7 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(source: Source) -> bool:
-    return source.bytes_at(0, 4) in (ZIP, COMPOUND_FILE)
+    return source.content.startswith((ZIP, COMPOUND_FILE))
 
 
 def read(source: Source) -> Table:
@@ -62,12 +63,11 @@ def _open(source: Source) -> "CalamineWorkbook":
     from explorer.files.tables.sizing import check_xls, check_zipped
 
     with _refusing_damage():
-        if source.bytes_at(0, 4) == ZIP:
-            check_zipped(source.stream, part(source.progress, 0, 0.2))
+        if source.content.startswith(ZIP):
+            check_zipped(BytesIO(source.content), part(source.progress, 0, 0.2))
         else:
-            check_xls(source.bytes_at(0, source.size))
-        source.stream.seek(0)
-        return CalamineWorkbook.from_filelike(source.stream)
+            check_xls(source.content)
+        return CalamineWorkbook.from_filelike(BytesIO(source.content))
 
 
 @contextmanager

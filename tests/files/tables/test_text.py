@@ -216,7 +216,7 @@ def test_unquoted_decimal_commas_between_commas_are_refused(load):
 
 
 def test_chunks_may_end_anywhere(load, monkeypatch):
-    monkeypatch.setattr(source, "CHUNK_BYTES", 7)
+    monkeypatch.setattr(source, "CHUNK_SIZE", 7)
     text = (CLEAN + '1,2,"two\nlines"\n?,1,né\n').replace("\n", "\r\n")
     imported = load(text.encode("utf-16"))
     assert imported.dataset.points.tolist() == [*POINTS, [1, 2]]
