@@ -6,6 +6,7 @@ same room at the end.
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,23 @@ _LOOK_AHEAD = 0.025
 _PROBES, _GOLDEN = 377, (5**0.5 - 1) / 2
 
 
+class _Stretch(NamedTuple):
+    """The picture's `change` over a short stretch, in the main run.
+
+    `rate` is the runs' mean change for a unit of progress. It holds from `start` to `middle`.
+    """
+
+    start: float = 0.0
+    middle: float = 0.0
+    change: float = 0.0
+    rate: float = 0.0
+
+
 class Pacer:
     """For one playing of some runs."""
 
     def __init__(self) -> None:
-        self._played = 0.0
+        self._played, self._ahead = 0.0, _Stretch()
         self._probes: dict[Run, Floats] = {}
         self._available, self._waited, self._last_wait = 0, 0.0, 0.0
 
@@ -39,19 +52,18 @@ class Pacer:
             return position
         self._played += haste * seconds
         seconds *= 2 ** min(max(self._played - _PATIENCE_SECONDS, 0), 10)
-        most_progress = haste * seconds / _LEAST_SECONDS
-        ahead = min(_further(position, max(_LOOK_AHEAD, most_progress)), last)
-        change, fastest = max((self._change(run, position, ahead), k) for k, run in enumerate(runs))
-        rate = change / math.log1p((ahead - position) / (position + _EASE))
+        if not self._ahead.start <= position < self._ahead.middle:
+            progress = max(_LOOK_AHEAD, haste * seconds / _LEAST_SECONDS)
+            self._ahead = self._look_ahead(runs, position, min(_further(position, progress), last))
         # With the root, a fast sweep eases into a slow drift, and the drift is still seen.
-        duration = max(_SECONDS_FOR_ALL * math.sqrt(rate), _LEAST_SECONDS)
+        duration = max(_SECONDS_FOR_ALL * math.sqrt(self._ahead.rate), _LEAST_SECONDS)
         there = min(_further(position, haste * seconds / duration), last)
 
         # Where θ passes near 0 the boundary whips round, so check the move itself.
-        allowed = _MOST_CHANGE_A_SECOND * seconds
+        allowed, change = _MOST_CHANGE_A_SECOND * seconds, self._ahead.change
         for _ in range(3):
             if change > allowed:
-                change = self._change(runs[fastest], position, there)
+                change = self._change(runs[0], position, there)
             if change <= allowed:
                 break
             there = position + (there - position) * max(0.9 * allowed / change, 0.1)
@@ -64,6 +76,11 @@ class Pacer:
             self._available, self._last_wait, self._waited = available, self._waited, 0.0
         wait = 2 * max(self._last_wait, self._waited, 0.01)
         return position + max(available - position, 0) * min(seconds / wait, 1)
+
+    def _look_ahead(self, runs: Sequence[Run], here: float, there: float) -> _Stretch:
+        changes = [self._change(run, here, there) for run in runs]
+        rate = sum(changes) / len(runs) / math.log1p((there - here) / (here + _EASE))
+        return _Stretch(here, (here + there) / 2, changes[0], rate)
 
     def _change(self, run: Run, here: float, there: float) -> float:
         """The share of the picture that changes: by the boundary's sweep, or in its shading."""

@@ -101,7 +101,7 @@ class Trainer:
                 self._changed.wait_for(lambda: not self._resting)
                 self._turn_ends = 0.0
         if now > self._turn_ends:
-            self._turns.wait()
+            self._turns.wait(self.steps)
             self._turn_ends = time.perf_counter() + _TURN_SECONDS
         if self._cancelled:
             raise Cancelled

@@ -7,23 +7,31 @@ _SEATS = max(1, (os.cpu_count() or 1) - 2)
 
 
 class Turns:
-    """A queue of threads, of which the first few may work."""
+    """A few seats. The playhead waits for the run that is furthest behind, so that goes first."""
 
     def __init__(self, seats: int = _SEATS) -> None:
         self._seats = seats
-        self._queue: list[int] = []
+        self._seated: set[int] = set()
+        self._waiting: dict[int, int] = {}
         self._changed = threading.Condition()
 
-    def wait(self) -> None:
-        """Go to the back of the queue, and wait for a seat."""
+    def wait(self, steps: int) -> None:
+        """Give up any seat, and wait for one."""
         me = threading.get_ident()
+
+        def is_next() -> bool:
+            first = min(self._waiting, key=self._waiting.__getitem__)
+            return first == me and len(self._seated) < self._seats
+
         with self._changed:
+            self._waiting[me] = steps
             self.leave()
-            self._queue.append(me)
-            self._changed.wait_for(lambda: me in self._queue[: self._seats])
+            self._changed.wait_for(is_next)
+            del self._waiting[me]
+            self._seated.add(me)
+            self._changed.notify_all()
 
     def leave(self) -> None:
         with self._changed:
-            if threading.get_ident() in self._queue:
-                self._queue.remove(threading.get_ident())
-                self._changed.notify_all()
+            self._seated.discard(threading.get_ident())
+            self._changed.notify_all()

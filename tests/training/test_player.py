@@ -250,8 +250,8 @@ def test_threads_that_take_turns_all_finish_and_never_outnumber_the_seats():
     turns, seated, crowds = Turns(seats=2), set(), []
 
     def work(name):
-        for _ in range(20):
-            turns.wait()
+        for step in range(20):
+            turns.wait(step)
             seated.add(name)
             threading.Event().wait(0.0005)
             crowds.append(len(seated))

@@ -92,7 +92,7 @@ def _straight_boundaries(hypothesis: Hypothesis, view: Viewport) -> list[Floats]
     z /= abs(z).max() or 1.0
     # Across the view as a unit square, each score is its plane times (x, y, 1).
     planes = np.column_stack([z[:, 0, 1] - z[:, 0, 0], z[:, 1, 0] - z[:, 0, 0], z[:, 0, 0]])
-    first, second = np.triu_indices(len(planes), 1)
+    first, second = np.nonzero(~np.tri(len(planes), dtype=bool))
     a, b, c = (planes[first] - planes[second]).T
     leads = planes[first, None] - planes
     leads[np.arange(len(first)), [first, second]] = (0, 0, 1)

@@ -23,6 +23,7 @@ LOG_STEPS, LOG_COST = "cost.log_steps", "cost.log_cost"
 # Each earlier segment gets this share of the width, to the left of step 0.
 _SLOT = 0.07
 _SMALLEST_COST = 1e-16
+_FEW_STEPS = 50
 
 
 def is_logarithmic(state: State, axis: str) -> bool:
@@ -88,11 +89,14 @@ class CostCurve(Plot):
         sketch.layer("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
         earlier = self.state.player.earlier
         sketch.layer("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
-        for index, curve in reversed(list(enumerate(self._curves))):
-            colour, line = sketch.theme.series_colour(index), self._line(curve, sketch.view)
-            tip = self._place(curve.steps[-1], curve.costs[-1])
-            sketch.line(np.concatenate([line, tip]), colour, 1.6 if index else 2)
-            sketch.markers(tip, dot(colour))
+        runs = np.arange(len(self._curves))[::-1]  # the main one on top
+        colours = [sketch.theme.series_colour(k) for k in range(len(runs))]
+        ends = np.array([(curve.steps[-1], curve.costs[-1]) for curve in self._curves])
+        tips = np.column_stack([self._across(ends[:, 0]), self._up(ends[:, 1])])
+        for k in runs:
+            line = np.concatenate([self._line(self._curves[k], sketch.view), tips[k : k + 1]])
+            sketch.line(line, colours[k], 1.6 if k else 2)
+        sketch.stamp(sketch.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
         self._draw_held_out(sketch, frame)
 
     def _draw_cost_at_zero(self, frame: Frame, sketch: Sketch) -> None:
@@ -140,6 +144,8 @@ class CostCurve(Plot):
     def _line(self, curve: Curve, view: Viewport, x: Floats | None = None) -> Floats:
         """The curve, with at most its highest and lowest values in each two columns of pixels."""
         x = self._across(curve.steps) if x is None else x
+        if len(x) < _FEW_STEPS:
+            return np.column_stack([x, self._up(curve.costs)])
         firsts = np.flatnonzero(np.diff(view.across(x) // 2, prepend=-1))
         highs, lows = (
             np.maximum.reduceat(curve.high, firsts),
@@ -150,9 +156,6 @@ class CostCurve(Plot):
         costs = np.column_stack([np.where(rising, lows, highs), np.where(rising, highs, lows)])
         across = np.column_stack([x[firsts], x[lasts]])
         return np.column_stack([across.ravel(), self._up(costs.ravel())])
-
-    def _place(self, step: float, cost: float) -> Floats:
-        return np.array([[self._across(np.array(step)), self._up(np.array(cost))]])
 
     def _across(self, steps: Floats) -> Floats:
         return np.log10(1 + steps) if is_logarithmic(self.state, LOG_STEPS) else steps

@@ -27,7 +27,7 @@ from explorer.ui.theme import SMALL, Theme, faded
 Colour = str | QColor
 Item = TypeVar("Item", Curve, Scatter, Picture, Caption)
 _SHORT_PATH = 24
-_DRAWING_SECONDS = 0.005
+_LATE_SECONDS = 0.018
 
 
 class Medium(NamedTuple):
@@ -66,11 +66,15 @@ class Sketch:
         self._key: object = None
         self._in_turn: list[Sketch] = []
         self._waited = 0
+        # The seconds of a frame that lagging layers may use. They shrink whenever one is late.
+        self._began, self._spare = 0.0, 0.006
 
     def redraw(self, medium: Medium, draw: Callable[["Sketch"], None]) -> None:
         self._medium = medium
         self.view, self.theme, self.ratio, self.exported, self.vector = medium
-        self._deadline = time.perf_counter() + _DRAWING_SECONDS
+        now, last = time.perf_counter(), self._began
+        late = _LATE_SECONDS < now - last < 3 * _LATE_SECONDS
+        self._began, self._spare = now, min(max(self._spare + (-1e-3 if late else 1e-4), 0), 0.008)
         self._next_in_turn = max(self._in_turn, key=lambda layer: layer._waited, default=None)
         self._in_turn = []
         self._used.clear()
@@ -102,7 +106,11 @@ class Sketch:
             self._layers[name].group.setParentItem(self.group)
         layer = self._layers[name]
         layer._waited += 1
-        waits = may_lag and time.perf_counter() > self._deadline and layer is not self._next_in_turn
+        waits = (
+            may_lag
+            and time.perf_counter() > self._began + self._spare
+            and layer is not self._next_in_turn
+        )
         if may_lag:
             self._in_turn.append(layer)
         if (
@@ -228,7 +236,11 @@ class Sketch:
         pixels = self.view.to_pixels(np.concatenate(lines))
         joined = np.ones(len(pixels), dtype=bool)
         joined[np.cumsum([len(line) for line in lines]) - 1] = False
-        return thinned(pixels, joined) if len(pixels) > 2 * len(lines) + 10 else (pixels, joined)
+        return (
+            thinned(pixels, joined)
+            if len(pixels) > 2 * len(lines) + _SHORT_PATH
+            else (pixels, joined)
+        )
 
 
 def rectangle(corner: ArrayLike, opposite: ArrayLike) -> Floats:
