@@ -68,7 +68,8 @@ class Source:
     def _encoding(self) -> str:
         from chardet import detect  # slow to load, and a workbook does not need it
 
-        found = detect(self.content, max_bytes=len(self.content) + 1, include_encodings=ENCODINGS)
+        content = self.content.removesuffix(b"\x1a")  # MS-DOS's end of file
+        found = detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         if found["encoding"] is None:
             raise Refusal(
                 "This is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. "
