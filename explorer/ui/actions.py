@@ -11,11 +11,15 @@ from explorer import __version__
 from explorer.document import edits
 from explorer.document.examples import EXAMPLES
 from explorer.ui import exporting
+from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.panels.classes import add_class
+from explorer.ui.panels.training import another_guess
+from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
+from explorer.ui.plots.switches import SWITCHES, Switch
 from explorer.ui.pointer import Tool
-from explorer.ui.views import OPEN_VIEW, VIEWS
+from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -61,8 +65,11 @@ def _view(name: str) -> Command:
         return bool(window.state.option(OPEN_VIEW, "") == name)
 
     def toggle(window: "Window") -> None:
-        window.state.set_option(OPEN_VIEW, "" if is_open(window) else name)
-        if (view := window.details.view) and view.focusProxy():
+        closing = is_open(window) and (window.details.isVisible() or window.tutor.active)
+        window.state.set_option(OPEN_VIEW, "" if closing else name)
+        if not closing:
+            window.arrangement.uncover_view()
+        if (view := window.details.view) and view.isVisible() and view.focusProxy():
             view.setFocus()
 
     return Command(
@@ -70,6 +77,25 @@ def _view(name: str) -> Command:
         toggle,
         ("T",) if name == "table" else (),
         checked=is_open,
+    )
+
+
+def _switch(switch: Switch) -> Command:
+    return Command(
+        switch.title,
+        lambda w: w.state.set_option(switch.option, not switch.is_on(w.state)),
+        checked=lambda w: switch.is_on(w.state),
+    )
+
+
+def _enlarge(text: str, key: str, picture: str, fill: bool) -> Command:
+    return Command(
+        text,
+        lambda w: w.arrangement.enlarge(picture, fill),
+        (key,),
+        icon="fill" if fill else "swap",
+        enabled=lambda w: w.arrangement.can_enlarge(picture),
+        checked=lambda w: (w.arrangement.main, w.arrangement.filled) == (picture, fill),
     )
 
 
@@ -168,7 +194,12 @@ COMMANDS: dict[str, Command] = {
         (Key.SelectAll,),
         enabled=_has_points,
     ),
-    "select_none": Command("Select nothing", _select_nothing, ("Esc",)),
+    "select_none": Command(
+        "Select nothing",
+        _select_nothing,
+        ("Esc",),
+        enabled=lambda w: w.arrangement.main == "canvas",  # otherwise Esc is the way back
+    ),
     "relabel": Command(
         "Relabel the selection",
         _relabel,
@@ -184,6 +215,7 @@ COMMANDS: dict[str, Command] = {
     "rename_class": Command("Rename the class", lambda w: w.classes.rename(), ("F2",)),
     "recolour_class": Command("Recolour the class…", lambda w: w.classes.recolour()),
     "remove_class": Command("Remove the class", lambda w: w.classes.remove()),
+    "rename_axes": Command("Rename the axes…", lambda w: rename_axes(w, w.state)),
     "zoom_in": Command("Zoom in", lambda w: w.canvas.zoom(1.4), (Key.ZoomIn, "+", "=")),
     "zoom_out": Command("Zoom out", lambda w: w.canvas.zoom(1 / 1.4), (Key.ZoomOut, "-")),
     "fit": Command(
@@ -200,11 +232,30 @@ COMMANDS: dict[str, Command] = {
     ),
     "canvas_only": Command(
         "Hide the side panels",
-        lambda w: w.show_canvas_only(not w.canvas_only),
+        lambda w: w.arrangement.toggle_sides(),
         ("F6",),
-        enabled=lambda w: not w.tutor.active,
-        checked=lambda w: w.canvas_only,
+        enabled=lambda w: not w.arrangement.filled,
+        checked=lambda w: w.arrangement.sides_hidden,
     ),
+    "keep_settings": Command(
+        "Keep the settings beside a view",
+        lambda w: w.arrangement.toggle_settings(),
+        icon="settings",
+        checked=lambda w: w.arrangement.keeps_settings,
+    ),
+    "swap.details": _enlarge("Swap the view with the canvas", "F7", "details", fill=False),
+    "fill.details": _enlarge("Fill the window with the view", "F8", "details", fill=True),
+    "swap.cost": _enlarge("Swap the cost curve with the canvas", "Shift+F7", "cost", fill=False),
+    "fill.cost": _enlarge("Fill the window with the cost curve", "Shift+F8", "cost", fill=True),
+    "canvas_back": Command(
+        "Back to the canvas",
+        lambda w: w.arrangement.restore(),
+        ("Esc",),
+        enabled=lambda w: w.arrangement.main != "canvas",
+    ),
+    **{switch.option: _switch(switch) for switch in SWITCHES},
+    "log_cost": _switch(Switch(LOG_COST, "Logarithmic cost axis", False)),
+    "log_steps": _switch(Switch(LOG_STEPS, "Logarithmic step axis", False)),
     "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
     "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
     "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
@@ -213,12 +264,13 @@ COMMANDS: dict[str, Command] = {
         lambda w: w.state.restart(),
         "R",
         "Home",
-        tip="Restart from θ = 0",
+        tip="Restart from the chosen start",
         icon="restart",
     ),
     "end": _of_a_fit(
         "Skip to the end", lambda w: w.state.playback(w.state.player.skip_to_end), "End", icon="end"
     ),
+    "another_guess": _of_a_fit("Start from another guess", lambda w: another_guess(w.state)),
     **{f"example.{name}": _example(name) for name in EXAMPLES},
     **{f"view.{name}": _view(name) for name in VIEWS},
     "recipe": Command("Count, noise and seed…", lambda w: w.filing.choose_example()),
@@ -228,19 +280,26 @@ COMMANDS: dict[str, Command] = {
     "about": Command("About", _about),
 }
 
-# "-" is a separator, and a name that starts with ">" is another menu in this table.
+# "-" is a separator, "#" begins a heading, and ">" the name of another menu in this table.
 MENUS: dict[str, str] = {
     "&File": "new open >Open_&recent columns - save save_as >&Export - quit",
-    "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass - "
+    "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass rename_axes - "
     "select_all select_none relabel delete clear",
-    "&View": "zoom_in zoom_out fit - >&Look_closer - system light dark - presenter canvas_only",
-    "&Run": "play forward back - restart end",
+    "&View": "zoom_in zoom_out fit - >&Show >&Cost_curve >&Look_closer - "
+    "swap.details fill.details canvas_back keep_settings - "
+    "system light dark - presenter canvas_only",
+    "&Run": "play forward back - restart another_guess end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
     "&Lessons": "",
     "&Help": "shortcuts about",
     ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv",
     ">&Tool": "add spray move erase probe",
     ">Cl&ass": "add_class rename_class recolour_class remove_class",
-    ">&Look_closer": " ".join(f"view.{name}" for name in VIEWS),
+    ">&Show": " ".join(switch.option for switch in SWITCHES) + " - rename_axes",
+    ">&Cost_curve": "log_cost log_steps - swap.cost fill.cost",
+    ">&Look_closer": " - ".join(
+        " ".join(["#" + title.replace(" ", "_"), *(f"view.{name}" for name in views)])
+        for title, views in VIEW_GROUPS.items()
+    ),
     ">Open_&recent": "",
 }

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QColor,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLabel,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -90,6 +92,13 @@ def action_button(action: QAction) -> QToolButton:
     return result
 
 
+def menu_button(icon_name: str, name: str, tip: str, menu: QMenu) -> QToolButton:
+    result: QToolButton = icon_button(
+        icon_name, name, tip, lambda: menu.popup(result.mapToGlobal(result.rect().bottomLeft()))
+    )
+    return result
+
+
 def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckBox:
     result = described(QCheckBox(text), text, tip)
     result.clicked.connect(lambda: toggled(result.isChecked()))
@@ -113,11 +122,15 @@ class Popup(QFrame):
 
 
 class LiveText(QWidget):
-    """One line that changes every frame. Unlike a label, it never causes a new layout."""
+    """Words that change every frame. Unlike a label's, they cause no new layout.
+
+    They are one line, cut short if need be, unless they are set to wrap.
+    """
 
     def __init__(self, name: str, widest: str = "", muted: bool = False) -> None:
         super().__init__()
         self._text, self._widest, self._muted = "", widest, muted
+        self._wraps, self._lines = False, 1
         self.setAccessibleName(name)
         across = QSizePolicy.Policy.Fixed if widest else QSizePolicy.Policy.Ignored
         self.setSizePolicy(across, QSizePolicy.Policy.Fixed)
@@ -129,15 +142,40 @@ class LiveText(QWidget):
         if text != self._text:
             self._text = text
             self.setAccessibleDescription(text)
+            self._count_lines()
             self.update()
 
+    def set_wrapping(self, wraps: bool) -> None:
+        self._wraps = wraps
+        self._count_lines()
+
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self._widest)
-        return QSize(width + 2, theme.current().px(BODY + 7))
+        metrics = self.fontMetrics()
+        height = theme.current().px(BODY + 7) + (self._lines - 1) * metrics.lineSpacing()
+        return QSize(metrics.horizontalAdvance(self._widest) + 2, height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._count_lines()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look = theme.current()
-        text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+        look, text = theme.current(), self._text
+        if not self._wraps:
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.setPen(QColor(look.muted if self._muted else look.ink))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            wrap = Qt.TextFlag.TextWordWrap if self._wraps else 0
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | wrap, text)
+
+    def _count_lines(self) -> None:
+        lines = 1
+        if self._wraps:
+            height = wrapped_height(self, self._text, self.width())
+            lines = max(1, round(height / self.fontMetrics().lineSpacing()))
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
+
+def wrapped_height(widget: QWidget, text: str, width: int) -> int:
+    metrics = widget.fontMetrics()
+    return metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()

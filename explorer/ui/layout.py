@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
     QHBoxLayout,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -51,10 +52,10 @@ def holding(host: W, content: QWidget) -> W:
     return host
 
 
-def keeping_its_room(widget: W) -> W:
+def keeping_its_room(widget: W, keep: bool = True) -> W:
     """Hide it until it has something to show. Nothing else moves when it comes or goes."""
     policy = widget.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
+    policy.setRetainSizeWhenHidden(keep)
     widget.setSizePolicy(policy)
     widget.hide()
     return widget
@@ -64,6 +65,61 @@ def rule() -> QWidget:
     line = with_role(QWidget(), "rule")
     line.setFixedHeight(1)
     return line
+
+
+def refill(box: QWidget, stretches: Mapping[QWidget, int]) -> None:
+    """Make these the widgets of a row or column, in order. Those already in place stay put."""
+    layout = box.layout()
+    assert isinstance(layout, QBoxLayout)
+    for index, (widget, stretch) in enumerate(stretches.items()):
+        if layout.indexOf(widget) != index:
+            layout.removeWidget(widget)
+            layout.insertWidget(index, widget)
+        layout.setStretch(index, stretch)
+
+
+def measure_afresh(root: QWidget) -> None:
+    """Layouts hear of a change one level in each turn of the event loop. This tells them all."""
+    root.ensurePolished()
+    for widget in (*reversed(root.findChildren(QWidget)), root):
+        if layout := widget.layout():
+            layout.invalidate()
+        widget.updateGeometry()
+
+
+class Scrolling(QScrollArea):
+    """As tall as its content where there is room, and otherwise it scrolls."""
+
+    def __init__(self, content: QWidget | None = None) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        if content:
+            self.setWidget(content)
+
+    def height_at(self, width: int) -> int:
+        content = self.widget()
+        if content is None:
+            return 0
+        wraps = content.hasHeightForWidth()
+        return content.heightForWidth(width) if wraps else content.sizeHint().height()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self.height_at(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, min(self.sizeHint().height(), 60))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+            # Left to Qt, a bar would narrow the words, which would then need the bar.
+            fits, bar = self.height_at(self.width()) <= self.height(), Qt.ScrollBarPolicy
+            self.setVerticalScrollBarPolicy(
+                bar.ScrollBarAlwaysOff if fits else bar.ScrollBarAsNeeded
+            )
+        return super().event(event)
 
 
 def _box(

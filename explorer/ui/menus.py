@@ -25,9 +25,13 @@ class Menus(QObject):
         self.actions = {name: self._action(command) for name, command in COMMANDS.items()}
         self.menus: dict[str, QMenu] = {}
         self._had_frame = False
+        self.whole = QMenu(window)  # for when the menu bar is folded away
         for title in MENUS:
             if not title.startswith(">"):
                 self._fill(window.menuBar().addMenu(title), title)
+                self.whole.addMenu(self.menus[title])
+        self.whole.addSeparator()
+        self.whole.addAction(self.actions["presenter"])
         self.menus[">Open_&recent"].aboutToShow.connect(self._list_recent)
         for label in range(9):
             QShortcut(QKeySequence(str(label + 1)), window, partial(choose_class, state, label))
@@ -83,6 +87,8 @@ class Menus(QObject):
         for name in MENUS[title].split():
             if name == "-":
                 menu.addSeparator()
+            elif name.startswith("#"):  # not every style draws the words of a section
+                menu.addAction(name[1:].replace("_", " ")).setEnabled(False)
             elif name.startswith(">"):
                 self._fill(menu.addMenu(name[1:].replace("_", " ")), name)
             else:

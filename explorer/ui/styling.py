@@ -92,7 +92,7 @@ QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 [role="note"] {{ color: {t.muted}; font-size: {t.px(SMALL)}px; }}
 [role="alert"] {{ color: {t.alert}; }}
 [role="good"] {{ color: {t.good}; }}
-[role="card"] {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 8px; }}
+[role="card"] {{ background: {t.panel}; }}
 [role="popup"] {{ background: {t.paper}; border: 1px solid {t.muted}; }}
 [role="advice"] {{ background: {t.panel}; border-radius: 7px; }}
 [role="banner"] {{ background: {t.accent_soft}; }}
@@ -112,7 +112,16 @@ QPushButton:disabled {{ color: {off}; }}
 QPushButton:default, [role="primary"] {{ background: {t.accent}; color: {t.paper}; }}
 QPushButton:default:hover, [role="primary"]:hover {{ background: {mixed(t.accent, t.ink, 0.2)}; }}
 QPushButton:default:disabled, [role="primary"]:disabled {{ background: {t.control}; color: {off}; }}
-[role="tile"] {{ background: {t.panel}; text-align: left; padding: 8px 10px; }}
+[role="tile"] {{ background: {t.paper}; text-align: left; padding: 5px 8px; }}
+[role="link"] {{ background: transparent; color: {t.accent}; padding: 2px 0; text-align: left; }}
+[role="link"]:hover {{ background: transparent; color: {t.ink}; }}
+[role="tabs"] {{ border-bottom: 1px solid {t.border}; }}
+[role="tabs"] QPushButton {{
+    background: transparent; color: {t.muted}; padding: 7px 2px 5px; font-weight: bold;
+    border: none; border-bottom: 2px solid transparent; border-radius: 0;
+}}
+[role="tabs"] QPushButton:hover, [role="tabs"] QPushButton:focus {{ color: {t.accent}; }}
+[role="tabs"] QPushButton:checked {{ color: {t.ink}; border-color: {t.accent}; }}
 [role="segments"] {{ background: {t.control}; border-radius: 7px; }}
 [role="segments"] QPushButton {{ background: transparent; padding: 3px 4px; color: {t.muted}; }}
 [role="segments"] QPushButton:checked {{

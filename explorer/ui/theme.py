@@ -28,8 +28,8 @@ class Theme:
     scale: float = 1.0
     weight: float = 1.0
 
-    def for_a_room(self) -> "Theme":
-        return replace(self, scale=1.3, weight=1.7)
+    def for_a_room(self, small_window: bool = False) -> "Theme":
+        return replace(self, scale=1.15 if small_window else 1.3, weight=1.7)
 
     def px(self, size: float) -> int:
         return round(size * self.scale)

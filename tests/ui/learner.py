@@ -4,9 +4,9 @@ import re
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
+from PySide6.QtWidgets import QApplication, QLabel
 
 from explorer.ui.lessons.menu import built_in_lessons
 from tests.ui.user import LEFT
@@ -135,17 +135,13 @@ class Learner:
         self.user.wait(self._fits)
 
     def _fits(self):
-        """The side panel needs no scrolling, and no words on the card are cut off."""
+        """The card needs no scrolling, and no words on the card are cut off."""
         QApplication.processEvents()
-        if self.window.height() < 720:
-            return True
-        side = next(
-            area for area in self.window.findChildren(QScrollArea) if area.isAncestorOf(self.card)
-        )
+        side = self.window.tutor
         labels = [label for label in self.card.findChildren(QLabel) if label.isVisible()]
         return (
             side.verticalScrollBar().maximum() == 0
-            and self.card.mapTo(side, QPoint(self.card.width(), 0)).x() <= side.width()
+            and self.card.width() <= side.width()
             and all(label.heightForWidth(label.width()) <= label.height() for label in labels)
         )
 

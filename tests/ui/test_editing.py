@@ -170,6 +170,7 @@ def test_single_terms_can_be_switched_off(user):
 
 
 def test_a_bad_number_is_refused_and_changes_nothing(four):
+    four.press("More settings")
     for text, cause in [
         ("abc", "not a plain number"),
         ("-1", "λ must be"),

@@ -116,6 +116,7 @@ def test_the_microchip_exercise_gets_a_closed_boundary(user, real_data):
     user.window.open(real_data / "ex2data2.txt")
     user.press("Polynomial")
     user.type(user.window.model.degree, "6")
+    user.press("More settings")
     user.type(user.window.training.l2, "1")
     user.press("Scale the features")
     user.finish()

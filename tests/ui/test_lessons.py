@@ -268,7 +268,7 @@ def test_optimisers_that_need_no_alpha(me, user):
         me.choose(me.window.training.optimiser, "L-BFGS")
         me.succeeds()
         assert near(user.frame.step, 40)
-        assert not me.window.training.alpha.isEnabled()
+        assert not me.window.training.alpha.isVisible()
     with me.task():
         user.press("Race all five")
         me.succeeds()

@@ -58,6 +58,8 @@ def test_an_edit_carries_on_in_a_new_segment_and_paused_stays_paused(playing):
 def test_a_slider_drag_is_one_step_and_one_segment(playing):
     user = playing
     user.finish()
+    user.press("More settings")
+    user.turn()
     slider = user.window.training.l2_slider
     user.drag_on(slider, [QPoint(x, 8) for x in range(20, 80, 10)])
     assert user.settings.l2 > 0
@@ -66,7 +68,7 @@ def test_a_slider_drag_is_one_step_and_one_segment(playing):
 
 def test_the_cost_axis_can_be_logarithmic(playing):
     frame = playing.finish()
-    playing.press("log J")
+    playing.command("log_cost")
     curve = playing.window.cost.curve
     x, y = playing.at((frame.step, np.log10(frame.cost)), curve).toTuple()
     assert playing.state.options[LOG_COST]
@@ -81,11 +83,11 @@ def test_at_rest_no_timer_beats_and_no_thread_runs(playing):
     assert not playing.state.clock.running
 
 
-def test_alpha_is_disabled_with_the_reason_for_other_optimisers(playing):
+def test_alpha_is_absent_and_the_optimiser_in_sight_for_other_optimisers(playing):
     training = playing.window.training
     playing.choose(training.optimiser, "L-BFGS")
-    assert not training.alpha.isEnabled()
-    assert training.no_alpha.isVisible()
+    assert not training.alpha.isVisible()
+    assert training.optimiser.isVisible()
     assert playing.finish().outcome == "converged"
 
 

@@ -71,20 +71,20 @@ class Monkey:
             popup.close()
 
     def choose(self):
-        choice = self.some(QComboBox)
-        if choice.count():
+        if (choice := self.some(QComboBox)) and choice.count():
             self.user.choose(choice, choice.itemText(self.random.randrange(choice.count())))
 
     def slide(self):
-        slider = self.some(QSlider)
-        self.user.drag_on(slider, [self.spot(slider), self.spot(slider)])
+        if slider := self.some(QSlider):
+            self.user.drag_on(slider, [self.spot(slider), self.spot(slider)])
 
     def type(self):
-        self.user.type(self.some(QLineEdit), self.random.choice(TYPED))
+        if field := self.some(QLineEdit):
+            self.user.type(field, self.random.choice(TYPED))
 
     def poke_a_plot(self):
-        viewport = self.some(Plot).viewport()
-        QTest.mouseClick(viewport, LEFT, pos=self.spot(viewport))
+        if plot := self.some(Plot):
+            QTest.mouseClick(plot.viewport(), LEFT, pos=self.spot(plot.viewport()))
 
     def open_a_view(self):
         self.user.command(f"view.{self.random.choice(list(VIEWS))}")
@@ -143,6 +143,7 @@ class Monkey:
 
 def assert_nothing_is_stale(user):
     state = user.state
+    user.window.arrangement.restore()  # a hidden canvas draws nothing
     state.release()
     state.playback(state.player.pause)
     user.wait(

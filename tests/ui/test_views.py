@@ -301,6 +301,7 @@ def test_a_pinned_run_is_compared_with_the_next(user):
     first = at_step(user, "moons", optimizer="newton").run
     view = user.view("race")
     user.press("Pin this run")
+    user.press("Keep the settings beside a view")
     user.press("Linear")
     (pinned,) = user.finish().rivals
     assert pinned.cost == first.at(first.steps)[1]

@@ -11,11 +11,13 @@ from explorer.ui.controls import label
 _GESTURES = (
     ("Left click", "Add a point of the chosen class"),
     ("Right click", "Add a point of the next class"),
+    ("Click a point", "Select it"),
     ("Drag a point", "Move it"),
     ("Drag a straight boundary", "Slide it, or near an end turn it"),
     ("Drag elsewhere", "Pan; the middle button always pans"),
     ("Shift + click or drag", "Select more"),
-    ("Wheel", "Zoom"),
+    ("Wheel or pinch", "Zoom"),
+    ("Two fingers", "Pan"),
     ("1 to 9", "Choose a class"),
 )
 

@@ -1,1 +1,1 @@
-"""The side panel that leads through a lesson."""
+"""The card that leads through a lesson."""

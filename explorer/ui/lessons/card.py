@@ -2,14 +2,26 @@
 
 import re
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from explorer.files.lesson import Answer, Lesson, read_title
 from explorer.model.limits import Refusal
-from explorer.ui.controls import button, described, icon_button, label
-from explorer.ui.layout import STRETCH, column, holding, row, with_role
+from explorer.ui import theme
+from explorer.ui.controls import button, described, icon_button, label, wrapped_height
+from explorer.ui.layout import (
+    STRETCH,
+    column,
+    holding,
+    keeping_its_room,
+    measure_afresh,
+    refill,
+    row,
+    with_role,
+)
+from explorer.ui.theme import SMALL
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
@@ -39,6 +51,19 @@ def _restyle(widget: QWidget, role: str) -> None:
     widget.style().polish(widget)
 
 
+class _Reply(QLabel):
+    """It has room for whatever it may come to say, so that nothing moves when it speaks."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setMinimumWidth(1)
+        self.may_say: list[str] = []
+
+    def heightForWidth(self, width: int) -> int:
+        return max(wrapped_height(self, text, width) for text in (self.text(), *self.may_say))
+
+
 class AnswerButton(QPushButton):
     """A button whose words wrap, which a plain one's cannot."""
 
@@ -49,7 +74,7 @@ class AnswerButton(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         words = _paragraph(text=text)
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        holding(self, column(words, margins=(10, 5, 10, 5)))
+        holding(self, column(words, margins=(8, 4, 8, 4)))
 
 
 class Card(QWidget):
@@ -60,14 +85,14 @@ class Card(QWidget):
         self.setAccessibleName("Lesson")
         self.title, self.progress = _paragraph("heading"), label(role="note")
         self.text, self.ask = _paragraph(), _paragraph("heading")
-        self.verdict, self.reply = label(), _paragraph()
+        self.verdict, self.reply = label(), _Reply()
         self.strayed, self.offer = _paragraph("note", _STRAYED), _paragraph("note")
         self.answers: list[AnswerButton] = []
         self._choices = QWidget()
-        self._list = QVBoxLayout(self._choices)
+        self._list = QBoxLayout(QBoxLayout.Direction.TopToBottom, self._choices)
         self._list.setContentsMargins(0, 0, 0, 0)
         self._list.setSpacing(4)
-        self._outcome = column(self.verdict, self.reply, spacing=2)
+        self._outcome = keeping_its_room(column(self.verdict, self.reply, spacing=0))
         self._when_done = ("", "")
 
         self.leave = icon_button(
@@ -76,15 +101,63 @@ class Card(QWidget):
         self.back = button("Back", "Go to the step before", lambda: None)
         self.reset = button("Reset", "Set this step up again", lambda: None)
         self.onward = button("Skip", "", lambda: None)
-        page = column(
-            row(self.title, self.progress, self.leave),
-            *(self.text, self.ask, self._choices, self._outcome, self.strayed, self.offer),
-            row(self.back, self.reset, STRETCH, self.onward, margins=(0, 2, 0, 0)),
-            margins=(12, 6, 10, 10),
-            spacing=8,
-        )
         self.progress.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        holding(with_role(self, "card"), page)
+        self._page = QWidget()
+        self._shape: tuple[bool, bool] | None = None
+        holding(with_role(self, "card"), self._page)
+        self.set_shape(wide=False, small=False)
+
+    def set_shape(self, wide: bool, small: bool) -> None:
+        """A `wide` band above the canvas, or else a column beside it; in `small` type or not."""
+        sheet = f"QWidget {{ font-size: {theme.current().px(SMALL)}px; }}" if small else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+        shape = wide, wide and bool(self.answers)
+        if shape != self._shape:
+            self._shape, old = shape, self._page
+            self._page = self._band() if wide else self._column()
+            self.title.setWordWrap(not wide)
+            direction = QBoxLayout.Direction
+            self._list.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
+            refill(self, {self._page: 1})
+            self._page.show()
+            old.hide()
+            old.deleteLater()
+            self._order_tabs()
+        measure_afresh(self)
+
+    def _column(self) -> QWidget:
+        return column(
+            row(self.title, self.progress, self.leave),
+            *(self.text, self.ask, self._choices, self._outcome, self.strayed, self.offer, STRETCH),
+            row(self.back, self.reset, STRETCH, self.onward),
+            margins=(14, 6, 10, 8),
+        )
+
+    def _band(self) -> QWidget:
+        told: list[QWidget] = [self.text]
+        asked = [self._choices, self._outcome]
+        if self.answers:
+            told.append(self.ask)
+        else:
+            asked.insert(0, self.ask)
+        told.append(self.offer)
+        halves = [column(*half, STRETCH, spacing=4) for half in (told, asked)]
+        notes = column(self.strayed)
+        for part in (*halves, notes):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        buttons = self.back, self.reset, self.onward, self.leave
+        return column(
+            row(self.title, self.progress, notes, *buttons, spacing=8),
+            row(*halves, spacing=20),
+            margins=(14, 4, 8, 6),
+            spacing=2,
+        )
+
+    def _order_tabs(self) -> None:
+        controls = self.leave, *self.answers, self.back, self.reset, self.onward
+        for before, after in pairwise(controls):
+            self.setTabOrder(before, after)
 
     def show_step(self, lesson: Lesson, index: int) -> None:
         step, last = lesson.steps[index], index + 1 == len(lesson.steps)
@@ -94,7 +167,11 @@ class Card(QWidget):
         self.ask.setText(_typeset(step.ask))
         self.ask.setVisible(bool(step.ask))
         self._show_answers(step.answers)
-        for part in (self._outcome, self.strayed, self.offer):
+        self.reply.clear()
+        self.reply.may_say = [
+            _typeset(each) for each in (step.done, *(a.reply for a in step.answers))
+        ]
+        for part in (self._outcome, self.strayed):
             part.hide()
         self.back.setEnabled(index > 0)
 
@@ -106,6 +183,7 @@ class Card(QWidget):
         elif last:
             self._when_done = "Finish", "End the lesson, and go back to your own work"
             self.offer.setText("That was the last step. Finish takes you back to your own work.")
+        keeping_its_room(self.offer, last)
         self._name_onward("Skip", f"{self._when_done[1]}, without doing this step", "")
 
     def show_reply(self, index: int, answer: Answer) -> None:
@@ -129,12 +207,11 @@ class Card(QWidget):
             old.hide()
             old.deleteLater()
         self.answers = [AnswerButton(answer.text) for answer in answers]
-        before: QWidget = self.leave
         for index, choice in enumerate(self.answers):
             self._list.addWidget(choice)
             choice.clicked.connect(partial(self._choose, index))
-            self.setTabOrder(before, choice)
-            before = choice
+            choice.show()
+        self._order_tabs()
         self._choices.setVisible(bool(answers))
 
     def _choose(self, index: int, *_: object) -> None:

@@ -92,7 +92,8 @@ class Guide(QObject):
             state.pointer.choose_tool(stage.tool)  # type: ignore[arg-type]
         state.pointer.pin(stage.probe)
         # With no play bar to watch, a leisurely run would look like a step that ignores you.
-        state.player.speed = window.transport.speed.value() if window.transport.isVisible() else 4.0
+        watched = window.arrangement.shows("transport")
+        state.player.speed = window.transport.speed.value() if watched else 4.0
         if stage.run:
             player = state.player
             begin = {"finished": player.skip_to_end, "playing": player.play, "paused": player.pause}

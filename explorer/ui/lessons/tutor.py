@@ -3,12 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
-
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.layout import holding
+from explorer.ui.layout import Scrolling
 from explorer.ui.lessons.menu import LessonMenu
 
 if TYPE_CHECKING:
@@ -16,11 +13,7 @@ if TYPE_CHECKING:
     from explorer.ui.window import Window
 
 
-class Tutor(QWidget):
-    """`toggled` says that `active` has changed."""
-
-    toggled = Signal()
-
+class Tutor(Scrolling):
     def __init__(self, window: "Window") -> None:
         super().__init__()
         self._window = window
@@ -45,9 +38,13 @@ class Tutor(QWidget):
             )
             if self.guide is None:
                 self.guide = Guide(self._window, self.start, self.leave)
-                holding(self, self.guide.card)
+                self.setWidget(self.guide.card)
             self.guide.begin(lesson)
             self._set_active(True)
+
+    def set_shape(self, wide: bool, small: bool) -> None:
+        if self.guide:
+            self.guide.card.set_shape(wide, small)
 
     def leave(self) -> None:
         self._window.filing.bring_back()
@@ -59,6 +56,5 @@ class Tutor(QWidget):
 
     def _set_active(self, active: bool) -> None:
         self.active = active
-        self.setVisible(active)
         self._menu.leave.setEnabled(active)
-        self.toggled.emit()
+        self._window.arrangement.arrange()

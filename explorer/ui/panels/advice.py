@@ -4,13 +4,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.document import edits
 from explorer.ui import theme
 from explorer.ui.controls import LiveText, Popup, as_tip, button, label
 from explorer.ui.deferred import Deferred
-from explorer.ui.layout import STRETCH, column, holding, keeping_its_room, row
+from explorer.ui.layout import STRETCH, column, holding, keeping_its_room, row, with_role
 from explorer.ui.state import State
 from explorer.ui.views import OPEN_VIEW
 
@@ -35,10 +35,13 @@ class Advice(QWidget):
         self.fix = button(
             "Fix", "Apply the cure. It can be undone.", lambda: self.cure(self.diagnoses[0])
         )
-        self._line = row(self.message, self.why, self.fix, margins=(10, 2, 3, 2), spacing=4)
-        self._line.setProperty("role", "advice")
-        holding(self, column(self._line, margins=(10, 0, 12, 6)))
-        keeping_its_room(self._line)
+        self._line = with_role(QWidget(), "advice")
+        self._parts = QBoxLayout(QBoxLayout.Direction.LeftToRight, self._line)
+        self._parts.setContentsMargins(10, 2, 3, 2)
+        self._parts.addWidget(self.message, 1)
+        self._parts.addWidget(row(self.why, self.fix, spacing=4))
+        holding(self, column(self._line, margins=(10, 2, 12, 4)))
+        self.set_narrow(False)
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._calm.timeout.connect(self._examine)
         state.clock.beat.connect(self._watch)
@@ -47,6 +50,13 @@ class Advice(QWidget):
     @property
     def pending(self) -> bool:
         return self._calm.isActive()
+
+    def set_narrow(self, narrow: bool) -> None:
+        """In a narrow column the words wrap, and it takes room only while it has some."""
+        self.message.set_wrapping(narrow)
+        direction = QBoxLayout.Direction
+        self._parts.setDirection(direction.TopToBottom if narrow else direction.LeftToRight)
+        keeping_its_room(self._line, not narrow).setVisible(bool(self.diagnoses))
 
     def cure(self, diagnosis: "Diagnosis") -> None:
         state, fix = self._state, diagnosis.fix

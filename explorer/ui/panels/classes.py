@@ -19,7 +19,7 @@ from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.markers import marker_of, sprite
 from explorer.ui.state import State
 
-_MOST_ROWS = 6
+_MOST_ROWS = 4
 
 
 def add_class(state: State) -> None:

@@ -1,9 +1,10 @@
 """The hypothesis, with its numbers at the playhead."""
 
 import math
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.model.notation import equation_parts
@@ -17,7 +18,10 @@ _LINES, _LINE, _MARGIN = 3, 17, 14
 
 
 class Equation(QWidget):
-    """Its height is fixed, so that the canvas stays still. What does not fit is counted."""
+    """Under the canvas its height is fixed, so that the canvas stays still.
+
+    What does not fit is counted.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -25,10 +29,41 @@ class Equation(QWidget):
         tip = "The hypothesis, in the data's own units. The Weights view lists every θ."
         described(self, "Hypothesis", tip)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._lines, self._narrow, self._brief = _LINES, False, False
         state.frame_changed.connect(self.update)
+        state.document_changed.connect(self._count_lines)
+
+    def set_shape(self, narrow: bool, brief: bool) -> None:
+        """It is `narrow` in the side column, and `brief` where it will stay one short line."""
+        self._narrow, self._brief = narrow, brief
+        self._count_lines()
+        self.updateGeometry()
+
+    def height_at(self, width: int) -> int:
+        return self._line_height() * self._lines_at(width) + 4
 
     def sizeHint(self) -> QSize:
-        return QSize(200, theme.current().px(_LINE) * _LINES + 4)
+        return QSize(200, self.height_at(self.width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._count_lines()
+
+    def _count_lines(self) -> None:
+        if (lines := self._lines_at(self.width())) != self._lines:
+            self._lines = lines
+            self.updateGeometry()
+
+    def _lines_at(self, width: int) -> int:
+        if not self._narrow:
+            return 1 if self._brief else _LINES
+        settings, data = self._state.document.settings, self._state.document.dataset
+        if settings.mode == "binary":
+            return 2 if settings.degree == 1 and settings.scaling else _LINES
+        roomy = width > theme.current().px(260)
+        return min(max(len(data.present), 2), 4) if roomy else 2 * _LINES
+
+    def _line_height(self) -> int:
+        return theme.current().px(_LINE - 3 * self._narrow)
 
     def lines(self, metrics: QFontMetrics, width: float, each: int) -> list[list[str]]:
         """For each row of θ that has room, at most `each` lines of text."""
@@ -43,7 +78,9 @@ class Equation(QWidget):
         ]
         # No summand is narrower than this, so there is no need to write out more of them.
         room = int(each * width / metrics.horizontalAdvance(" + 0 x₁")) + 1
-        parts = equation_parts(frame.hypothesis, names, most=(2 * _LINES, room))
+        parts = equation_parts(
+            frame.hypothesis, names, most=(self._lines * (1 if self._narrow else 2), room)
+        )
         terms = frame.hypothesis.theta.shape[1]
         return [_wrapped(*part, terms, metrics, width, each) for part in parts]
 
@@ -52,23 +89,25 @@ class Equation(QWidget):
         if frame is None:
             return
         rows, terms = frame.hypothesis.theta.shape
-        columns = 1 if rows <= _LINES else 2
-        indent, line = look.px(18), look.px(_LINE)
+        columns = 1 if rows <= self._lines or self._narrow else 2
+        indent, line = look.px(14 if self._narrow else 18), self._line_height()
         width = (self.width() - 2 * _MARGIN) / columns
-        font = look.font(SMALL if columns > 1 else LARGE if rows == 1 and terms <= 3 else BODY)
+        size = LARGE if rows == 1 and terms <= 3 else BODY
+        font = look.font(SMALL if columns > 1 or self._narrow else size)
         room = width - indent - look.px(8) * (columns > 1)
-        blocks = self.lines(QFontMetrics(font), room, max(1, _LINES // rows))
+        blocks = self.lines(QFontMetrics(font), room, max(1, self._lines // rows))
         if rows > len(blocks):
-            blocks[-1] = [f"and {rows - len(blocks) + 1} more classes, in the Weights view"]
+            blocks[-1] = [f"and {rows - len(blocks) + 1} more, in the Weights view"]
         height = math.ceil(sum(map(len, blocks)) / columns)
         top = (self.height() - height * line) / 2 + line / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font)
             drop = painter.fontMetrics().capHeight() / 2
-            for index, block in enumerate(blocks):
-                x = _MARGIN + width * (index // height)
-                y = top + line * (index % height)
+            starts = accumulate(map(len, blocks), initial=0)
+            for index, (block, start) in enumerate(zip(blocks, starts, strict=False)):
+                x = _MARGIN + width * (start // height)
+                y = top + line * (start % height)
                 if rows == len(blocks) or index < len(blocks) - 1:
                     point_class = frame.dataset.classes[frame.hypothesis.row_classes[index]]
                     paint_marker(painter, marker_of(point_class, 9), x + indent / 3, y)

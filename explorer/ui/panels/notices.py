@@ -69,7 +69,7 @@ class Notices(QObject):
         document, field = self._state.document, self._canvas.field.geometry().toRect()
         data = document.dataset
         self._guide.setVisible(not document.trainable)
-        self.examples.setVisible(not len(data))
+        self.examples.setVisible(not len(data) and self.examples.sizeHint().width() < field.width())
         if document.trainable:
             return
         current = self._state.pointer.label

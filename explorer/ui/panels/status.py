@@ -1,12 +1,16 @@
 """The line at the foot of the window: where the run stands."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.model.notation import cost_text, counted, ending, percent
 from explorer.training.frame import Frame
+from explorer.ui import theme
 from explorer.ui.controls import LiveText
 from explorer.ui.layout import column, holding, row, rule
 from explorer.ui.state import State
+
+_DOT = "  ·  "
 
 
 class Status(QWidget):
@@ -14,20 +18,38 @@ class Status(QWidget):
         super().__init__()
         self._state = state
         self.line = LiveText("Status")
-        holding(self, column(rule(), row(self.line, margins=(14, 3, 14, 4)), spacing=0))
+        self._rule, self._narrow = rule(), False
+        holding(self, column(self._rule, row(self.line, margins=(14, 3, 8, 4)), spacing=0))
         state.clock.beat.connect(self._refresh)
         state.document_changed.connect(self._refresh)
+        self._refresh()
+
+    def set_narrow(self, narrow: bool) -> None:
+        """In the side column it takes several lines."""
+        self._narrow = narrow
+        self._rule.setHidden(narrow)
+        self.line.set_wrapping(narrow)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
         frame, player, document = self._state.frame, self._state.player, self._state.document
         points = counted(len(document.dataset), "point")
         if not document.trainable:
-            text = f"{points}  ·  training starts when two classes have points"
+            text = f"{points}{_DOT}training starts when two classes have points"
         elif frame is None:
-            text = player.race.failure or f"{points}  ·  preparing…"
+            text = player.race.failure or f"{points}{_DOT}preparing…"
         else:
             text = frame_summary(frame, player.playing)
+        if added := document.dataset.added:
+            text += f"{_DOT}{added:,} added to the table's {len(document.dataset) - added:,}"
+        if self._narrow:
+            parts = text.split(_DOT)
+            if frame and self.width() > theme.current().px(290):
+                parts[1:3] = [_DOT.join(parts[1:3])]
+            text = "\n".join(parts)
         self.line.setText(text)
 
 
@@ -43,7 +65,7 @@ def frame_summary(frame: Frame, playing: bool) -> str:
         parts.append(f"held out: {_right(frame.right_held_out, problem.test.m)}")
     if frame.hypothesis.mode == "binary" and frame.hypothesis.threshold != 0.5:
         parts.append(f"threshold {frame.hypothesis.threshold:g}")
-    return "  ·  ".join(parts)
+    return _DOT.join(parts)
 
 
 def _right(right: int, points: int) -> str:

@@ -7,11 +7,11 @@ from typing import get_args
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.ui import theme
-from explorer.ui.controls import action_button, as_caption, button, label
+from explorer.ui.controls import action_button, as_caption, button, label, menu_button
 from explorer.ui.fields import NumberField
 from explorer.ui.layout import STRETCH, holding, row
 from explorer.ui.pointer import Tool
@@ -19,8 +19,9 @@ from explorer.ui.state import State
 
 
 class ToolBar(QWidget):
-    def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, state: State, actions: Mapping[str, QAction], show: QMenu) -> None:
         super().__init__()
+        self._compact = False
         self._state = state
         self._tools = [action_button(actions[tool]) for tool in get_args(Tool)]
         self._count = label(role="note")
@@ -36,15 +37,25 @@ class ToolBar(QWidget):
         ]
         for field in self.probe:
             field.refused.connect(state.noticed)
-        others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
+        self._history = row(*(action_button(actions[name]) for name in ("undo", "redo")), spacing=2)
+        parts = menu_button("show", "Show", "Choose what the canvas shows", show)
+        others = self._history, action_button(actions["fit"]), parts
         context = row(self._selection, *self._probe_parts, margins=(0, 0, 8, 0))
-        holding(
-            self, row(*self._tools, STRETCH, context, *others, margins=(10, 6, 10, 0), spacing=2)
-        )
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._bar = row(*self._tools, STRETCH, context, *others, spacing=2)
+        holding(self, self._bar)
         pointer = state.pointer
         for signal in (pointer.tool_changed, pointer.moved, state.document_changed):
             signal.connect(self._refresh)
+        self.set_compact(False)
+
+    def set_compact(self, compact: bool) -> None:
+        """Icons alone, to share a row with the play buttons."""
+        self._compact = compact
+        self._history.setHidden(compact)
+        self._count.setHidden(compact)
+        self._bar.setContentsMargins(*((0, 0, 10, 2) if compact else (10, 6, 10, 0)))
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Preferred if compact else policy.Ignored, policy.Fixed)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -69,7 +80,7 @@ class ToolBar(QWidget):
                 None if pointer.probe is None else pointer.probe[axis % data.dimensions]
             )
             field.setFixedWidth(look.px(62))
-        roomy = self.width() > look.px(660 if selected or probing else 480)
+        roomy = not self._compact and self.width() > look.px(700 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:
             wanted = style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.training.pacing import timeline_share, timeline_step
@@ -32,11 +32,17 @@ class Transport(QWidget):
         buttons = row(*self.buttons.values(), spacing=0)
         holding(
             self,
-            row(buttons, self.timeline, self.step, self.speed, margins=(10, 0, 12, 4), spacing=8),
+            row(buttons, self.timeline, self.step, self.speed, margins=(10, 0, 12, 2), spacing=8),
         )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         state.clock.beat.connect(self._refresh)
         state.options_changed.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The timeline comes first. The status line has the step too."""
+        self.step.setVisible(self.width() > theme.current().px(440))
+        self.speed.setVisible(self.width() > theme.current().px(300))
 
     def _scrub(self, share: float) -> None:
         player = self._state.player

@@ -227,7 +227,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             axis.label.setFont(look.font(BODY))
             axis.labelText = None
         # Fixed, so that the field never shifts under the pointer as its labels change.
-        self.axes[0].setHeight(look.px(36))
+        self.axes[0].setHeight(look.px(33))
         self.axes[1].setWidth(look.px(self.left_width))
         self._axes_shown = ()
         self.set_legend([])

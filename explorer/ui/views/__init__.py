@@ -17,40 +17,55 @@ class ViewEntry(NamedTuple):
     home: str
 
 
-VIEWS = {
-    "sigmoid": ViewEntry(
-        "Sigmoid", "How does a score become a probability?", "sigmoid.SigmoidView"
-    ),
-    "point-cost": ViewEntry(
-        "Cost of a point", "Which points cost most?", "point_cost.PointCostView"
-    ),
-    "landscape": ViewEntry(
-        "Cost landscape", "What path do the weights take?", "landscape.LandscapeView"
-    ),
-    "weights": ViewEntry(
-        "Weights", "What does each θ do? Set them by hand.", "weights.WeightsView"
-    ),
-    "arithmetic": ViewEntry(
-        "Arithmetic", "Where does each number come from?", "arithmetic.ArithmeticView"
-    ),
-    "quality": ViewEntry(
-        "How good is it?",
-        "Threshold, confusion matrix, ROC, held-out points",
-        "quality.QualityView",
-    ),
-    "race": ViewEntry("Race", "Which optimiser or setting gets there first?", "race.RaceView"),
-    "one-vs-rest": ViewEntry(
-        "One-vs-rest", "What does each class's own model claim?", "one_vs_rest.OneVsRestView"
-    ),
-    "log-loss": ViewEntry(
-        "Why log loss?", "What goes wrong with squared error?", "log_loss.LogLossView"
-    ),
-    "line": ViewEntry("Why not a line?", "What goes wrong with least squares?", "line.LineView"),
-    "table": ViewEntry("Points", "Every point in a table, to sort and edit", "table.TableView"),
-    "coefficients": ViewEntry(
-        "Coefficients", "Standard errors, p-values and odds ratios", "coefficients.CoefficientsView"
-    ),
+VIEW_GROUPS = {
+    "The model": {
+        "sigmoid": ViewEntry(
+            "Sigmoid", "How does a score become a probability?", "sigmoid.SigmoidView"
+        ),
+        "weights": ViewEntry(
+            "Weights", "What does each θ do? Set them by hand.", "weights.WeightsView"
+        ),
+        "one-vs-rest": ViewEntry(
+            "One-vs-rest", "What does each class's own model claim?", "one_vs_rest.OneVsRestView"
+        ),
+        "line": ViewEntry(
+            "Why not a line?", "What goes wrong with least squares?", "line.LineView"
+        ),
+    },
+    "The training": {
+        "landscape": ViewEntry(
+            "Cost landscape", "What path do the weights take?", "landscape.LandscapeView"
+        ),
+        "point-cost": ViewEntry(
+            "Cost of a point", "Which points cost most?", "point_cost.PointCostView"
+        ),
+        "arithmetic": ViewEntry(
+            "Arithmetic", "Where does each number come from?", "arithmetic.ArithmeticView"
+        ),
+        "race": ViewEntry("Race", "Which optimiser or setting gets there first?", "race.RaceView"),
+        "log-loss": ViewEntry(
+            "Why log loss?", "What goes wrong with squared error?", "log_loss.LogLossView"
+        ),
+    },
+    "How good it is": {
+        "quality": ViewEntry(
+            "How good is it?",
+            "Threshold, confusion matrix, ROC, held-out points",
+            "quality.QualityView",
+        ),
+        "coefficients": ViewEntry(
+            "Coefficients",
+            "Standard errors, p-values and odds ratios",
+            "coefficients.CoefficientsView",
+        ),
+    },
+    "The data": {
+        "table": ViewEntry("Points", "Every point in a table, to sort and edit", "table.TableView"),
+    },
 }
+"""The views, by the question that they answer."""
+
+VIEWS = {name: entry for group in VIEW_GROUPS.values() for name, entry in group.items()}
 
 
 def make_view(name: str, state: State) -> DetailView:

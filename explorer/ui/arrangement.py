@@ -1,0 +1,273 @@
+"""Where each part of the window goes: one large picture, and one column beside it."""
+
+from collections.abc import Set
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
+
+from explorer.ui import theme
+from explorer.ui.controls import menu_button
+from explorer.ui.layout import column, holding, measure_afresh, refill, row, rule, with_role
+
+if TYPE_CHECKING:
+    from explorer.ui.window import Window
+
+# Widths of the side column and heights of the small picture, before the theme's scale.
+_SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 216, 312, 250
+_PICTURE, _SQUEEZED_PICTURE = 195, 142
+_STATUS_IN_A_COLUMN, _FEW_SETTINGS, _LEAST_VIEW = 69, 130, 360
+_ANY = 16_777_215
+
+
+class Arrangement(QWidget):
+    """Only `arrange` places, shows and hides the parts, and a run never makes it do so.
+
+    main    the large picture: "canvas", or the "cost" or "details" that has taken its place
+    filled  whether that one also has the room of the side column and the canvas's own bars
+    """
+
+    changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window = window
+        self.main: str = "canvas"
+        self.filled: bool = False
+        self.sides_hidden: bool = False
+        self.keeps_settings: bool = QSettings().value("keep_settings") in (True, "true")
+        self._hidden: Set[str] = set()
+        self._brief_equation = False
+        dragged = str(QSettings().value("side"))
+        self._dragged_side = int(dragged) if dragged.isdecimal() else 0
+
+        self._left, self._centre, self._side = (column(spacing=0) for _ in range(3))
+        self._strip, self._spare = row(spacing=0), QWidget()
+        self._rules = [rule() for _ in range(2)]
+        self._centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for part in (self._left, with_role(self._centre, "paper"), self._side):
+            self._across.addWidget(part)
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._across.setStretchFactor(1, 1)
+        self._centre.setMinimumWidth(300)
+        self._whole = column(self._across, spacing=0)
+        holding(self, self._whole)
+        self.menu = menu_button("menu", "Menu", "Every command", window.menus.whole)
+        self.menu.setParent(window.canvas)
+        for part in (window.equation, window.status, window.advice, self._spare):
+            with_role(part, "paper")
+
+        self._across.splitterMoved.connect(self._remember_side)
+        window.details.switched.connect(self.arrange)
+        window.details.tab_chosen.connect(self.arrange)
+
+    def shows(self, name: str) -> bool:
+        """Whether the lesson, if there is one, lets this part be seen."""
+        return name not in self._hidden
+
+    def stage(self, hidden: Set[str], asked_for: Set[str]) -> None:
+        """Set up for a lesson's step, whose words say where things are, or for its end."""
+        window, document = self._window, self._window.state.document
+        self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
+        settings = document.settings
+        few = len(settings.terms(document.dataset.dimensions)) <= 3
+        one_row = settings.mode == "binary" and not {"mode", "features"} - hidden
+        self._brief_equation = few and one_row
+        window.settings.stage(hidden, asked_for)
+        window.details.browse(window.settings.empty)
+
+    def can_enlarge(self, picture: str) -> bool:
+        return self.shows(picture) and (picture == "cost" or self._window.details.view is not None)
+
+    def enlarge(self, picture: str, fill: bool) -> None:
+        """Doing it a second time leads back."""
+        again = (self.main, self.filled) == (picture, fill)
+        self.main, self.filled = ("canvas", False) if again else (picture, fill)
+        self.arrange()
+
+    def restore(self) -> None:
+        self.enlarge(self.main, self.filled)
+        self._window.canvas.setFocus()
+
+    def uncover_view(self) -> None:
+        if self.main != "details":
+            self.main, self.filled, self.sides_hidden = "canvas", False, False
+            self.arrange()
+
+    def toggle_sides(self) -> None:
+        self.sides_hidden = not self.sides_hidden
+        self.arrange()
+
+    def toggle_settings(self) -> None:
+        self.keeps_settings = not self.keeps_settings
+        QSettings().setValue("keep_settings", self.keeps_settings)
+        self.arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        w, focus = self._window, self._window.focusWidget()
+        if self.main != "canvas" and not self.can_enlarge(self.main):
+            self.main, self.filled = "canvas", False
+        presenting, lesson = w.appearance.presenting, w.tutor.active
+        viewing = self.shows("details") and w.details.view is not None
+        alone = self.filled or self.sides_hidden
+        # For a room, the canvas has the full height, and the figures stand under the cost curve.
+        narrow = presenting and not alone
+        w.status.set_narrow(narrow)
+        w.advice.set_narrow(narrow)
+        w.equation.set_shape(narrow, self._brief_equation)
+        # Folded rather than hidden, so that its keys still work.
+        folded = presenting and self.main == "canvas"
+        w.menuBar().setMaximumHeight(0 if folded else _ANY)
+        self.menu.setVisible(folded)
+        self.menu.setGeometry(4, 2, 32, 26)
+
+        w.details.keep_settings.setHidden(lesson or alone)
+
+        left, side = ({}, {}) if alone else self._columns(viewing, narrow)
+        width, band = self._side_width(viewing), lesson
+        if lesson and not alone and (fitting := self._fit_card(side, width, viewing)):
+            width, band, side = fitting, False, {w.tutor: 0, self._rules[0]: 0} | side
+        if side and not any(side.values()):
+            side[self._spare] = 1
+        one_strip = presenting and not left
+        w.tools.set_compact(one_strip)
+        strip = self._parts(transport=1, tools=int(not self.shows("transport"))) * one_strip
+        foot = self._parts(status=0) * (not narrow)
+        boxes = {
+            self._whole: {self._across: 1} | dict(foot),
+            self._left: left,
+            self._centre: self._centre_column(band, narrow, bool(strip)),
+            self._strip: dict(strip),
+            self._side: side,
+        }
+        self._place(boxes)
+        self._size_parts(width if side else 0, bool(left), band, viewing)
+
+        # Whoever hands the keys back to the canvas need not know that it is out of sight.
+        w.canvas.setFocusProxy(self._centre if w.canvas.isHidden() else None)  # type: ignore[arg-type]
+        (
+            focus if focus and focus.isVisible() and focus is not self._centre else w.canvas
+        ).setFocus()
+        self.changed.emit()
+
+    def _parts(self, **stretches: int) -> list[tuple[QWidget, int]]:
+        """Those that are on show, with the canvas in the place of a picture that has its place."""
+        return [
+            (getattr(self._window, "canvas" if name == self.main else name), stretch)
+            for name, stretch in stretches.items()
+            if self.shows(name) and not (self.filled and name in ("tools", "equation", "advice"))
+        ]
+
+    def _columns(
+        self, viewing: bool, narrow: bool
+    ) -> tuple[dict[QWidget, int], dict[QWidget, int]]:
+        """What stands to the left of the large picture, which is seldom anything, and right."""
+        w = self._window
+        upper = self._parts(cost=1) + self._parts(status=0, equation=0, advice=0) * narrow
+        browsing = self.shows("details") and not viewing and w.details.browsing
+        lower = self._parts(details=(3 if self.main == "canvas" else 2) * viewing)
+        if upper and lower:
+            upper.append((self._rules[1], 0))
+        left: list[tuple[QWidget, int]] = []
+        if not (w.settings.empty or browsing):
+            measure_afresh(w.settings)
+            few = w.settings.height_at(_SIDE) < theme.current().px(_FEW_SETTINGS)
+            if w.tutor.active and (few or not lower):
+                upper.insert(0, (w.settings, 0))
+            elif not viewing:
+                lower.append((w.settings, 0))
+            elif w.tutor.active or self.keeps_settings:
+                left.append((w.settings, 1))
+        return dict(left), dict(upper + lower)
+
+    def _centre_column(self, band: bool, narrow: bool, strip: bool) -> dict[QWidget, int]:
+        w = self._window
+        parts: list[tuple[QWidget, int]] = [(w.recovery_banner, 0), (w.banner, 0)]
+        parts += [(w.tutor, 0), (self._rules[0], 0)] * band
+        parts += self._parts(tools=0) * (not strip)
+        parts += [(getattr(w, self.main), 1)]
+        parts += self._parts(equation=0) * (not narrow)
+        parts += [(self._strip, 0)] if strip else self._parts(transport=0)
+        parts += self._parts(advice=0) * (not narrow)
+        return dict(parts)
+
+    def _place(self, boxes: dict[QWidget, dict[QWidget, int]]) -> None:
+        w = self._window
+        placed = {part for parts in boxes.values() for part in parts}
+        every = {
+            *(w.canvas, w.cost, w.details, w.settings, w.tutor, w.tools, w.transport),
+            *(w.equation, w.advice, w.status, self._strip, self._spare, *self._rules),
+        }
+        for part in every - placed:
+            if part.parent() is None:
+                part.setParent(self)
+            part.hide()
+        for box, parts in boxes.items():
+            refill(box, parts)
+        for part in every & placed:
+            part.show()
+
+    def _side_width(self, viewing: bool) -> int:
+        """It grows with a large window, and at a desk it stays where it was dragged to."""
+        w, growth = self._window, max(1.0, self.width() / 1280) ** 0.7
+        if w.appearance.presenting:
+            wide = viewing or (self.shows("details") and w.details.browsing)
+            return theme.current().px(growth * (_ROOM_VIEW_SIDE if wide else _ROOM_SIDE))
+        if not self.shows("details"):
+            return round(growth * _LESSON_SIDE)
+        return self._dragged_side or round(growth * _SIDE)
+
+    def _fit_card(self, beneath: dict[QWidget, int], least: int, viewing: bool) -> int | None:
+        """The narrowest column that holds the lesson's card and all that is beneath it, if any.
+
+        For a room, the card's type comes down one size before the canvas gives up any width.
+        """
+        w, look = self._window, theme.current()
+        heights: dict[QWidget, int] = {
+            w.status: look.px(_STATUS_IN_A_COLUMN),
+            w.settings: w.settings.height_at(least),
+            w.equation: w.equation.height_at(least),
+            **dict.fromkeys((w.cost, w.canvas), look.px(_SQUEEZED_PICTURE)),
+        }
+        if viewing:
+            heights[w.canvas if self.main == "details" else w.details] = _LEAST_VIEW
+        taken = sum(heights.get(part, max(1, part.sizeHint().height())) for part in beneath)
+        if self.shows("status") and w.status not in beneath:
+            taken += w.status.sizeHint().height()
+        wider = range(least, min(least + 110, self.width() // 2 - 24), 10)
+        for small, widths in ((False, wider[:1]), (w.appearance.presenting, wider)):
+            w.tutor.set_shape(wide=False, small=small)
+            for width in widths:
+                if w.tutor.height_at(width) + taken < self.height():
+                    return width
+        return None
+
+    def _size_parts(self, side: int, left: bool, band: bool, viewing: bool) -> None:
+        w, look, presenting = self._window, theme.current(), self._window.appearance.presenting
+        settings = look.px(_ROOM_SIDE if presenting else _SETTINGS_SIDE) if left else 0
+        side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
+        centre = self.width() - side - settings - bool(side) - left
+        self._left.setVisible(left)
+        self._left.setFixedWidth(settings)
+        self._side.setVisible(side > 0)
+        self._side.setMinimumWidth(min(side, _SIDE))
+        self._across.setSizes([settings, centre, side])
+
+        w.tutor.setMinimumHeight(0)
+        w.tutor.setMaximumHeight(_ANY)
+        if band:
+            w.tutor.set_shape(wide=True, small=presenting)
+            w.tutor.setFixedHeight(min(w.tutor.height_at(centre), self.height() * 2 // 5))
+        crowded = w.tutor.active or (viewing and self.height() < look.px(640))
+        for picture in (w.cost, w.canvas):
+            picture.setMinimumHeight(look.px(_SQUEEZED_PICTURE if crowded else _PICTURE))
+
+    def _remember_side(self) -> None:
+        if not (self._window.appearance.presenting or self._side.isHidden()):
+            self._dragged_side = self._side.width()
+            QSettings().setValue("side", self._dragged_side)

@@ -1,0 +1,118 @@
+"""The controls for the model: its mode and its terms."""
+
+from collections.abc import Set
+
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from explorer.model.limits import MAX_DEGREE
+from explorer.model.notation import MODE_TITLES
+from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
+from explorer.ui.controls import Popup, button, label
+from explorer.ui.fields import Choice, Segments, WholeNumber
+from explorer.ui.layout import column, holding, row
+from explorer.ui.state import State
+
+_MODE_TIPS = {
+    "binary": "One sigmoid: the positive class or not",
+    "softmax": "One model for all the classes, whose probabilities sum to 1",
+    "ovr": "One binary model for each class against the rest; the largest h wins",
+}
+
+
+class ModelPanel(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._last_degree = 2
+        self._in_full: Set[str] = set()
+        titles = {str(mode): title for mode, title in MODE_TITLES.items()}
+        self.mode = Segments(
+            {mode: (titles[mode], tip) for mode, tip in _MODE_TIPS.items()},
+            lambda mode: state.configure("Change the mode", mode=mode),
+        )
+        self.positive = Choice(
+            "Positive class",
+            "The class whose probability is h",
+            lambda k: state.configure("Change the positive class", positive=k),
+        )
+        self.kind = Segments(
+            {
+                False: ("Linear", "A straight boundary, from 1, x₁ and x₂"),
+                True: ("Polynomial", "A curved boundary, from powers and products of x₁ and x₂"),
+            },
+            lambda curved: self._set_degree(self._last_degree if curved else 1),
+        )
+        self.degree = WholeNumber(
+            "Degree", "The highest total power of a term", (1, MAX_DEGREE), self._set_degree
+        )
+        self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
+        self._positive_row = row(label("Positive class"), self.positive)
+        self.degree.setSizePolicy(self.positive.sizePolicy())
+        self.rows = {
+            "mode": column(self.mode, self._positive_row),
+            "features": column(self.kind, row(label("Degree"), self.degree, self.terms)),
+        }
+        self.heading = label("Model", "heading")
+        holding(self, column(self.heading, *self.rows.values()))
+        state.document_changed.connect(self._refresh)
+        state.opened.connect(self._forget_degree)
+        self._refresh()
+
+    def show_in_full(self, rows: Set[str]) -> None:
+        """These rows also show their lesser controls: the positive class, and the terms."""
+        self._in_full = rows
+        self._refresh()
+
+    def _forget_degree(self) -> None:
+        self._last_degree = max(2, self._state.document.settings.degree)
+
+    def _set_degree(self, degree: int) -> None:
+        settings = self._state.document.settings
+        off = tuple(term for term in settings.terms_off if sum(term) <= degree)
+        self._state.configure("Change the degree", degree=degree, terms_off=off)
+
+    def _show_terms(self) -> None:
+        """A triangle of switches: each row holds the terms of one total degree."""
+        document = self._state.document
+        switches = QWidget()
+        grid = QGridLayout(switches)
+        grid.setSpacing(4)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for term in terms_up_to(document.settings.degree, document.dataset.dimensions):
+            grid.addWidget(self._switch(term), sum(term), term[1])
+        Popup(self.terms).show_page(
+            column(
+                label("Click a term to switch it on or off.", "note"), switches, margins=(10,) * 4
+            ),
+            self.terms.rect().bottomLeft(),
+        )
+
+    def _switch(self, term: Term) -> QPushButton:
+        def toggle() -> None:
+            off = set(self._state.document.settings.terms_off) ^ {term}
+            self._state.configure("Switch a term", terms_off=tuple(sorted(off)))
+
+        fixed = term == INTERCEPT
+        tip = "The intercept is always on" if fixed else "Switch this term on or off"
+        switch = button(term_symbol(term), tip, toggle)
+        switch.setCheckable(True)
+        switch.setChecked(term not in self._state.document.settings.terms_off)
+        switch.setEnabled(not fixed)
+        return switch
+
+    def _refresh(self) -> None:
+        document = self._state.document
+        data, settings = document.dataset, document.settings
+        self.mode.show_value(settings.mode)
+        matters = "mode" in self._in_full or len(data.present) > 2
+        self._positive_row.setVisible(document.positive is not None and matters)
+        names = {k: data.classes[k].name for k in data.present}
+        self.positive.show_choices(names, document.positive)
+        self.kind.show_value(settings.degree > 1)
+        self.degree.show_value(settings.degree)
+        if settings.degree > 1:
+            self._last_degree = settings.degree
+        on = len(settings.terms(data.dimensions))
+        every = terms_up_to(settings.degree, data.dimensions)
+        self.terms.setText(f"{on} terms" if on == len(every) else f"{on} of {len(every)}")
+        self.terms.setVisible("features" in self._in_full or settings.degree > 1 or on < len(every))
