@@ -1,5 +1,6 @@
 """Where each part of the window goes: one large picture, and one column beside it."""
 
+import math
 from collections.abc import Set
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,9 @@ from explorer.ui.layout import column, holding, measure_afresh, refill, row, rul
 if TYPE_CHECKING:
     from explorer.ui.window import Window
 
-# Widths of the side column and heights of the small picture, before the theme's scale.
-_SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 216, 312, 250
-_PICTURE, _SQUEEZED_PICTURE = 195, 142
+# Widths of the side column, and heights of what stands in it. "Room" is presenter mode.
+_SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 281, 312, 250
+_PICTURE, _SQUEEZED_PICTURE = 195, 150
 _STATUS_IN_A_COLUMN, _FEW_SETTINGS, _LEAST_VIEW = 69, 130, 360
 _ANY = 16_777_215
 
@@ -134,7 +135,8 @@ class Arrangement(QWidget):
             width, band, side = fitting, False, {w.tutor: 0, self._rules[0]: 0} | side
         if side and not any(side.values()):
             side[self._spare] = 1
-        one_strip = presenting and not left
+        beside = width * bool(side) + _ROOM_SIDE * bool(left)
+        one_strip = presenting and self.width() - beside > theme.current().px(640)
         w.tools.set_compact(one_strip)
         strip = self._parts(transport=1, tools=int(not self.shows("transport"))) * one_strip
         foot = self._parts(status=0) * (not narrow)
@@ -149,7 +151,7 @@ class Arrangement(QWidget):
         self._size_parts(width if side else 0, bool(left), band, viewing)
 
         # Whoever hands the keys back to the canvas need not know that it is out of sight.
-        w.canvas.setFocusProxy(self._centre if w.canvas.isHidden() else None)  # type: ignore[arg-type]
+        w.canvas.setFocusProxy(self._centre if w.canvas.isHidden() else None)
         (
             focus if focus and focus.isVisible() and focus is not self._centre else w.canvas
         ).setFocus()
@@ -199,7 +201,7 @@ class Arrangement(QWidget):
     def _place(self, boxes: dict[QWidget, dict[QWidget, int]]) -> None:
         w = self._window
         placed = {part for parts in boxes.values() for part in parts}
-        every = {
+        every: set[QWidget] = {
             *(w.canvas, w.cost, w.details, w.settings, w.tutor, w.tools, w.transport),
             *(w.equation, w.advice, w.status, self._strip, self._spare, *self._rules),
         }
@@ -214,10 +216,11 @@ class Arrangement(QWidget):
 
     def _side_width(self, viewing: bool) -> int:
         """It grows with a large window, and at a desk it stays where it was dragged to."""
-        w, growth = self._window, max(1.0, self.width() / 1280) ** 0.7
+        w, growth = self._window, math.sqrt(max(1.0, self.width() / 1280))
         if w.appearance.presenting:
             wide = viewing or (self.shows("details") and w.details.browsing)
-            return theme.current().px(growth * (_ROOM_VIEW_SIDE if wide else _ROOM_SIDE))
+            scaled = theme.current().px(_ROOM_VIEW_SIDE) if wide else _ROOM_SIDE
+            return round(growth * scaled)
         if not self.shows("details"):
             return round(growth * _LESSON_SIDE)
         return self._dragged_side or round(growth * _SIDE)
@@ -232,7 +235,7 @@ class Arrangement(QWidget):
             w.status: look.px(_STATUS_IN_A_COLUMN),
             w.settings: w.settings.height_at(least),
             w.equation: w.equation.height_at(least),
-            **dict.fromkeys((w.cost, w.canvas), look.px(_SQUEEZED_PICTURE)),
+            **dict.fromkeys((w.cost, w.canvas), _least_height(crowded=True)),
         }
         if viewing:
             heights[w.canvas if self.main == "details" else w.details] = _LEAST_VIEW
@@ -248,8 +251,8 @@ class Arrangement(QWidget):
         return None
 
     def _size_parts(self, side: int, left: bool, band: bool, viewing: bool) -> None:
-        w, look, presenting = self._window, theme.current(), self._window.appearance.presenting
-        settings = look.px(_ROOM_SIDE if presenting else _SETTINGS_SIDE) if left else 0
+        w, presenting = self._window, self._window.appearance.presenting
+        settings = (_ROOM_SIDE if presenting else _SETTINGS_SIDE) * left
         side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
         centre = self.width() - side - settings - bool(side) - left
         self._left.setVisible(left)
@@ -263,11 +266,17 @@ class Arrangement(QWidget):
         if band:
             w.tutor.set_shape(wide=True, small=presenting)
             w.tutor.setFixedHeight(min(w.tutor.height_at(centre), self.height() * 2 // 5))
-        crowded = w.tutor.active or (viewing and self.height() < look.px(640))
+        crowded = w.tutor.active or (viewing and self.height() < theme.current().px(640))
         for picture in (w.cost, w.canvas):
-            picture.setMinimumHeight(look.px(_SQUEEZED_PICTURE if crowded else _PICTURE))
+            picture.setMinimumHeight(_least_height(crowded))
 
     def _remember_side(self) -> None:
         if not (self._window.appearance.presenting or self._side.isHidden()):
             self._dragged_side = self._side.width()
             QSettings().setValue("side", self._dragged_side)
+
+
+def _least_height(crowded: bool) -> int:
+    """Of the picture in the side column. Only its heading and axes grow with the type."""
+    look = theme.current()
+    return _SQUEEZED_PICTURE + look.px(110) - 110 if crowded else look.px(_PICTURE)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import get_args
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -51,7 +51,6 @@ class ToolBar(QWidget):
     def set_compact(self, compact: bool) -> None:
         """Icons alone, to share a row with the play buttons."""
         self._compact = compact
-        self._history.setHidden(compact)
         self._count.setHidden(compact)
         self._bar.setContentsMargins(*((0, 0, 10, 2) if compact else (10, 6, 10, 0)))
         policy = QSizePolicy.Policy
@@ -59,7 +58,8 @@ class ToolBar(QWidget):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+        # Later, because showing a child can itself be what resizes this.
+        QTimer.singleShot(0, self, self._refresh)
 
     def _move_probe(self, axis: int, value: float) -> None:
         pointer, data = self._state.pointer, self._state.document.dataset
@@ -80,6 +80,8 @@ class ToolBar(QWidget):
                 None if pointer.probe is None else pointer.probe[axis % data.dimensions]
             )
             field.setFixedWidth(look.px(62))
+        tight = self.width() < look.px(520) and (selected > 0 or probing)
+        self._history.setHidden(self._compact or tight)
         roomy = not self._compact and self.width() > look.px(700 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -40,6 +41,10 @@ class Transport(QWidget):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # Later, because showing a child can itself be what resizes this.
+        QTimer.singleShot(0, self, self._make_room)
+
+    def _make_room(self) -> None:
         """The timeline comes first. The status line has the step too."""
         self.step.setVisible(self.width() > theme.current().px(440))
         self.speed.setVisible(self.width() > theme.current().px(300))
