@@ -1,7 +1,7 @@
 """Where each part of the window goes: one large picture, and one column beside it."""
 
 import math
-from collections.abc import Set
+from collections.abc import Container, Set
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Widths of the side column, and heights of what stands in it. "Room" is presenter mode.
 _SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 281, 312, 250
 _PICTURE, _SQUEEZED_PICTURE = 195, 150
-_STATUS_IN_A_COLUMN, _FEW_SETTINGS, _LEAST_VIEW = 69, 130, 360
+_FEW_SETTINGS, _LEAST_VIEW = 130, 340
 _ANY = 16_777_215
 
 
@@ -119,7 +119,7 @@ class Arrangement(QWidget):
         # For a room, the canvas has the full height, and the figures stand under the cost curve.
         narrow = presenting and not alone
         w.status.set_narrow(narrow)
-        w.advice.set_narrow(narrow)
+        w.advice.set_narrow(narrow and not viewing)  # a view cannot spare the room
         w.equation.set_shape(narrow, self._brief_equation)
         # Folded rather than hidden, so that its keys still work.
         folded = presenting and self.main == "canvas"
@@ -143,7 +143,7 @@ class Arrangement(QWidget):
         boxes = {
             self._whole: {self._across: 1} | dict(foot),
             self._left: left,
-            self._centre: self._centre_column(band, narrow, bool(strip)),
+            self._centre: self._centre_column(band, bool(strip), side),
             self._strip: dict(strip),
             self._side: side,
         }
@@ -170,16 +170,15 @@ class Arrangement(QWidget):
     ) -> tuple[dict[QWidget, int], dict[QWidget, int]]:
         """What stands to the left of the large picture, which is seldom anything, and right."""
         w = self._window
-        upper = self._parts(cost=1) + self._parts(status=0, equation=0, advice=0) * narrow
+        upper = self._parts(cost=1) + self._parts(status=0, equation=0) * narrow
+        upper += self._parts(advice=0) * (narrow and not viewing)
         browsing = self.shows("details") and not viewing and w.details.browsing
         lower = self._parts(details=(3 if self.main == "canvas" else 2) * viewing)
         if upper and lower:
             upper.append((self._rules[1], 0))
         left: list[tuple[QWidget, int]] = []
         if not (w.settings.empty or browsing):
-            measure_afresh(w.settings)
-            few = w.settings.height_at(_SIDE) < theme.current().px(_FEW_SETTINGS)
-            if w.tutor.active and (few or not lower):
+            if w.tutor.active and (self._few_settings() or not lower):
                 upper.insert(0, (w.settings, 0))
             elif not viewing:
                 lower.append((w.settings, 0))
@@ -187,16 +186,22 @@ class Arrangement(QWidget):
                 left.append((w.settings, 1))
         return dict(left), dict(upper + lower)
 
-    def _centre_column(self, band: bool, narrow: bool, strip: bool) -> dict[QWidget, int]:
+    def _few_settings(self) -> bool:
+        measure_afresh(self._window.settings)
+        return self._window.settings.height_at(_SIDE) < theme.current().px(_FEW_SETTINGS)
+
+    def _centre_column(
+        self, band: bool, strip: bool, side: Container[QWidget]
+    ) -> dict[QWidget, int]:
         w = self._window
         parts: list[tuple[QWidget, int]] = [(w.recovery_banner, 0), (w.banner, 0)]
         parts += [(w.tutor, 0), (self._rules[0], 0)] * band
         parts += self._parts(tools=0) * (not strip)
         parts += [(getattr(w, self.main), 1)]
-        parts += self._parts(equation=0) * (not narrow)
+        parts += self._parts(equation=0)
         parts += [(self._strip, 0)] if strip else self._parts(transport=0)
-        parts += self._parts(advice=0) * (not narrow)
-        return dict(parts)
+        parts += self._parts(advice=0)
+        return {part: stretch for part, stretch in parts if part not in side}
 
     def _place(self, boxes: dict[QWidget, dict[QWidget, int]]) -> None:
         w = self._window
@@ -220,6 +225,8 @@ class Arrangement(QWidget):
         if w.appearance.presenting:
             wide = viewing or (self.shows("details") and w.details.browsing)
             scaled = theme.current().px(_ROOM_VIEW_SIDE) if wide else _ROOM_SIDE
+            if not (wide or self.shows("transport") or self.shows("tools")) and self.shows("cost"):
+                scaled += 40  # which the canvas makes up for in height
             return round(growth * scaled)
         if not self.shows("details"):
             return round(growth * _LESSON_SIDE)
@@ -228,11 +235,12 @@ class Arrangement(QWidget):
     def _fit_card(self, beneath: dict[QWidget, int], least: int, viewing: bool) -> int | None:
         """The narrowest column that holds the lesson's card and all that is beneath it, if any.
 
-        For a room, the card's type comes down one size before the canvas gives up any width.
+        For a room, the card's type comes down one size before any picture gives up room.
         """
         w, look = self._window, theme.current()
+        status_lines = 4 - viewing + bool(w.state.document.settings.held_out)
         heights: dict[QWidget, int] = {
-            w.status: look.px(_STATUS_IN_A_COLUMN),
+            w.status: look.px(9 + 15 * status_lines),
             w.settings: w.settings.height_at(least),
             w.equation: w.equation.height_at(least),
             **dict.fromkeys((w.cost, w.canvas), _least_height(crowded=True)),
@@ -243,7 +251,8 @@ class Arrangement(QWidget):
         if self.shows("status") and w.status not in beneath:
             taken += w.status.sizeHint().height()
         wider = range(least, min(least + 110, self.width() // 2 - 24), 10)
-        for small, widths in ((False, wider[:1]), (w.appearance.presenting, wider)):
+        at_full_size = () if w.cost in beneath else wider[:1]
+        for small, widths in ((False, at_full_size), (w.appearance.presenting, wider)):
             w.tutor.set_shape(wide=False, small=small)
             for width in widths:
                 if w.tutor.height_at(width) + taken < self.height():

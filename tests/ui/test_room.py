@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from explorer.document.dataset import Dataset
+from explorer.ui.layout import Scrolling
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.views import VIEW_GROUPS, VIEWS
@@ -55,7 +56,8 @@ def assert_tidy(user):
         for widget in inside:
             box, around = place(widget), place(part)
             assert around.left() <= box.left() <= box.right() <= around.right(), widget
-            assert name == "settings" or around.contains(box), (name, widget.accessibleName())
+            scrolls = any(area.isAncestorOf(widget) for area in window.findChildren(Scrolling))
+            assert scrolls or around.contains(box), (name, widget.accessibleName())
             if widget.inherits("QToolButton"):
                 assert widget.width() >= widget.iconSize().width(), widget.accessibleName()
         for one, other in combinations(inside, 2):
@@ -180,7 +182,7 @@ def test_a_picture_swaps_with_the_canvas_or_fills_the_window(user, picture, noun
     assert user.canvas.hasFocus()
 
 
-def test_keys_come_back_from_a_field_while_the_canvas_is_out_of_sight(user):
+def test_keys_and_notices_work_while_the_canvas_is_out_of_sight(user):
     user.load("overlapping")
     view = user.view("quality")
     user.keys("F8")
@@ -188,6 +190,8 @@ def test_keys_come_back_from_a_field_while_the_canvas_is_out_of_sight(user):
     field.setFocus()
     user.canvas.setFocus()
     assert not view.isAncestorOf(QApplication.focusWidget())
+    user.state.noticed.emit("News")
+    assert user.window.notices.toast.isVisible()
     user.press("Close the view")
     assert user.canvas.isVisible()
 

@@ -15,7 +15,6 @@ from explorer.ui.layout import (
     STRETCH,
     column,
     holding,
-    keeping_its_room,
     measure_afresh,
     refill,
     row,
@@ -51,7 +50,7 @@ def _restyle(widget: QWidget, role: str) -> None:
     widget.style().polish(widget)
 
 
-class _Reply(QLabel):
+class _Reserved(QLabel):
     """It has room for whatever it may come to say, so that nothing moves when it speaks."""
 
     def __init__(self) -> None:
@@ -59,6 +58,9 @@ class _Reply(QLabel):
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setMinimumWidth(1)
         self.may_say: list[str] = []
+
+    def hasHeightForWidth(self) -> bool:
+        return True
 
     def heightForWidth(self, width: int) -> int:
         return max(wrapped_height(self, text, width) for text in (self.text(), *self.may_say))
@@ -85,14 +87,15 @@ class Card(QWidget):
         self.setAccessibleName("Lesson")
         self.title, self.progress = _paragraph("heading"), label(role="note")
         self.text, self.ask = _paragraph(), _paragraph("heading")
-        self.verdict, self.reply = label(), _Reply()
-        self.strayed, self.offer = _paragraph("note", _STRAYED), _paragraph("note")
+        self.verdict, self.reply = _Reserved(), _Reserved()
+        self.verdict.may_say = ["✓"]
+        self.strayed, self.offer = _paragraph("note", _STRAYED), with_role(_Reserved(), "note")
         self.answers: list[AnswerButton] = []
         self._choices = QWidget()
         self._list = QBoxLayout(QBoxLayout.Direction.TopToBottom, self._choices)
         self._list.setContentsMargins(0, 0, 0, 0)
         self._list.setSpacing(4)
-        self._outcome = keeping_its_room(column(self.verdict, self.reply, spacing=0))
+        self._outcome = column(self.verdict, self.reply, spacing=0)
         self._when_done = ("", "")
 
         self.leave = icon_button(
@@ -167,23 +170,23 @@ class Card(QWidget):
         self.ask.setText(_typeset(step.ask))
         self.ask.setVisible(bool(step.ask))
         self._show_answers(step.answers)
-        self.reply.clear()
+        self._show_outcome("", "", "")
         self.reply.may_say = [
             _typeset(each) for each in (step.done, *(a.reply for a in step.answers))
         ]
-        for part in (self._outcome, self.strayed):
-            part.hide()
+        self._outcome.setVisible(any(self.reply.may_say))
+        self.strayed.hide()
         self.back.setEnabled(index > 0)
 
         self._when_done = "Next", "Go to the next step"
         self.offer.clear()
         if last and lesson.following:
             self._when_done = "Next lesson", "Start the next lesson"
-            self.offer.setText(f"That was the last step. Next: {_title_of(lesson)}")
+            self.offer.may_say = [f"That was the last step. Next: {_title_of(lesson)}"]
         elif last:
             self._when_done = "Finish", "End the lesson, and go back to your own work"
-            self.offer.setText("That was the last step. Finish takes you back to your own work.")
-        keeping_its_room(self.offer, last)
+            self.offer.may_say = ["That was the last step. Finish takes you back to your own work."]
+        self.offer.setVisible(last)
         self._name_onward("Skip", f"{self._when_done[1]}, without doing this step", "")
 
     def show_reply(self, index: int, answer: Answer) -> None:
@@ -196,7 +199,7 @@ class Card(QWidget):
 
     def show_done(self, words: str, verdict: str = "Done") -> None:
         self._show_outcome(f"✓ {verdict}", "good", words)
-        self.offer.setVisible(bool(self.offer.text()))
+        self.offer.setText("".join(self.offer.may_say))
         self._name_onward(*self._when_done, "primary")
 
     def show_strayed(self, strayed: bool) -> None:
@@ -218,10 +221,9 @@ class Card(QWidget):
         self.answered.emit(index)
 
     def _show_outcome(self, verdict: str, role: str, words: str) -> None:
-        self.verdict.setText(verdict)
+        self.verdict.setText(verdict if words else "")
         _restyle(self.verdict, role)
         self.reply.setText(_typeset(words))
-        self._outcome.setVisible(bool(words))
 
     def _name_onward(self, text: str, tip: str, role: str) -> None:
         self.onward.setText(text)

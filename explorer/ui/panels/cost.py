@@ -24,4 +24,6 @@ class CostPanel(QWidget):
             enlarging_buttons("cost", actions),
         )
         heading = row(*parts, margins=(14, 6, 8, 0), spacing=2)
-        holding(with_role(self, "paper"), column(heading, self.curve, spacing=0))
+        holding(
+            with_role(self, "paper"), column(heading, self.curve, margins=(0, 0, 0, 3), spacing=0)
+        )

@@ -51,12 +51,15 @@ class Notices(QObject):
 
     def _announce(self, text: str) -> None:
         self.toast.setText(text)
+        self.toast.setParent(self._canvas.window() if self._canvas.isHidden() else self._canvas)
         self._place_toast()
         self.toast.show()
         self._timer.start()
 
     def _place_toast(self) -> None:
         field, text = self._canvas.field.geometry().toRect(), self.toast.text()
+        if self.toast.parent() is not self._canvas:  # another picture fills the window
+            field = self._canvas.window().rect().adjusted(0, 80, 0, 0)
         width = min(self.toast.fontMetrics().horizontalAdvance(text) + 40, field.width() - 24)
         self.toast.setGeometry(
             field.center().x() - width // 2,
