@@ -16,7 +16,7 @@ from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.panels.classes import add_class
 from explorer.ui.panels.training import another_guess
-from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
+from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
 from explorer.ui.plots.switches import SWITCHES, Switch
 from explorer.ui.pointer import Tool
 from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS
@@ -85,6 +85,14 @@ def _switch(switch: Switch) -> Command:
         switch.title,
         lambda w: w.state.set_option(switch.option, not switch.is_on(w.state)),
         checked=lambda w: switch.is_on(w.state),
+    )
+
+
+def _logarithmic(axis: str, text: str) -> Command:
+    return Command(
+        text,
+        lambda w: w.state.set_option(axis, not is_logarithmic(w.state, axis)),
+        checked=lambda w: is_logarithmic(w.state, axis),
     )
 
 
@@ -254,8 +262,8 @@ COMMANDS: dict[str, Command] = {
         enabled=lambda w: w.arrangement.main != "canvas",
     ),
     **{switch.option: _switch(switch) for switch in SWITCHES},
-    "log_cost": _switch(Switch(LOG_COST, "Logarithmic cost axis", False)),
-    "log_steps": _switch(Switch(LOG_STEPS, "Logarithmic step axis", False)),
+    "log_cost": _logarithmic(LOG_COST, "Logarithmic cost axis"),
+    "log_steps": _logarithmic(LOG_STEPS, "Logarithmic step axis"),
     "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
     "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
     "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),

@@ -102,6 +102,7 @@ def test_the_field_has_its_share_in_every_lesson(user, keys, plain, with_a_view)
     user.keys(*keys)
     me = Learner(user)
     for _ in each_step(me):
+        me.look()
         least = with_a_view if user.window.details.isVisible() else plain
         assert share(user) >= least, (me.guide.lesson.title, me.guide.index)
 
