@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Widths of the side column, and heights of what stands in it. "Room" is presenter mode.
 _SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 281, 312, 250
 _PICTURE, _SQUEEZED_PICTURE = 195, 150
-_FEW_SETTINGS, _LEAST_VIEW = 130, 340
+_FEW_SETTINGS, _LEAST_VIEW = 130, 365
 _ANY = 16_777_215
 
 

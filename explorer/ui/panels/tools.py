@@ -39,9 +39,9 @@ class ToolBar(QWidget):
             field.refused.connect(state.noticed)
         self._history = row(*(action_button(actions[name]) for name in ("undo", "redo")), spacing=2)
         parts = menu_button("show", "Show", "Choose what the canvas shows", show)
-        others = self._history, action_button(actions["fit"]), parts
+        self._looking = row(action_button(actions["fit"]), parts, spacing=2)
         context = row(self._selection, *self._probe_parts, margins=(0, 0, 8, 0))
-        self._bar = row(*self._tools, STRETCH, context, *others, spacing=2)
+        self._bar = row(*self._tools, STRETCH, context, self._history, self._looking, spacing=2)
         holding(self, self._bar)
         pointer = state.pointer
         for signal in (pointer.tool_changed, pointer.moved, state.document_changed):
@@ -80,8 +80,10 @@ class ToolBar(QWidget):
                 None if pointer.probe is None else pointer.probe[axis % data.dimensions]
             )
             field.setFixedWidth(look.px(62))
-        tight = self.width() < look.px(520) and (selected > 0 or probing)
-        self._history.setHidden(self._compact or tight)
+        # What a selection or a probe brings comes before what the menus also have.
+        crowded = not self._compact and (selected > 0 or probing)
+        self._history.setHidden(self._compact or (crowded and self.width() < look.px(520)))
+        self._looking.setHidden(crowded and self.width() < look.px(430))
         roomy = not self._compact and self.width() > look.px(700 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:
