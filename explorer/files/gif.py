@@ -14,7 +14,7 @@ Pixels = NDArray[np.uint32]
 """(height, width) of 0xRRGGBB, with anything in the top byte."""
 
 FRAME_MS, _FIRST_MS, _LAST_MS = 40, 500, 2000
-_UNKNOWN = 255
+_UNKNOWN = _CLEAR = 255
 
 
 class Gif:
@@ -33,6 +33,7 @@ class Gif:
         self._palette = np.concatenate([commonest, np.reshape(palette or [], (-1, 3))])
         # Pillow's own matching is coarse enough to turn white grey, so each colour is matched here.
         self._indices = np.full(1 << 24, _UNKNOWN, dtype=np.uint8)
+        self._last: NDArray[np.uint8] | int = _CLEAR
         self._frames: list[Image.Image] = []
 
     def add(self, pixels: Pixels) -> None:
@@ -41,8 +42,11 @@ class Gif:
         palette = self._palette.astype(np.float32)
         distances = (palette**2).sum(axis=1) - 2 * _channels(new).astype(np.float32) @ palette.T
         self._indices[new] = distances.argmin(axis=1)
-        frame = Image.fromarray(self._indices[colours])
-        frame.putpalette(self._palette.astype(np.uint8).tobytes())
+        indices = self._indices[colours]
+        # A pixel that has not changed is left transparent, which compresses far better.
+        frame = Image.fromarray(np.where(indices == self._last, np.uint8(_CLEAR), indices))
+        self._last = indices
+        frame.putpalette(self._palette.astype(np.uint8).tobytes().ljust(768, b"\0"))
         self._frames.append(frame)
 
     def content(self, pause: Callable[[], None]) -> bytes:
@@ -55,7 +59,15 @@ class Gif:
         output, times = Output(), [FRAME_MS] * len(self._frames)
         times[0], times[-1] = _FIRST_MS, _LAST_MS
         first.save(
-            output, "GIF", save_all=True, append_images=rest, duration=times, loop=0, optimize=False
+            output,
+            "GIF",
+            save_all=True,
+            append_images=rest,
+            duration=times,
+            loop=0,
+            optimize=False,
+            transparency=_CLEAR,
+            disposal=1,
         )
         return output.getvalue()
 

@@ -13,7 +13,7 @@ from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.sketch import Same, Sketch
-from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up
+from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up, tick_label
 from explorer.ui.plots.viewport import Viewport
 from explorer.ui.state import State
 from explorer.ui.theme import mixed
@@ -79,7 +79,7 @@ class CostCurve(Plot):
             entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
             entries.append(Entry("before each edit", _grey()))
-        self.set_legend(entries, max(1, (len(entries) + 1) // 2))
+        self.set_legend(entries, min(self.legend.rows_for(entries), 3) * bool(entries))
 
     def draw(self, sketch: Sketch) -> None:
         self.draw_grid(sketch)
@@ -199,6 +199,10 @@ def _step_ticks(low: float, high: float, most: float) -> Ticks:
 
 def log_step_ticks(low: float, high: float, most: float) -> Ticks:
     """For an axis of log₁₀(1 + step), on which step 0 has a place."""
-    powers = log_ticks(0.5, max(high, 2), most * high / (high - low))
-    marks = [(math.log10(1 + 10**p), text) for p, text in zip(*powers[:2], strict=True) if p < high]
-    return Ticks((0.0, *(at for at, _ in marks)), ("0", *(text for _, text in marks)))
+    marks, gap = {0: 0.0}, 0.55 * (high - low) / most
+    powers = [10**power for power in range(math.ceil(high))]
+    for step in powers + [5 * each for each in powers] + [2 * each for each in powers]:
+        at = math.log10(1 + step)
+        if at < high and all(abs(at - other) > gap for other in marks.values()):
+            marks[step] = at
+    return Ticks(tuple(marks.values()), tuple(map(tick_label, marks)))

@@ -40,6 +40,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     """
 
     left_width = 56
+    wide_legend = True
     navigable = False
 
     def __init__(self, state: State, name: str) -> None:
@@ -72,7 +73,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         grid = pg.GraphicsLayout()
         grid.setContentsMargins(4, 2, _MARGIN, 2)
         grid.setSpacing(0)
-        grid.addItem(self.legend, 0, 1)
+        grid.addItem(self.legend, 0, int(not self.wide_legend), colspan=1 + self.wide_legend)
         grid.addItem(self.axes[1], 1, 0)
         grid.addItem(self.field, 1, 1)
         grid.addItem(self.axes[0], 2, 1)
@@ -140,7 +141,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """An exported picture gets as many rows as its whole key needs."""
         if self._export:
             rows = self.legend.rows_for(entries)
-        height = theme.current().px(18) * rows + 3
+        height = theme.current().px(18) * rows + (3 if rows else 8)
         if height != self.legend.maximumHeight():
             self.legend.setFixedHeight(height)
         if entries != self.legend.entries:

@@ -33,7 +33,7 @@ _PROBABILITIES = (-0.12, 1.12)
 class Scene(Plot):
     """`shading` is the one on show, with its boundary."""
 
-    left_width = 56
+    wide_legend = False
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Canvas")

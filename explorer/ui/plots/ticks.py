@@ -26,7 +26,9 @@ def linear_ticks(low: float, high: float, most: float, whole: bool = False) -> T
         offset = round((low + high) / 2 / unit) * unit
     counts = range(math.ceil((low - offset) / step), math.floor((high - offset) / step) + 1)
     return Ticks(
-        tuple(offset + k * step for k in counts), tuple(_label(k * step) for k in counts), offset
+        tuple(offset + k * step for k in counts),
+        tuple(tick_label(k * step) for k in counts),
+        offset,
     )
 
 
@@ -36,7 +38,7 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
         plain = linear_ticks(10**low, 10**high, most)
         return plain._replace(values=tuple(math.log10(value) for value in plain.values))
     powers = linear_ticks(low, high, most, whole=True).values
-    labels = (_label(10**p) if abs(p) < 4 else f"10{superscript(round(p))}" for p in powers)
+    labels = (tick_label(10**p) if abs(p) < 4 else f"10{superscript(round(p))}" for p in powers)
     return Ticks(powers, tuple(labels))
 
 
@@ -46,7 +48,7 @@ def round_up(value: float) -> float:
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value * (1 - 1e-9))
 
 
-def _label(value: float) -> str:
+def tick_label(value: float) -> str:
     if 1e4 <= abs(value) < 1e6 and value % 1000 == 0:
         return number(value / 1000) + "k"
     return number(value, 6)
