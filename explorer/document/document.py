@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats
+from explorer.model.optimisers import OPTIMISERS
 from explorer.model.problem import Problem, Sample, Start, outputs_of
 from explorer.model.settings import Settings, default_mode
 
-MAX_RIVALS = 6
+MAX_RIVALS = max(6, len(OPTIMISERS) - 1)  # a race has every other optimiser as a rival
 
 
 @dataclass(frozen=True, eq=False)

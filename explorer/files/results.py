@@ -123,25 +123,18 @@ def _steps(run: Run, last: int, replay: bool, progress: Progress) -> Iterator[St
         theta = run.history.thetas[index]
         yield step, curve.costs[index], curve.held_out[index], theta
         if replay and step < last and kept[index + 1] > step + 1:
-            yield from _between(run, theta, step, kept[index + 1], last, progress)
+            yield from _between(run, step, kept[index + 1], last, progress)
 
 
-def _between(
-    run: Run, kept: Floats, step: int, end: int, last: int, progress: Progress
-) -> list[Step]:
-    """The steps after `step`, where θ was `kept`, and before `end`."""
+def _between(run: Run, step: int, end: int, last: int, progress: Progress) -> list[Step]:
+    """The steps after `step` and before `end`."""
     test = run.problem.test
     found: list[Step] = []
-
-    def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
-        here = step + len(found)
-        progress(here / (last + 1))
-        found.append((here, cost, test(theta)[0] if test else math.nan, theta))
-        return here + 1 == end
-
     with np.errstate(all="ignore"):
-        run.optimiser.minimise(run.problem.objective, kept, visit, run.alpha)
-    return found[1:]
+        for here, (theta, cost) in zip(range(step + 1, end), run.after(step), strict=False):
+            progress(here / (last + 1))
+            found.append((here, cost, test(theta)[0] if test else math.nan, theta))
+    return found
 
 
 def _term_columns(dataset: Dataset, terms: Sequence[Term]) -> dict[str, list[str]]:

@@ -1,1 +1,4 @@
-"""The mathematics: features, costs, optimisers and runs. NumPy and SciPy only."""
+"""The mathematics, in NumPy and SciPy only.
+
+The textbook's chapter is in `losses`, `penalties`, `objective` and `optimisers`, in that order.
+"""

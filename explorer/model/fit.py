@@ -48,7 +48,7 @@ class Result:
     def positive(self) -> Any:
         """The positive class in binary mode, else None."""
         hypothesis = self.hypothesis
-        return self._names[hypothesis.outputs[1]] if hypothesis.mode == "binary" else None
+        return self._names[hypothesis.outputs[1]] if hypothesis.classifier.two_sided else None
 
     @property
     def outputs(self) -> list[Any]:

@@ -6,13 +6,12 @@ the polynomials nor on the length of a point's features. So the question is put 
 coordinates that suit the contested points, those that are not far ahead of every rival class.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
 from explorer.model.features import exponents, monomials
 from explorer.model.objective import Objective
+from explorer.model.pausing import pause
 from explorer.model.terms import Term, can_centre
 
 SMALL_CHANGE = 0.4
@@ -80,11 +79,7 @@ def step_is_free(
 
 
 def has_free_direction(
-    objective: Objective,
-    points: Floats,
-    terms: tuple[Term, ...],
-    theta: Floats,
-    pause: Callable[[], None],
+    objective: Objective, points: Floats, terms: tuple[Term, ...], theta: Floats
 ) -> bool:
     """For softmax or one binary model, given where Newton's method got to."""
     if theta.size > _MOST_WEIGHTS:
@@ -93,7 +88,7 @@ def has_free_direction(
     # The contested margins come first, in an order that has nothing to do with the data's.
     margins = _rival_margins(objective, theta)
     urgency = np.maximum(margins.ravel(), 3.0) + np.arange(margins.size) * 0.618034 % 1
-    return _search(objective, points, balanced, _least(urgency, 3 * theta.size), pause)
+    return _search(objective, points, balanced, _least(urgency, 3 * theta.size))
 
 
 def _rival_margins(objective: Objective, theta: Floats) -> Floats:
@@ -104,13 +99,7 @@ def _rival_margins(objective: Objective, theta: Floats) -> Floats:
     return margins
 
 
-def _search(
-    objective: Objective,
-    points: Floats,
-    balanced: Balanced,
-    active: Integers,
-    pause: Callable[[], None],
-) -> bool:
+def _search(objective: Objective, points: Floats, balanced: Balanced, active: Integers) -> bool:
     """Project the direction that most raises the margins' sum onto those that lower none.
 
     Something is left of it exactly when a free direction exists. The projection is what remains
@@ -149,10 +138,8 @@ def _search(
         margins = np.empty((rows, m))
         for part in parts:
             pause()
-            block = Objective(
-                objective.loss, balanced(points[part]), targets[:, part], 0, np.ones(n)
-            )
-            margins[:, part] = block.margins(direction)
+            z = direction @ balanced(points[part])
+            margins[:, part] = objective.loss.margins(z, targets[:, part])
         if margins.min() > -1e-6:
             return bool(margins.max() > 1e-4)
         active = active[multipliers > 0]

@@ -1,7 +1,6 @@
-"""A run's recording, in bounded memory. One thread may write it while others read."""
+"""The kept steps of a recording, in bounded memory. One thread may write it while others read."""
 
 import math
-import struct
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -23,25 +22,22 @@ class Curve(NamedTuple):
     held_out: Floats
 
 
-# Packing a row into the table is several times as fast as assigning it.
-_ROW = struct.Struct(f"{len(Curve._fields)}d")
-
-
 class History:
     def __init__(self, thinned: bool) -> None:
         self._thinned = thinned
         self._table = np.empty((64, len(Curve._fields)))
-        self._memory = self._table.data
         self._low, self._high = math.inf, -math.inf
         self.thetas: list[Floats] = []
         self.steps: list[int] = []
 
-    def due(self, step: int, cost: float) -> bool:
-        """Note a step's cost, and say whether the step is one to keep."""
+    def note(self, cost: float) -> None:
+        """Take in the cost of a step, whether that is kept or not."""
         if cost < self._low:
             self._low = cost
         if cost > self._high:
             self._high = cost
+
+    def keeps(self, step: int) -> bool:
         spare_bits = step.bit_length() - _KEPT_BITS
         return not self._thinned or spare_bits <= 0 or not step & ((1 << spare_bits) - 1)
 
@@ -49,9 +45,7 @@ class History:
         count = len(self.steps)
         if count == len(self._table):
             self._table = np.concatenate([self._table, self._table])
-            self._memory = self._table.data
-        row = step, cost, self._low, self._high, held_out_cost
-        _ROW.pack_into(self._memory, count * _ROW.size, *row)
+        self._table[count] = step, cost, self._low, self._high, held_out_cost
         self._low, self._high = math.inf, -math.inf
         self.thetas.append(theta)
         self.steps.append(step)  # last, because readers take its length as what is ready

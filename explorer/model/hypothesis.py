@@ -4,15 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from explorer.model.arrays import Floats, Integers
 from explorer.model.features import FeatureMap
-from explorer.model.losses import sigmoid, softmax
-from explorer.model.settings import Mode
-
-REST = -1
-"""Stands for "every other class", the negative side of a binary model of several classes."""
+from explorer.model.modes import CLASSIFIERS, Classifier, Mode
+from explorer.model.modes import REST as REST
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +23,10 @@ class Hypothesis:
     outputs: tuple[int, ...]
     threshold: float = 0.5
 
+    @property
+    def classifier(self) -> Classifier:
+        return CLASSIFIERS[self.mode]
+
     @cached_property
     def weights(self) -> Floats:
         """θ in the data's own units."""
@@ -36,7 +35,7 @@ class Hypothesis:
     @property
     def row_classes(self) -> tuple[int, ...]:
         """The class that each row of θ speaks for."""
-        return self.outputs[1:] if self.mode == "binary" else self.outputs
+        return tuple(self.outputs[k] for k in self.classifier.rows(len(self.outputs)))
 
     @property
     def cut(self) -> float:
@@ -48,30 +47,9 @@ class Hypothesis:
         return self.theta @ self.features.matrix(points)
 
     def probabilities(self, scores: Floats) -> Floats:
-        """(outputs, …), summing to 1. One-vs-rest's h are divided by their sum."""
-        if self.mode == "binary":
-            return sigmoid(np.concatenate([-scores, scores]))
-        if self.mode == "ovr":
-            # Below z = −40, h is eᶻ to the last digit, so lifting such scores keeps their ratios.
-            best = scores.max(axis=0)
-            if (best < -40).any():
-                scores = np.where(best < -40, scores - best - 40, scores)
-            h: Floats = -scores
-            with np.errstate(over="ignore"):
-                np.exp(h, out=h)
-            h += 1
-            np.reciprocal(h, out=h)
-            h /= h.sum(axis=0)
-            return h
-        return softmax(scores)
+        """(outputs, …), summing to 1."""
+        return self.classifier.probabilities(scores)
 
     def decide(self, scores: Floats) -> Integers:
         """The index in `outputs` of the predicted class."""
-        if self.mode == "binary":
-            positive: Integers = (scores[0] >= self.cut).view(np.uint8)
-            return positive
-        best, winner = scores[0].copy(), np.zeros(scores.shape[1:], np.uint8)
-        for k in range(1, len(scores)):  # several times as fast as argmax down the first axis
-            np.maximum(winner, (scores[k] > best) * np.uint8(k), out=winner)
-            np.maximum(best, scores[k], out=best)
-        return winner
+        return self.classifier.decide(scores, self.cut)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.modes import CLASSIFIERS
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
 from explorer.model.settings import Mode, Settings, StartName
 from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
 
-MODE_TITLES: dict[Mode, str] = {"binary": "Binary", "ovr": "One-vs-rest", "softmax": "Softmax"}
+MODE_TITLES: dict[Mode, str] = {mode: each.title for mode, each in CLASSIFIERS.items()}
 START_TITLES: dict[StartName, str] = {"guess": "a poor guess", "zero": "θ = 0"}
 
 _ENDINGS: dict[Outcome, str] = {
@@ -109,11 +110,7 @@ def equation_parts(
     `most` limits how many rows, and how many summands of each, are written out.
     """
     (rows, count), terms = most, hypothesis.features.terms
-    opening, closing = {
-        "binary": ("h = P({}) = g(", ")"),
-        "ovr": ("h({}) = g(", ")"),
-        "softmax": ("z({}) = ", ""),
-    }[hypothesis.mode]
+    opening, closing = hypothesis.classifier.equation
     return [
         (opening.format(names[label]), summands(row[:count], terms[:count], digits), closing)
         for label, row in zip(hypothesis.row_classes[:rows], hypothesis.weights, strict=False)

@@ -1,134 +1,139 @@
-"""The one thing that every optimiser sees: a function from θ to J and ∇J."""
+"""The one thing that every optimiser sees: J, ∇J and ∇²J as functions of θ."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Mask
-from explorer.model.features import FeatureMap
-from explorer.model.losses import Loss, class_pairs
-from explorer.model.speed.blocks import Block, split_into_blocks
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.losses import Loss
+from explorer.model.penalties.penalty import Penalty
 
 
+@dataclass(slots=True)
+class State:
+    """Where an optimiser stands: θ, with J, ∇J and h there, and whatever it remembers."""
+
+    theta: Floats
+    cost: float
+    gradient: Floats
+    h: Floats
+    memory: Any = None
+
+
+@dataclass(eq=False)
 class Objective:
-    """J(θ) = (1/m) Σᵢ costᵢ + (λ/2m) Σⱼ θⱼ², where the second sum skips the intercepts.
+    """J(θ) = (1/m) Σᵢ costᵢ + penalties. Points are columns: X is (n, m), and θ is (rows, n).
 
-    features     X, (n, m); its first row is the intercept's
-    targets      y, (rows, m)
-    θ            (rows, n)
-    weights      empty, but in a coarse summary: what each block's points count for, not 1/m
-    feature_map  what made X, if that is known; Newton's method is faster with it
+    features    X; its first row is the intercept's
+    targets     y, (rows, m)
+    weights     (m,): a point of weight w counts as w equal points. None weighs each as 1
+    magnitudes  (n,), each feature's rough size, or one number for them all
 
-    Nothing in it changes once it is made, so several threads may call it at once.
+    Nothing in it changes once it is made, so several threads may use it at once.
     """
 
-    def __init__(
-        self,
-        loss: Loss,
-        features: Floats,
-        targets: Mask,
-        l2: float,
-        magnitudes: Floats,
-        feature_map: FeatureMap | None = None,
-    ) -> None:
-        self.loss = loss
-        self.features = features
-        self.targets = targets
-        self.l2 = l2
-        self.magnitudes = magnitudes
-        self.feature_map = feature_map
-        n, m = features.shape
-        self.m: int = m
-        self.shape = (len(targets), n)
-        self.penalty = np.zeros(n)
-        self.penalty[1:] = l2 / m
-        # NumPy is quickest with arrays of one shape, and with no Python number to convert.
-        self._zero, self._m = np.zeros(self.shape), np.array(float(m))
-        self._penalties = self.penalty[None]
-        self.weights: list[Floats] = []
-        self.blocks = split_into_blocks(loss, features, targets)
-        # `dot` is quicker to call, but would copy a block that is only part of X.
-        self._product = np.ndarray.dot if len(self.blocks) == 1 else np.matmul
+    loss: Loss
+    features: Floats
+    targets: Mask
+    penalties: Sequence[Penalty] = ()
+    weights: Floats | None = None
+    magnitudes: Any = 1.0
 
-    def __call__(self, theta: Floats, scores: list[Floats] | None = None) -> tuple[float, Floats]:
-        """J and ∇J = (1/m) (h − y) Xᵀ + (λ/m) θ.
+    def __post_init__(self) -> None:
+        self.m: int = self.features.shape[1]
+        self.shape = (len(self.targets), len(self.features))
+        self.total_weight = float(self.m if self.weights is None else self.weights.sum())
 
-        A caller who needs ∇²J next lends room for each block's `scores`, and finds its
-        probabilities there afterwards.
+    def at(self, theta: Floats, memory: Any = None) -> State:
+        z = theta @ self.features
+        h = self.loss.probabilities(z)
+        return self.penalised(State(theta, self.cost(z), self.gradient(h), h, memory))
+
+    def cost(self, z: Floats) -> float:
+        """(1/m) Σᵢ costᵢ"""
+        return float(self.weighted(self.loss.costs(z, self.targets)).sum()) / self.total_weight
+
+    def gradient(self, h: Floats) -> Floats:
+        """(1/m) (h − y) Xᵀ, where the loss's slope is h − y."""
+        slopes = self.loss.slopes(h, self.targets)
+        return self.weighted(slopes) @ self.features.T / self.total_weight
+
+    def hessian(self, h: Floats) -> Floats:
+        """∇²J = (1/m) X diag(h (1 − h)) Xᵀ + (λ/m) I, where the loss's curvature is h (1 − h).
+
+        It comes as independent blocks: (rows, n, n), or (1, rows · n, rows · n) if they compete.
         """
-        cost, gradient = 0.0, self._zero
-        for i, (features, _, code) in enumerate(self.blocks):
-            z = self._product(theta, features, scores[i] if scores else None)
-            total, errors = self.loss.measure(z, code)  # Σ cost, and h − y
-            cost, gradient = cost + total, gradient + self._product(errors, features.T)
-        cost, gradient = cost / self.m, gradient / self._m
-        if self.l2:
-            shrink = self._penalties * theta
-            cost, gradient = cost + 0.5 * float(np.vdot(shrink, theta)), gradient + shrink
-        return cost, gradient
+        hessian = self.loss.hessian(self.grams(h, self.loss.curvatures))
+        if self.penalties:
+            np.einsum("bii->bi", hessian)[:] += self.ridge.reshape(len(hessian), -1)  # diagonals
+        return hessian
 
-    def hessian(self, theta: Floats) -> Floats:
-        """∇²J = (1/m) X diag(h (1 − h)) Xᵀ + (λ/m) I, with no penalty on the intercept.
+    def grams(self, h: Floats, curvatures: Callable[[Floats], Floats]) -> Floats:
+        """(1/m) X diag(c) Xᵀ for each row c of the curvatures at h."""
+        x = self.features
+        return np.array([(x * c) @ x.T for c in self.weighted(curvatures(h))]) / self.total_weight
 
-        It comes as independent blocks: (rows, n, n), or (1, rows · n, rows · n) for softmax.
-        """
-        rows, n = self.shape
-        grams: Floats = np.zeros(())
-        for features, _, _ in self.blocks:
-            curvatures = self.loss.curvatures(theta @ features) / self.m
-            grams = grams + weighted_grams(features, curvatures)
-        if not self.loss.coupled:
-            return grams + np.diag(self.penalty)
-        blocks = np.zeros((rows, rows, n, n))
-        first, second = class_pairs(rows)
-        blocks[first, second] = blocks[second, first] = -grams
-        blocks[range(rows), range(rows)] = np.diag(self.penalty) - blocks.sum(axis=1)
-        return blocks.transpose(0, 2, 1, 3).reshape(1, rows * n, rows * n)
+    def weighted(self, values: Floats) -> Floats:
+        return values if self.weights is None else values * self.weights
 
-    def margins(self, theta: Floats, block: Block | None = None) -> Floats:
-        """By how much each point's true class leads, (rows, m), or in one block. Linear in θ.
+    def penalised(self, state: State) -> State:
+        for penalty in self.penalties:
+            cost, gradient = penalty(state.theta)
+            state.cost += cost
+            state.gradient += gradient
+        return state
 
-        In softmax the entry of a point's own class is 0.
-        """
-        if block is None:
-            return np.hstack([self.margins(theta, block) for block in self.blocks])
-        lead: Floats = -theta @ block.features
-        if self.loss.coupled:
-            lead -= lead.take(block.code)
-        else:
-            lead *= block.code
-        return lead
+    def __call__(self, theta: Floats) -> tuple[float, Floats]:
+        """J and ∇J."""
+        state = self.at(theta)
+        return state.cost, state.gradient
 
-    def independent_parts(self) -> list[tuple["Objective", slice]]:
-        """Each model that could be trained alone, with its rows of θ: one-vs-rest has several."""
-        if self.loss.coupled or self.shape[0] == 1:
-            return [(self, slice(None))]
-        return [
-            (
-                Objective(self.loss, self.features, y[None], self.l2, self.magnitudes),
-                slice(k, k + 1),
-            )
-            for k, y in enumerate(self.targets)
-        ]
+    def batch(self, points: Integers | slice) -> "Objective":
+        """The mean cost of those points alone, with the whole penalty."""
+        x, y = self.features[:, points], self.targets[:, points]
+        weights = None if self.weights is None else self.weights[points]
+        return Objective(self.loss, x, y, self.penalties, weights, self.magnitudes)
+
+    def blocks(self) -> Sequence["Objective"]:
+        """Batches that hold every point once, for work that goes through them all."""
+        return [self]
+
+    def margins(self, theta: Floats) -> Floats:
+        """By how much each point's true class leads, (rows, m). It is linear in θ."""
+        return self.loss.margins(theta @ self.features, self.targets)
+
+    @cached_property
+    def ridge(self) -> Floats:
+        """The penalties' curvature in each weight, (rows, n)."""
+        ridge = np.zeros(self.shape)
+        ridge[:, 1:] = sum(penalty.curvature() for penalty in self.penalties)
+        return ridge
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Roughly the root of J's curvature in each weight, (rows, n)."""
+        return np.hypot(self.magnitudes, np.sqrt(self.ridge))
+
+    @cached_property
+    def idle(self) -> Floats:
+        """The projection onto changes of θ that change no h, for one block of ∇²J."""
+        used = np.diag([x[0] != 0 or x.any() for x in self.features])  # not 0 at every point
+        # Where rows compete, adding one number to a whole column of θ changes nothing.
+        rows = self.shape[0]
+        felt = np.eye(rows) - 1 / rows if self.loss.coupled else np.eye(1)
+        size = len(felt) * len(used)
+        return np.eye(size) - (felt[:, None, :, None] * used[:, None]).reshape(size, size)
 
     @cached_property
     def gram(self) -> Floats:
-        """XᵀX/m in the textbook's layout, (n, n)."""
-        return self.features @ self.features.T / self.m
+        """XXᵀ/m, (n, n)."""
+        return self.weighted(self.features) @ self.features.T / self.total_weight
 
     @cached_property
     def safe_alpha(self) -> float:
-        """1/L, with L = c · λmax(XᵀX/m) + λ/m. A step of this size cannot raise J."""
-        largest = float(np.linalg.eigvalsh(self.gram)[-1])
-        return 1.0 / (self.loss.curvature_bound * largest + self.l2 / self.m)
-
-
-def weighted_grams(features: Floats, weights: Floats) -> Floats:
-    """X diag(w) Xᵀ for each row w of the weights, (len(weights), n, n)."""
-    n, m = features.shape
-    if len(weights) * n * m > 100_000:  # too much to hold at once
-        return np.array([(features * w) @ features.T for w in weights])
-    if n <= 4 and m > 500:  # BLAS is slow to multiply such thin matrices
-        grams: Floats = np.vecdot((features * weights[:, None])[:, :, None], features)
-        return grams
-    return (features * weights[:, None]) @ features.T
+        """1/L, with L = c · λmax(XXᵀ/m) + λ/m. A step of this size cannot raise J."""
+        steepest = self.loss.curvature_bound * float(np.linalg.eigvalsh(self.gram)[-1])
+        return 1.0 / (steepest + sum(penalty.curvature() for penalty in self.penalties))

@@ -6,16 +6,17 @@ Newton's equations have lost those weights to rounding. They come back when the 
 mixed so that J curves equally in every direction.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.free_direction import SMALL_CHANGE, Balanced, contested_points
-from explorer.model.objective import Objective
-from explorer.model.optimisers.newton import Iterate, Newton
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.newton import newton, newton_step
+from explorer.model.pausing import pause
 from explorer.model.problem import Problem
+from explorer.model.speed import tuned
 from explorer.model.terms import Term
 
 _ROUNDS, _STEPS = 12, 15
@@ -36,18 +37,28 @@ class Optimum(NamedTuple):
     reached: bool
 
 
-def past_outliers(problem: Problem, theta: Floats, pause: Callable[[], None]) -> Optimum:
+def past_outliers(problem: Problem, theta: Floats) -> Optimum:
     """Go on from a θ with a flat gradient, for a convex cost with λ = 0 and a finite optimum."""
     points, terms = problem.sample.points[problem.training], problem.features.terms
     rows, reached = [], True
-    for model, part in problem.objective.independent_parts():
+    for model, part in independent_parts(problem.objective):
         best, contested = theta[part], contested_points(model, theta[part])
         if tell_terms_apart(points[contested], terms):
-            best, settled = descend(model, best, pause)
+            best, settled = descend(model, best)
             reached &= settled and _are_sharp(model.features[:, contested])
         rows.append(best)
     theta = np.concatenate(rows)
     return Optimum(theta, problem.objective(theta)[0], reached)
+
+
+def independent_parts(whole: Objective) -> list[tuple[Objective, slice]]:
+    """Each model that could be trained alone, with its rows of θ: one-vs-rest has several."""
+    if whole.loss.coupled or whole.shape[0] == 1:
+        return [(whole, slice(None))]
+    return [
+        (tuned(Objective(whole.loss, whole.features, y[None], (), whole.weights)), slice(k, k + 1))
+        for k, y in enumerate(whole.targets)
+    ]
 
 
 def tell_terms_apart(points: Floats, terms: tuple[Term, ...]) -> bool:
@@ -55,9 +66,7 @@ def tell_terms_apart(points: Floats, terms: tuple[Term, ...]) -> bool:
     return Balanced(points, terms).thinnest > _THIN
 
 
-def curvature_axes(
-    objective: Objective, theta: Floats, pause: Callable[[], None]
-) -> tuple[Floats, Floats]:
+def curvature_axes(objective: Objective, theta: Floats) -> tuple[Floats, Floats]:
     """Sizes s (n,), largest first, and mixes M (n, n) of the features, with M XᵀWX Mᵀ = diag(s²).
 
     They come from the QR factors of √W X, which lose half as many digits as XᵀWX does.
@@ -66,8 +75,11 @@ def curvature_axes(
     triangle = np.zeros((n, n))
     for start in range(0, objective.m, _BLOCK):
         pause()
-        features = objective.features[:, start : start + _BLOCK]
-        weighted = features * np.sqrt(objective.loss.curvatures(theta @ features).sum(axis=0))
+        block = objective.batch(slice(start, start + _BLOCK))
+        z = theta @ block.features
+        # h (1 − h) is the same at z and −z, and 1 − h keeps its digits where h is small.
+        h = block.loss.probabilities(z if block.loss.coupled else -abs(z))
+        weighted = block.features * np.sqrt(block.weighted(block.loss.curvatures(h).sum(axis=0)))
         triangle[:] = np.linalg.qr(np.vstack([triangle, weighted.T]), mode="r")
     lengths = np.linalg.norm(triangle, axis=0)
     lengths[lengths == 0] = 1.0
@@ -75,34 +87,34 @@ def curvature_axes(
     return sizes, directions / lengths
 
 
-def descend(
-    model: Objective, theta: Floats, pause: Callable[[], None], rounds: int = _ROUNDS
-) -> tuple[Floats, bool]:
+def descend(model: Objective, theta: Floats, rounds: int = _ROUNDS) -> tuple[Floats, bool]:
     """Newton's method, with the features mixed afresh as the outliers' curvature fades.
 
     It also says whether it settled with a regular Hessian, which proves the optimum finite.
     """
     for _ in range(rounds):
-        sizes, mixes = curvature_axes(model, theta, pause)
+        sizes, mixes = curvature_axes(model, theta)
         clear = sizes > _NOISE * sizes[0]
         basis = mixes * (model.m**0.5 / np.where(clear, sizes, sizes[0] or 1.0))[:, None]
-        even = Objective(model.loss, basis @ model.features, model.targets, 0, np.ones(len(basis)))
+        even = tuned(
+            Objective(model.loss, basis @ model.features, model.targets, (), model.weights)
+        )
         start = np.linalg.solve(basis.T, theta.T).T
-        first = here = Newton(even, pause).at(start)
+        first = here = even.at(start)
         for _ in range(_STEPS):
             pause()
-            if _is_settled(here) or (there := here.along(here.step()[0])) is None:
+            if _is_settled(even, here) or (there := newton(even, here)) is None:
                 break
             here = there
         if here is first:
-            return theta, here.is_regular() and _is_settled(here)
+            return theta, newton_step(even, here).regular and _is_settled(even, here)
         theta = theta + (here.theta - start) @ basis
     return theta, False
 
 
-def _is_settled(here: Iterate) -> bool:
+def _is_settled(objective: Objective, here: State) -> bool:
     """Whether the next step gains nothing, and is not still pushing an outlier out of the way."""
-    objective, (step, _) = here.method.objective, here.step()
+    step = newton_step(objective, here).step
     change = objective.margins(step)[objective.margins(here.theta) < _SAFE_MARGIN]
     gain = -np.vdot(here.gradient, step)
     return bool(gain < 1e-10 and abs(change).max(initial=0) < SMALL_CHANGE)

@@ -1,31 +1,24 @@
 """Points and settings, made ready for an optimiser."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.design import Design, Sample
 from explorer.model.guess import poor_guess, within_span
-from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
-from explorer.model.losses import CrossEntropy, LogLoss, Loss, SquaredError
+from explorer.model.losses import SquaredError
+from explorer.model.modes import REST
 from explorer.model.objective import Objective
-from explorer.model.scaling import learn_features
 from explorer.model.settings import Settings
-from explorer.model.split import held_out_mask
+from explorer.model.speed import tuned
+
+__all__ = ["Problem", "Sample", "Start", "outputs_of"]
 
 Start = Floats | Hypothesis | None
 """Where a run begins: this θ, carrying on from this hypothesis, or as the settings say."""
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Points (m, 1) or (m, 2), with a class index and a lasting number for each."""
-
-    points: Floats
-    labels: Integers
-    numbers: Integers
-    one_unit: bool = False
 
 
 class Problem:
@@ -34,16 +27,15 @@ class Problem:
     outputs    the class behind each probability, as in `Hypothesis`
     truth      (m,), each point's index in `outputs`
     targets    (rows, m), True where a point belongs to the class of that row of θ
-    held_out   (m,), the points that neither the scaling nor the optimiser sees
+    design     the split and the features. One that is handed in is shared, if it suits
     objective  J on the training points
     test       the unpenalised cost of the held-out points, if there are any
     """
 
-    def __init__(self, sample: Sample, settings: Settings) -> None:
+    def __init__(self, sample: Sample, settings: Settings, design: Design | None = None) -> None:
         self.sample, self.settings = sample, settings
-        points, labels = sample.points, sample.labels
         # Searching bytes stops at the first match, where counting would read every label.
-        labels = labels.astype(np.uint8, copy=False)
+        labels = sample.labels.astype(np.uint8, copy=False)
         present = labels.tobytes()
         self.classes = tuple(k for k in range(int(labels.max(initial=0)) + 1) if k in present)
         if len(self.classes) < 2:
@@ -56,29 +48,22 @@ class Problem:
                 if label != REST:
                     lookup[label] = index
             self.truth = lookup.take(labels)
-        rows = np.arange(int(settings.mode == "binary"), len(self.outputs), dtype=np.uint8)
+        rows = np.array(settings.classifier.rows(len(self.outputs)), dtype=np.uint8)
         self.targets: Mask = self.truth == rows[:, None]
 
-        self.held_out: Mask = np.zeros(len(labels), dtype=bool)
-        if settings.held_out:
-            self.held_out = held_out_mask(labels, sample.numbers, settings.held_out, settings.seed)
-        split = settings.held_out and self.held_out.any()
-        self.training: Mask | slice = ~self.held_out if split else slice(None)
-        self.features, matrix = learn_features(
-            points[self.training],
-            settings.terms(points.shape[1]),
-            settings.scaling,
-            sample.one_unit,
-        )
-        self.loss = _loss(settings)
-        self.objective = self._objective(matrix, self.training, settings.l2)
+        if design is None or not design.suits(sample, settings):
+            design = Design(sample, settings)
+        self.design, self.features = design, design.features
+        self.training, self.held_out = design.training, design.held_out
+        self.loss = SquaredError() if settings.squared_error else settings.classifier.loss
+        self.objective = self._objective(design.matrix, self.training, penalised=True)
         self.test: Objective | None = None
-        if split:
-            matrix = self.features.matrix(points[self.held_out])
-            self.test = self._objective(matrix, self.held_out, 0.0)
+        if design.test_matrix is not None:
+            self.test = self._objective(design.test_matrix, self.held_out, penalised=False)
 
     def with_settings(self, **changes: object) -> "Problem":
-        return Problem(self.sample, replace(self.settings, **changes))  # type: ignore[arg-type]
+        settings = replace(self.settings, **changes)  # type: ignore[arg-type]
+        return Problem(self.sample, settings, self.design)
 
     def hypothesis(self, theta: Floats, threshold: float | None = None) -> Hypothesis:
         settings = self.settings
@@ -127,28 +112,18 @@ class Problem:
             self.objective.targets,
             self.features,
             self.sample.one_unit,
-            self.settings.mode == "softmax",
+            self.loss.coupled,
             self.settings.seed,
         )
         return within_span(theta, self.objective.gram)
 
-    def _objective(self, matrix: Floats, rows: Mask | slice, l2: float) -> Objective:
-        targets = np.ascontiguousarray(self.targets[:, rows])
-        return Objective(self.loss, matrix, targets, l2, self.features.magnitudes, self.features)
+    def _objective(self, x: Floats, points: Mask | slice, penalised: bool) -> Objective:
+        y = np.ascontiguousarray(self.targets[:, points])
+        penalties = self.settings.penalties(x.shape[1]) if penalised else ()
+        plain = Objective(self.loss, x, y, penalties, magnitudes=self.features.magnitudes)
+        return tuned(plain, self.features)
 
 
 def outputs_of(classes: tuple[int, ...], settings: Settings) -> tuple[int, ...]:
     """The class behind each probability, given the two or more classes that have points."""
-    if settings.mode != "binary":
-        return classes
-    positive = classes[-1]
-    if settings.positive is not None and settings.positive in classes:
-        positive = settings.positive
-    others = [label for label in classes if label != positive]
-    return (others[0] if len(others) == 1 else REST, positive)
-
-
-def _loss(settings: Settings) -> Loss:
-    if settings.mode == "softmax":
-        return CrossEntropy()
-    return SquaredError() if settings.squared_error else LogLoss()
+    return settings.classifier.outputs(classes, settings.positive)

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Mask
+from explorer.model.arrays import Floats, Mask, largest
 from explorer.model.features import FeatureMap, Multiple, exponents, monomials
 from explorer.model.limits import Refusal
-from explorer.model.speed.reductions import largest
 from explorer.model.terms import Term, can_centre, terms_up_to
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.

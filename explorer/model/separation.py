@@ -13,19 +13,21 @@ What is still in doubt goes to `free_direction`.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Mask
+from explorer.model.arrays import Floats, Mask, largest
 from explorer.model.free_direction import SMALL_CHANGE, has_free_direction, step_is_free
-from explorer.model.objective import Objective
-from explorer.model.optimisers.newton import Iterate, Newton
-from explorer.model.outliers import descend
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.newton import newton, newton_step
+from explorer.model.outliers import descend, independent_parts
+from explorer.model.pausing import pause
 from explorer.model.problem import Problem
-from explorer.model.speed.reductions import largest
+from explorer.model.speed import takes_short_cuts, tuned_newton
 
+# Each state holds an h for every point, so only this many are handed back to a run.
+_SHARED_STEPS = 6
 _PLAIN_STEPS = 6
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
@@ -50,52 +52,55 @@ class Finite:
 
 
 def find_separation(
-    problem: Problem,
-    theta: Floats,
-    pause: Callable[[], None] = lambda: None,
-    here: Iterate | None = None,
+    problem: Problem, theta: Floats, path: list[State] | None = None
 ) -> Separation | Finite:
-    """Whether the optimum is finite. The search starts at `theta`, and calls `pause` often.
+    """Whether the optimum is finite. The search starts at `theta`.
 
-    A run of Newton's method passes its iterate at `theta` as `here`, and so shares the work.
+    A run of Newton's method shares the work: it passes its state at `theta` as the `path`, and
+    finds its next few states added.
     """
     settings = problem.settings
-    if settings.l2 or settings.squared_error or not settings.scaling:
-        scaled = problem.with_settings(l2=0.0, cost="log", scaling=True)
-        theta, problem, here = problem.features.convert(theta, scaled.features), scaled, None
+    if settings.lambdas or settings.squared_error or not settings.scaling:
+        unpenalised = dict.fromkeys(settings.lambdas, 0.0)
+        scaled = problem.with_settings(**unpenalised, cost="log", scaling=True)
+        theta, problem, path = problem.features.convert(theta, scaled.features), scaled, None
     objective = problem.objective
-    zero = np.zeros(objective.shape)
-    if here is None:
-        if _separates(objective, theta):
-            return Separation(0.0, True)
-        method = Newton(objective, pause)
+    zero, large = np.zeros(objective.shape), takes_short_cuts(objective)
+    if path:
+        here = path[0]
+    elif _separates(objective, theta):
+        return Separation(0.0, True)
+    else:
         # On large data the leap from θ = 0 lands nearer the optimum than other optimisers do.
-        here = (method.start(zero).following() if method.large else None) or method.at(theta)
+        leap = tuned_newton(objective)(objective, objective.at(zero), 1.0) if large else None
+        here = leap or objective.at(theta)
     if not here.cost < len(theta) * math.log(len(problem.outputs)):
-        here = Newton(objective, pause).at(zero)
+        here, path = objective.at(zero), None
 
     full_rank, proven = None, False
     for steps in range(_MOST_STEPS):
         pause()
-        step, rank = here.step()
-        if _changes_little(objective, step):
-            if rank < here.method.curvature.unknowns and full_rank is None:
-                full_rank = Newton(objective, pause).at(zero).step()[1]
-            if rank >= (full_rank or rank) and not proven:
-                return Finite(plain=here.is_regular() and steps < _PLAIN_STEPS)
+        found = newton_step(objective, here)
+        if _changes_little(objective, found.step):
+            if not found.regular and full_rank is None:
+                full_rank = newton_step(objective, objective.at(zero)).rank
+            if found.rank >= (full_rank or found.rank) and not proven:
+                return Finite(plain=found.regular and steps < _PLAIN_STEPS)
         if _separates(objective, here.theta):
             return Separation(0.0, True)
-        if here.method.large and steps == _MOST_LARGE_STEPS:
-            if not _partly_separable(problem, here, pause):
+        if large and steps == _MOST_LARGE_STEPS:
+            if not _partly_separable(problem, here):
                 return Finite(plain=False)
             proven = True
-        if here.slope < 1e-11 or (there := here.following()) is None:
+        if largest(abs(here.gradient)) < 1e-11 or (there := newton(objective, here)) is None:
             break
+        if path and steps < _SHARED_STEPS:
+            path.append(there)
         here, gain = there, here.cost - there.cost
         if proven and gain < 1e-5 * here.cost:  # only the floor was still wanted
             break
 
-    if not (proven or _partly_separable(problem, here, pause)):
+    if not (proven or _partly_separable(problem, here)):
         return Finite(plain=False)
     return Separation(here.cost, every_point_right(problem, here.theta))
 
@@ -106,17 +111,15 @@ def every_point_right(problem: Problem, theta: Floats) -> bool:
 
 
 def _changes_little(objective: Objective, step: Floats) -> bool:
-    return all(
-        largest(abs(objective.margins(step, block))) < SMALL_CHANGE for block in objective.blocks
-    )
+    return all(largest(abs(block.margins(step))) < SMALL_CHANGE for block in objective.blocks())
 
 
 def _separates(objective: Objective, theta: Floats, rivals: Mask | None = None) -> bool:
     """Whether every margin is positive; in softmax, those between `rivals` (K, K) classes."""
     # Beyond rounding noise, which can put two copies of one point on different sides.
     noise = 1e-10 * largest(abs(theta))
-    for block in objective.blocks:
-        behind = objective.margins(theta, block) <= noise
+    for block in objective.blocks():
+        behind = block.margins(theta) <= noise
         if objective.loss.coupled:
             behind &= ~block.targets if rivals is None else rivals @ block.targets
         if np.count_nonzero(behind):
@@ -124,9 +127,9 @@ def _separates(objective: Objective, theta: Floats, rivals: Mask | None = None) 
     return True
 
 
-def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]) -> bool:
-    whole, theta, (step, _) = problem.objective, here.theta, here.step()
-    parts = whole.independent_parts()
+def _partly_separable(problem: Problem, here: State) -> bool:
+    whole, theta = problem.objective, here.theta
+    step, parts = newton_step(whole, here).step, independent_parts(whole)
     if whole.loss.coupled and _groups_separate(whole, theta, step):
         return True
     if any(_separates(model, theta[rows]) for model, rows in parts):
@@ -137,8 +140,8 @@ def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]
     for model, rows in parts:
         reached, finite = theta[rows], False
         if reached.size > _FEW_WEIGHTS:
-            reached, finite = descend(model, reached, pause, rounds=4)
-        if not finite and has_free_direction(model, points, terms, reached, pause):
+            reached, finite = descend(model, reached, rounds=4)
+        if not finite and has_free_direction(model, points, terms, reached):
             return True
     return False
 
@@ -146,8 +149,8 @@ def _partly_separable(problem: Problem, here: Iterate, pause: Callable[[], None]
 def _groups_separate(objective: Objective, theta: Floats, step: Floats) -> bool:
     """Group the classes that θ confuses, and try one row of weights for each group."""
     together = np.zeros((len(theta), len(theta)), bool)
-    for block in objective.blocks:
-        together |= (objective.margins(theta, block) <= 1.0) @ block.targets.T.astype(float) > 0
+    for block in objective.blocks():
+        together |= (block.margins(theta) <= 1.0) @ block.targets.T.astype(float) > 0
     together = np.linalg.matrix_power(together | together.T, len(theta))
     mean = together / together.sum(axis=1, keepdims=True)
     return not together.all() and any(

@@ -6,10 +6,13 @@ from numbers import Integral, Real
 from typing import Literal, get_args
 
 from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
+from explorer.model.modes import CLASSIFIERS, Classifier
+from explorer.model.modes import Mode as Mode
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.penalties import PENALTIES
+from explorer.model.penalties.penalty import Penalty
 from explorer.model.terms import INTERCEPT, Term, terms_up_to
 
-Mode = Literal["binary", "ovr", "softmax"]
 Cost = Literal["log", "squared"]
 StartName = Literal["zero", "guess"]
 STARTS: tuple[StartName, ...] = get_args(StartName)
@@ -74,8 +77,21 @@ class Settings:
         return tuple(t for t in every if t not in self.terms_off) if self.terms_off else every
 
     @property
+    def classifier(self) -> Classifier:
+        return CLASSIFIERS[self.mode]
+
+    @property
     def squared_error(self) -> bool:
-        return self.cost == "squared" and self.mode == "binary"
+        return self.cost == "squared" and self.classifier.two_sided
+
+    @property
+    def lambdas(self) -> dict[str, float]:
+        """The λ of each penalty that is in use, by the name of its setting."""
+        return {name: value for name in PENALTIES if (value := getattr(self, name))}
+
+    def penalties(self, m: float) -> list[Penalty]:
+        """Those penalties, for m training points."""
+        return [PENALTIES[name](value / m) for name, value in self.lambdas.items()]
 
 
 def default_mode(classes: int) -> Mode:

@@ -66,7 +66,7 @@ def work_step(run: Run, step: int, theta: Floats) -> StepWorking:
     problem, following = run.problem, None
     with np.errstate(all="ignore"):
         gradient = problem.objective(theta)[1]
-        if run.optimiser.plain_descent and run.outcome != "diverged":
+        if run.plain_descent and run.outcome != "diverged":
             following = problem.hypothesis(theta - run.alpha * gradient)
         elif step < run.steps:
             following = problem.hypothesis(run.at(step + 1)[0])

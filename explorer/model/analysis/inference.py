@@ -5,7 +5,6 @@ coordinates and then converted, because in the data's units XᵀWX can be singul
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -14,8 +13,9 @@ import numpy as np
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
-from explorer.model.optimisers.line_search import Point, line_search
+from explorer.model.optimisers.line_search import line_search
 from explorer.model.outliers import curvature_axes
+from explorer.model.pausing import Pause, never, pausing
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.model.terms import Term
@@ -79,7 +79,7 @@ class Coefficients:
         return _odds(self.interval)
 
 
-def coefficient_table(run: Run, pause: Callable[[], None] = lambda: None) -> Coefficients | str:
+def coefficient_table(run: Run, pause: Pause = never) -> Coefficients | str:
     """The table at the optimum of the run's problem, or the reason why there is none.
 
     The run need not have got there. `pause` is called often, and may raise `Cancelled`.
@@ -95,12 +95,17 @@ def coefficient_table(run: Run, pause: Callable[[], None] = lambda: None) -> Coe
     search = Run(problem).train(pause)
     if search.outcome == "separable":
         return _SEPARABLE
+    with pausing(pause):
+        return _polished_table(search)
 
-    # A flat gradient can still be some way from the optimum along a poorly fixed direction.
-    objective, (theta, _) = problem.objective, search.at(search.steps)
-    here = Point(theta, *objective(theta))
+
+def _polished_table(search: Run) -> Coefficients | str:
+    """A flat gradient can still be some way from the optimum along a poorly fixed direction."""
+    problem, (theta, _) = search.problem, search.at(search.steps)
+    objective = problem.objective
+    here = objective.at(theta)
     for _ in range(_POLISHING_STEPS):
-        root = _covariance_root(objective, here.theta, pause)
+        root = _covariance_root(objective, here.theta)
         if root is None:
             return _UNDETERMINED
         distance = objective.m * here.gradient @ root.T  # to the optimum, in standard errors
@@ -123,25 +128,23 @@ def coefficient_table(run: Run, pause: Callable[[], None] = lambda: None) -> Coe
 
 
 def _ruled_out(settings: Settings) -> str | None:
-    if settings.mode != "binary":
+    if not settings.classifier.two_sided:
         return (
             "The table is for one class against another, and this model has weights for several "
             "classes. Switch to binary mode."
         )
     if settings.squared_error:
         return "Standard errors come from the likelihood, not from squared error. Use log loss."
-    if settings.l2:
+    if settings.lambdas:
         return (
             "λ pulls the weights towards 0, so the usual standard errors do not hold. Set λ to 0."
         )
     return None
 
 
-def _covariance_root(
-    objective: Objective, theta: Floats, pause: Callable[[], None]
-) -> Floats | None:
+def _covariance_root(objective: Objective, theta: Floats) -> Floats | None:
     """S (n, n) with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse."""
-    sizes, mixes = curvature_axes(objective, theta, pause)
+    sizes, mixes = curvature_axes(objective, theta)
     return mixes / sizes[:, None] if sizes[-1] > _DEPENDENT * sizes[0] else None
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
 from explorer.model.run import Run
+from explorer.model.speed import tuned
 
 SAMPLE = 2000
 _COARSE, _FINE = 13, 45
@@ -95,9 +96,7 @@ def survey(
     rough = objective
     if objective.m > SAMPLE:
         rows = np.random.default_rng(0).choice(objective.m, SAMPLE, replace=False)
-        features, targets = objective.features.take(rows, 1), objective.targets.take(rows, 1)
-        l2 = objective.l2 * SAMPLE / objective.m
-        rough = Objective(objective.loss, features, targets, l2, objective.magnitudes)
+        rough = tuned(objective.batch(rows))
     passes = [(rough, _COARSE), (rough, _FINE)] + [(objective, _FINE)] * (rough is not objective)
     for cost_of, cells in passes:
         a, b = np.linspace(*bounds[:2], cells), np.linspace(*bounds[2:], cells)
@@ -112,15 +111,15 @@ def _costs_over(
     """J, (len(b), len(a)). Scores are linear in θ, so three sets of them give all the others."""
     basis = np.array([plane.origin, *plane.directions])
     mixtures = np.array([(1.0, across, up) for up in b for across in a])
-    totals = np.zeros(len(mixtures))
-    for features, targets, code in objective.blocks:
-        scores = (basis @ features).reshape(3, -1)
+    costs = np.zeros(len(mixtures))
+    for block in objective.blocks():
+        scores = (basis @ block.features).reshape(3, -1)
         for k, mixture in enumerate(mixtures):
             with np.errstate(all="ignore"):
-                z = mixture.dot(scores).reshape(targets.shape)
-                totals[k] += objective.loss.measure(z, code)[0]
+                z = mixture.dot(scores).reshape(block.targets.shape)
+                costs[k] += block.cost(z) * (block.total_weight / objective.total_weight)
             yield None
     with np.errstate(all="ignore"):
-        penalised = np.tensordot(mixtures, basis * np.sqrt(objective.penalty), 1)
-        costs: Floats = totals / objective.m + (penalised**2).sum(axis=(1, 2)) / 2
+        for penalty in objective.penalties:
+            costs += [penalty(theta)[0] for theta in np.tensordot(mixtures, basis, 1)]
     return costs.reshape(len(b), len(a))

@@ -46,14 +46,7 @@ def roc(scores: Floats, positive: Mask) -> Roc | None:
 
 def log_odds(hypothesis: Hypothesis, scores: Floats, row: int) -> Floats:
     """What the sigmoid turns into that row's probability: z; in softmax zₖ − log Σⱼ≠ₖ exp(zⱼ)."""
-    own: Floats = scores[row]
-    if hypothesis.mode != "softmax":
-        return own
-    others = np.delete(scores, row, axis=0)
-    top = others.max(axis=0)
-    others -= top
-    odds: Floats = own - top - np.log(np.exp(others, out=others).sum(axis=0))
-    return odds
+    return hypothesis.classifier.log_odds(scores, row)
 
 
 def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:

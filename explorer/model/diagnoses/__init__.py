@@ -10,6 +10,7 @@ from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.flexibility import overfit, underfit
 from explorer.model.diagnoses.threshold import imbalance
 from explorer.model.diagnoses.weights import separable, undetermined
+from explorer.model.pausing import Pause, never, pausing
 from explorer.model.run import Run
 
 __all__ = ["CHECKS", "Code", "Diagnosis", "Fix", "diagnose"]
@@ -28,19 +29,17 @@ CHECKS: dict[Code, Callable[[Evidence], Diagnosis | None]] = {
 """Most important first."""
 
 
-def diagnose(
-    run: Run, pause: Callable[[], None] = lambda: None, *, threshold: float | None = None
-) -> list[Diagnosis]:
+def diagnose(run: Run, pause: Pause = never, *, threshold: float | None = None) -> list[Diagnosis]:
     """The diagnoses that the run's evidence supports, most important first.
 
     Another thread may still be recording the run. `pause` is called often, and may raise
     `Cancelled`. `threshold` overrides the one in the run's settings.
     """
-    evidence = Evidence(run, pause, threshold)
+    evidence = Evidence(run, threshold)
     if evidence.steps < 0:
         return []
     found = []
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), pausing(pause):
         for check in CHECKS.values():
             pause()
             if diagnosis := check(evidence):

@@ -22,20 +22,24 @@ def alpha_too_large(evidence: Evidence) -> Diagnosis | None:
     diverged = evidence.outcome == "diverged"
     if not (_can_overshoot(evidence) and (evidence.rises or diverged)):
         return None
+    monotone = evidence.run.optimiser.monotone
+    if not (monotone or diverged or evidence.far_at(evidence.steps)):
+        return None  # such a method may swing on its way, and still arrive
     effect = "the weights left the range of numbers" if diverged else "some steps raise the cost"
     return Diagnosis(
         "alpha_too_large",
         f"α = {number(evidence.run.alpha, 3)} is too large: {effect}.",
         "Each step goes downhill by α times the slope. A step that is too long crosses the "
         "valley and lands higher on the other side. With the automatic α, here "
-        f"{number(evidence.problem.objective.safe_alpha, 2)}, the cost cannot rise.",
+        f"{number(evidence.problem.objective.safe_alpha, 2)}, "
+        + ("the cost cannot rise." if monotone else "the steps are short enough."),
         _AUTOMATIC,
     )
 
 
 def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
     run = evidence.run
-    if not (run.optimiser.plain_descent and evidence.settings.alpha and run.step_limit):
+    if not (run.plain_descent and evidence.settings.alpha and run.step_limit):
         return None
     safe, limit = evidence.problem.objective.safe_alpha, run.step_limit
     crawls = run.alpha < safe / 10 and evidence.far_at(min(PATIENCE, limit))
@@ -59,7 +63,7 @@ def unscaled(evidence: Evidence) -> Diagnosis | None:
     if evidence.settings.scaling or not _can_crawl(evidence):
         return None
     study, run = evidence.study, evidence.run
-    descends = run.optimiser.plain_descent
+    descends = run.plain_descent
     if not evidence.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
         return None
     # A huge model has terms of degree 4 or more, whose raw sizes differ in any units.
@@ -83,14 +87,14 @@ def slow(evidence: Evidence) -> Diagnosis | None:
     limit = evidence.run.step_limit
     if not (_can_crawl(evidence) and evidence.far_at(limit)):
         return None
-    if alpha_too_small(evidence) or unscaled(evidence) or evidence.settings.optimizer == "newton":
+    if alpha_too_small(evidence) or unscaled(evidence) or evidence.run.optimiser.second_order:
         return None
     gap = number(evidence.gap(limit), 2)
     if evidence.outcome:
         message = f"After {counted(evidence.steps, 'step')} J is still {gap} above its least value."
     else:
         message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
-    if evidence.run.optimiser.plain_descent and (evidence.study.huge or _suits_lbfgs(evidence)):
+    if evidence.run.optimiser.uses_alpha and (evidence.study.huge or _suits_lbfgs(evidence)):
         title, optimizer = "L-BFGS", "lbfgs"
     else:
         title, optimizer = "Newton", "newton"
@@ -107,19 +111,21 @@ def slow(evidence: Evidence) -> Diagnosis | None:
 
 
 def _can_overshoot(evidence: Evidence) -> bool:
-    """Up to α = 2/L every step lowers J, so a rise there is only rounding."""
-    run = evidence.run
-    return run.optimiser.plain_descent and run.alpha > 2 * evidence.problem.objective.safe_alpha
+    """Up to α = 2/L every step of descent lowers J, so a rise there is only rounding."""
+    optimiser, objective = evidence.run.optimiser, evidence.problem.objective
+    return (
+        optimiser.uses_alpha and evidence.run.alpha > optimiser.stable_alpha * objective.safe_alpha
+    )
 
 
 def _can_crawl(evidence: Evidence) -> bool:
     """Whether being far from the optimum would be news, and not the work of too large an α."""
     run = evidence.run
-    if not run.optimiser.plain_descent:
-        # These cannot be forecast, and one that the user cut short did as it was told.
-        return evidence.outcome is not None and evidence.steps != evidence.settings.steps
     if _can_overshoot(evidence):
         return evidence.outcome is not None and not alpha_too_large(evidence)
+    if not run.plain_descent:
+        # These cannot be forecast, and one that the user cut short did as it was told.
+        return evidence.outcome is not None and evidence.steps != evidence.settings.steps
     return run.step_limit > 0
 
 
@@ -129,15 +135,15 @@ def _fresh_gap(study: Study, scaling: bool, steps: int) -> float:
     settings = replace(study.settings, scaling=scaling)
     objective = study.problem(settings).objective
     zero = np.zeros(objective.shape)
-    cost = forecast(objective, zero, objective.safe_alpha, steps, study.pause).cost
-    return cost - study.optimum(replace(settings, scaling=scaling or not settings.l2))[1]
+    cost = forecast(objective, zero, objective.safe_alpha, steps).cost
+    return cost - study.optimum(replace(settings, scaling=scaling or not settings.lambdas))[1]
 
 
 @remembered
 def _suits_lbfgs(evidence: Evidence) -> bool:
     small = evidence.study.problem(evidence.study.settings)
     theta = evidence.problem.features.convert(evidence.optimum()[0], small.features)
-    values = np.linalg.eigvalsh(small.objective.hessian(theta))
+    values = np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h))
     # Exact zeros are directions that change nothing, and no optimiser needs to follow them.
     values = values[values > 1e-14 * values.max()]
     return bool(len(values) and values.max() < _LBFGS_CONDITION * values.min())

@@ -1,6 +1,6 @@
 """A run as it stands at one moment, and how far that is from the optimum."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -32,13 +32,13 @@ _MEMOS: WeakKeyDictionary[Run, dict[Hashable, Any]] = WeakKeyDictionary()
 class Evidence:
     """Another thread may be adding steps, so everything is read up to `steps` and no further."""
 
-    def __init__(self, run: Run, pause: Callable[[], None], threshold: float | None) -> None:
+    def __init__(self, run: Run, threshold: float | None) -> None:
         self.outcome = run.outcome  # first: once it is set, the rest no longer changes
         self.steps, self.rises = run.steps, run.rises
-        self.run, self.pause = run, pause
+        self.run = run
         self.problem, self.settings = run.problem, run.problem.settings
         self.threshold = threshold or self.settings.threshold
-        self.study = Study(run.problem, pause)
+        self.study = Study(run.problem)
         self.memo = _MEMOS.setdefault(run, {})
 
     @cached_property
@@ -68,7 +68,7 @@ class Evidence:
     def tolerance(self) -> float:
         """How far J may lie above its least value and still count as near."""
         if self.study.huge:
-            splits = not self.settings.l2
+            splits = not self.settings.lambdas
         else:
             splits = self.separable if self.study.whole else self._study_splits()
         return max(_FAR_IF_SEPARABLE if splits else _FAR, _FAR_SHARE * self.optimum()[1])
@@ -96,7 +96,7 @@ class Evidence:
     def optimum(self) -> tuple[Floats, float]:
         """The best θ known, and its J on all the training points: never less than the least."""
         study, settings = self.study, self.study.settings
-        if not settings.l2:
+        if not settings.lambdas:
             # Scaling then leaves the optimum as it is, and makes it easier to find.
             l2 = 0.0 if study.whole else _SAMPLE_L2 * self.problem.objective.m / study.size
             settings = replace(settings, scaling=True, l2=l2)
@@ -108,15 +108,15 @@ class Evidence:
     def _forecast(self, step: int) -> float:
         small, full = self.study.problem(self.study.settings), self.problem
         start = full.features.convert(self.run.start, small.features)
-        theta = forecast(small.objective, start, self.run.alpha, step, self.pause).theta
+        theta = forecast(small.objective, start, self.run.alpha, step).theta
         return full.objective(small.features.convert(theta, full.features))[0]
 
     @remembered
     def _study_splits(self) -> bool:
-        if self.settings.l2:
+        if self.settings.lambdas:
             return False
         small = self.study.problem(self.study.settings)
-        found = find_separation(small, np.zeros(small.objective.shape), self.pause)
+        found = find_separation(small, np.zeros(small.objective.shape))
         return isinstance(found, Separation)
 
     @remembered
@@ -124,5 +124,5 @@ class Evidence:
         """False also where the proof would take too long. The run's outcome settles it then."""
         work = self.study.work(self.settings) * self.problem.objective.m
         return work < _FULL_SEPARATION_WORK and isinstance(
-            find_separation(self.problem, self.optimum()[0], self.pause), Separation
+            find_separation(self.problem, self.optimum()[0]), Separation
         )

@@ -7,6 +7,7 @@ from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.diagnoses.trials import Lead, can_try, seen, unseen
 from explorer.model.limits import MAX_DEGREE
+from explorer.model.modes import OneVsRest
 from explorer.model.notation import number, percent
 from explorer.model.settings import Settings
 
@@ -116,7 +117,9 @@ def _beats(study: Study, rival: Settings, base: Settings) -> bool:
         if lead.size < needed or lead.sureness < _SURE:
             return False
     # One-vs-rest's probabilities gain from extra terms even where its boundaries are right.
-    return base.mode != "ovr" or bool(ours.errors.mean() - theirs.errors.mean() > 0.02)
+    return not isinstance(base.classifier, OneVsRest) or bool(
+        ours.errors.mean() - theirs.errors.mean() > 0.02
+    )
 
 
 def _smothered(study: Study) -> Diagnosis | None:

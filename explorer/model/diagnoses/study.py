@@ -1,6 +1,5 @@
 """A run's points, or a bounded sample of them, on which other models can be tried."""
 
-import math
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
@@ -10,13 +9,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.design import held_out_mask
 from explorer.model.free_direction import SMALL_CHANGE
-from explorer.model.objective import Objective
+from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.optimisers.gradient_descent import proximal_descent
 from explorer.model.outcome import NEAR
+from explorer.model.pausing import pause
 from explorer.model.problem import Problem, Sample
 from explorer.model.settings import Settings
-from explorer.model.split import held_out_mask
+from explorer.model.speed import tuned_newton
 
 _MOST_UNKNOWNS = 240
 _MOST_WORK = 50_000
@@ -24,7 +26,7 @@ _MOST_POINTS = 4000
 _FEWEST_POINTS = 1000
 # Multiplications for one Hessian, which sets the size of the sample for a large model.
 _HESSIAN_WORK = 3e7
-_MOST_STEPS = {"newton": 40, "lbfgs": 100}
+_NEWTON_STEPS, _LBFGS_STEPS, _PROXIMAL_STEPS = 40, 100, 2000
 _SAMPLE_SEED = 101
 
 # The window asks again and again while a run grows. What does not depend on the newest step is
@@ -65,8 +67,8 @@ class Study:
     huge      the run's model is too large for trials and forecasts
     """
 
-    def __init__(self, problem: Problem, pause: Callable[[], None]) -> None:
-        self.original, self.pause = problem, pause
+    def __init__(self, problem: Problem) -> None:
+        self.original = problem
         self.memo = _MEMOS.setdefault(problem, {})
         self.settings = replace(problem.settings, held_out=0.0, threshold=0.5)
         self.sample, self.spare = self._draw()
@@ -77,9 +79,10 @@ class Study:
     @remembered
     def problem(self, settings: Settings) -> Problem:
         """λ shrinks with the sample, so that the penalty keeps its weight in J."""
-        self.pause()
+        pause()
         share = self.size / self.original.objective.m
-        return Problem(self.sample, replace(settings, l2=settings.l2 * share))
+        shrunk: dict[str, Any] = {name: value * share for name, value in settings.lambdas.items()}
+        return Problem(self.sample, replace(settings, **shrunk))
 
     @remembered
     def optimum(self, settings: Settings) -> tuple[Floats, float]:
@@ -89,23 +92,36 @@ class Study:
 
     def solve(self, objective: Objective, start: Floats) -> tuple[Floats, float]:
         """Minimise J until it is good enough to compare."""
-        method = "lbfgs" if self.huge else "newton"
-        reached, steps = (start, math.inf), 0
+        here, steps = objective.at(start), 0
+        smooth = all(penalty.smooth for penalty in objective.penalties)
+        limit = _LBFGS_STEPS if self.huge else _NEWTON_STEPS
 
         def pushes_an_outlier(step: Floats) -> bool:
             """Newton's method then gains little for a few steps, and afterwards much."""
-            unpenalised = method == "newton" and not objective.l2
+            unpenalised = not (self.huge or objective.penalties)
             return unpenalised and bool(objective.margins(step).max() > SMALL_CHANGE)
 
-        def visit(theta: Floats, cost: float, gradient: Floats) -> bool:
-            nonlocal reached, steps
-            self.pause()
-            (before, last_cost), reached, steps = reached, (theta, cost), steps + 1
-            done = last_cost - cost < 1e-4 * cost and not pushes_an_outlier(theta - before)
-            return done or cost < NEAR or steps > _MOST_STEPS[method]
+        def visit(there: State) -> bool:
+            nonlocal here, steps
+            pause()
+            before, here, steps = here, there, steps + 1
+            settled = before.cost - here.cost < 1e-4 * here.cost
+            done = settled and not pushes_an_outlier(here.theta - before.theta)
+            return done or here.cost < NEAR or steps >= limit
 
-        OPTIMISERS[method].minimise(objective, start, visit, math.nan)
-        return reached
+        if not smooth:
+            for _ in range(_PROXIMAL_STEPS):
+                pause()
+                here = proximal_descent(objective, here, objective.safe_alpha)
+        elif here.cost < NEAR:
+            pass
+        elif self.huge and (lbfgs := OPTIMISERS["lbfgs"].loop):
+            lbfgs(objective, here, visit)
+        else:
+            step = tuned_newton(objective)
+            while (there := step(objective, here, 1.0)) and not visit(there):
+                pass
+        return here.theta, here.cost
 
     def is_huge(self, settings: Settings) -> bool:
         """Whether a Hessian takes so long that nothing should ask for many."""
@@ -113,13 +129,13 @@ class Study:
 
     def unknowns(self, settings: Settings) -> int:
         """How many weights one of Newton's linear systems has."""
-        rows = len(self.original.outputs) if settings.mode == "softmax" else 1
+        rows = len(self.original.outputs) if settings.classifier.loss.coupled else 1
         return rows * len(settings.terms(self.original.sample.points.shape[1]))
 
     def work(self, settings: Settings) -> float:
         """Roughly the multiplications that one point adds to a Hessian."""
         rows = self.original.objective.shape[0]
-        grams = rows * (rows - 1) / 2 if settings.mode == "softmax" else rows
+        grams = rows * (rows - 1) / 2 if settings.classifier.loss.coupled else rows
         return grams * (len(settings.terms(self.original.sample.points.shape[1])) ** 2 + 100)
 
     @remembered

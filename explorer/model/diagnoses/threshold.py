@@ -19,7 +19,7 @@ _STARVED = 0.2
 
 def imbalance(evidence: Evidence) -> Diagnosis | None:
     objective = evidence.problem.objective
-    if evidence.settings.mode != "binary" or objective.m < _FEWEST_POINTS:
+    if not evidence.settings.classifier.two_sided or objective.m < _FEWEST_POINTS:
         return None
     positives = int(np.count_nonzero(objective.targets))
     count = min(positives, objective.m - positives)

@@ -7,12 +7,13 @@ import numpy as np
 
 from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.design import held_out_mask
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.problem import Problem
 from explorer.model.settings import Settings
-from explorer.model.split import held_out_mask
+from explorer.model.speed import tuned
 
 FOLDS = 5
 # A polynomial can give one stray point a cost of thousands, which would drown all the others.
@@ -68,7 +69,8 @@ def unseen(study: Study, settings: Settings) -> Marks:
     start = theta if settings.l2 >= 0.01 and settings.scaling else np.zeros(whole.shape)
     for fold in _folds(study):
         features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
-        rest = Objective(whole.loss, features, targets, whole.l2, whole.magnitudes)
+        penalties = problem.settings.penalties(features.shape[1])
+        rest = tuned(Objective(whole.loss, features, targets, penalties, None, whole.magnitudes))
         scores[:, fold] = study.solve(rest, start)[0] @ whole.features[:, fold]
     truth = problem.truth
     if len(study.spare.labels):

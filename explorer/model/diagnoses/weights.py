@@ -10,6 +10,7 @@ from explorer.model.diagnoses.flexibility import suitable_l2
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.notation import counted
 from explorer.model.outliers import tell_terms_apart
+from explorer.model.pausing import pause
 
 _SINGULAR = 1e-11
 # Columns that differ only by the rounding in a file: 1 − r² is below this.
@@ -38,7 +39,9 @@ def undetermined(evidence: Evidence) -> Diagnosis | None:
     study, terms = evidence.study, evidence.problem.features.terms
     m, n = evidence.problem.objective.m, len(terms)
     # Everyone's first two clicks are too few for a line, and being separable says all there is.
-    if evidence.settings.l2 or (m == 2 and evidence.settings.degree == 1 and evidence.separable):
+    if evidence.settings.lambdas or (
+        m == 2 and evidence.settings.degree == 1 and evidence.separable
+    ):
         return None
     if m < n:
         message = f"{counted(m, 'point')} cannot fix {n} weights: many θ fit equally well."
@@ -93,7 +96,7 @@ def _terms_repeat(study: Study) -> bool:
     points = study.original.sample.points[study.original.training]
     gram = np.zeros((len(idle), len(idle)))
     for start in range(0, len(points), _BLOCK):
-        study.pause()
+        pause()
         sums = idle @ small.features.matrix(points[start : start + _BLOCK])
         gram += sums @ sums.T
     return bool(np.linalg.eigvalsh(gram)[0] < (100 * _SINGULAR) ** 2 * len(points))

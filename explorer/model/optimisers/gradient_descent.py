@@ -1,16 +1,27 @@
 """Gradient descent."""
 
-from explorer.model.arrays import Floats
-from explorer.model.objective import Objective
-from explorer.model.optimisers.protocol import Visit
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.optimiser import Optimiser
 
 
-def gradient_descent(objective: Objective, theta: Floats, visit: Visit, alpha: float) -> int:
+def gradient_descent(objective: Objective, here: State, alpha: float) -> State:
     """θ ← θ − α∇J, all weights at once."""
-    evaluations = 0
-    while True:
-        cost, gradient = objective(theta)
-        evaluations += 1
-        if visit(theta, cost, gradient):
-            return evaluations
-        theta = theta - alpha * gradient
+    return objective.at(here.theta - alpha * here.gradient)
+
+
+def proximal_descent(objective: Objective, here: State, alpha: float) -> State:
+    """The same step, after which a penalty with a corner shrinks the weights."""
+    theta = here.theta - alpha * here.gradient
+    for penalty in objective.penalties:
+        theta = penalty.shrink(theta, alpha)
+    return objective.at(theta)
+
+
+GRADIENT_DESCENT = Optimiser(
+    "Gradient descent",
+    step_limit=200_000,
+    step=gradient_descent,
+    proximal_step=proximal_descent,
+    uses_alpha=True,
+    plain_descent=True,
+)

@@ -1,44 +1,16 @@
 """How far to go along a step that may overshoot."""
 
-from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeVar
-
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.objective import Objective
+from explorer.model.objective import Objective, State
 
 
-class Point(NamedTuple):
-    theta: Floats
-    cost: float
-    gradient: Floats
-
-
-class Evaluated(Protocol):
-    @property
-    def theta(self) -> Floats: ...
-    @property
-    def cost(self) -> float: ...
-    @property
-    def gradient(self) -> Floats: ...
-
-
-Found = TypeVar("Found", bound=Evaluated)
-
-
-def line_search(objective: Objective, here: Point, step: Floats) -> Point | None:
-    """The first of θ + step, θ + step/2, … that is better."""
-    return backtrack(lambda theta: Point(theta, *objective(theta)), here, step)
-
-
-def backtrack(
-    evaluate: Callable[[Floats], Found], here: Evaluated, step: Floats, most_tries: int = 80
-) -> Found | None:
-    """The same, for any record of θ, J and ∇J that `evaluate` makes."""
+def line_search(objective: Objective, here: State, step: Floats, tries: int = 80) -> State | None:
+    """The first of θ + step, θ + step/2, … that lowers J, if any does."""
     promised = float(np.vdot(here.gradient, step))
-    for _ in range(most_tries):
-        there = evaluate(here.theta + step)
+    for _ in range(tries):
+        there = objective.at(here.theta + step)
         if there.cost < here.cost + 1e-4 * promised:
             return there
         if -promised < 1e-14 * here.cost:

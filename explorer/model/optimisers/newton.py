@@ -1,119 +1,71 @@
-"""Newton's method with a line search.
+"""Newton's method with a line search."""
 
-Every step is the textbook's, unless the problem is so large that it `takes_short_cuts`.
-"""
-
-from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.objective import Objective
-from explorer.model.optimisers.line_search import backtrack
-from explorer.model.optimisers.protocol import Visit, Watch
-from explorer.model.speed.blocks import room_for_scores
-from explorer.model.speed.coarse import at_zero
-from explorer.model.speed.curvature import Curvature
-from explorer.model.speed.reductions import largest
-from explorer.model.speed.short_cuts import EXACT_POINTS, short_cuts_for
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.line_search import line_search
+from explorer.model.optimisers.optimiser import Optimiser
 
 
-def newton(watch: Watch, objective: Objective, theta: Floats, visit: Visit, alpha: float) -> int:
-    """θ ← θ − t H⁻¹∇J, with t halved from 1 until the cost falls."""
-    method = Newton(objective, watch.pause)
-    here: Iterate | None = method.start(theta)
-    while here:
-        watch.follow(here)
-        if visit(here.theta, here.cost, here.gradient):
-            break
-        here = here.following()
-    return method.evaluations
+class NewtonStep(NamedTuple):
+    """−H⁻¹∇J, with H and its rank."""
 
-
-class Iterate:
-    """A θ on the way, with J and ∇J there.
-
-    It remembers its step and the iterate that follows, so that the search for separation can
-    look ahead along a run and nothing is computed twice.
-    """
-
-    def __init__(self, method: "Newton", theta: Floats, cost: float, gradient: Floats) -> None:
-        self.method, self.theta, self.cost, self.gradient = method, theta, cost, gradient
-        self.solved: tuple[Floats, int] | None = None
-        self._following: list[Iterate | None] = []
-
-    def step(self) -> tuple[Floats, int]:
-        """−H⁻¹∇J and the rank of H. Where H is singular, the shortest step that does the job."""
-        if self.solved is None:
-            hessian = self.method.curvature
-            hessian.update(self.method.probabilities(self.theta))
-            self.solved = hessian.step(self.gradient)
-        return self.solved
-
-    def along(self, step: Floats, most_tries: int = 80) -> "Iterate | None":
-        """The first of θ + step, θ + step/2, … that lowers the cost."""
-        if self.method.idle_weights:
-            step = step - self.method.curvature.idle(self.theta)
-        return backtrack(self.method.at, self, step, most_tries)
-
-    def following(self) -> "Iterate | None":
-        """The next iterate, or None if no step from here is an improvement."""
-        if not self._following:
-            short_cuts = self.method.short_cuts
-            there = short_cuts.following(self) if short_cuts else None
-            self._following.append(there or self.along(self.step()[0]))
-        return self._following[0]
-
-    def leap_to(self, theta: Floats) -> None:
-        """Let that θ be the next iterate."""
-        self._following = [self.method.at(theta)]
-
-    def is_regular(self) -> bool:
-        return self.step()[1] == self.method.curvature.unknowns
+    step: Floats
+    hessian: Floats
+    rank: int
 
     @property
-    def slope(self) -> float:
-        return largest(abs(self.gradient / self.method.objective.magnitudes))
+    def regular(self) -> bool:
+        return self.rank == self.step.size
 
 
-class Newton:
-    """What the iterates of one run share.
+def newton(objective: Objective, here: State, alpha: float = 1.0) -> State | None:
+    """θ ← θ − t H⁻¹∇J, with t halved from 1 until J falls."""
+    return line_search(objective, here, newton_step(objective, here).step)
 
-    large         there are so many points that every pass over them counts
-    idle_weights  θ may have a part that only the penalty feels, which H leaves out
-    """
 
-    def __init__(self, objective: Objective, pause: Callable[[], None]) -> None:
-        self.objective, self.pause = objective, pause
-        self.large = objective.m > EXACT_POINTS and not objective.weights
-        self.short_cuts = short_cuts_for(self)
-        self.evaluations = 0
-        self.idle_weights = False
-        self._scores = room_for_scores(objective.blocks)
-        self._scored: Floats | None = None
+def newton_step(objective: Objective, here: State) -> NewtonStep:
+    """The state remembers its step, which the search for separation also asks for."""
+    if here.memory is None:
+        here.memory = step_with(objective.hessian(here.h), objective, here)
+    found: NewtonStep = here.memory
+    return found
 
-    @cached_property
-    def curvature(self) -> Curvature:
-        return Curvature(self.objective, self.pause)
 
-    def start(self, theta: Floats) -> Iterate:
-        moved = bool(np.count_nonzero(theta))
-        self.idle_weights = moved and self.objective.l2 > 0
-        if self.large and not moved and self.objective.loss.convex:
-            self.evaluations += 1
-            return Iterate(self, theta, *at_zero(self.objective))
-        return self.at(theta)
+def step_with(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
+    """Solve H · step = −∇J, in units that make H's entries about 1."""
+    sizes, idle = objective.sizes.reshape(len(hessian), -1), objective.idle
+    # J is flat where no h changes. A little curvature there lets H be inverted.
+    matrices = hessian / (sizes[0] * sizes[0, :, None]) + 1e-3 * idle
+    step, rank = solve(matrices, -here.gradient.reshape(sizes.shape) / sizes)
+    step /= sizes
+    step -= step @ idle
+    if objective.penalties:  # they alone feel the idle part of θ, and want it to be 0
+        step -= (here.theta * (objective.ridge > 0)).reshape(step.shape) @ idle
+    return NewtonStep(step.reshape(objective.shape), hessian, rank)
 
-    def at(self, theta: Floats) -> Iterate:
-        if self.large:
-            self.pause()
-        self.evaluations += 1
-        self._scored = theta
-        return Iterate(self, theta, *self.objective(theta, self._scores))
 
-    def probabilities(self, theta: Floats) -> list[Floats]:
-        """Those of each block of points. The newest evaluation has left its own behind."""
-        if theta is not self._scored:
-            self.at(theta)
-        return self._scores
+def solve(a: Floats, b: Floats) -> tuple[Floats, int]:
+    """The shortest x with A x = b, for a stack of symmetric A, and their total rank."""
+    # Elimination is quick, but cannot tell when A is singular. So it also solves for a
+    # patternless vector, which any flat direction of A magnifies hugely.
+    both = np.empty((*b.shape, 2))
+    both[..., 0], both[..., 1] = b, np.sin(np.arange(1.0, b.shape[1] + 1) ** 2)
+    with suppress(np.linalg.LinAlgError):
+        x = np.linalg.solve(a, both)
+        if np.vdot(x, x) < 1e22:
+            return x[..., 0].astype(float), b.size
+
+    curvatures, directions = np.linalg.eigh(a)
+    typical = np.sort(a.diagonal(axis1=1, axis2=2))[:, b.shape[1] // 2, None]
+    least = np.maximum(1e-14 * np.maximum(typical, 1e-3), 2e-15 * curvatures[:, -1:])
+    along, flat = np.vecmat(b, directions), curvatures < least
+    along[flat & (abs(along) < 1e-13)] = 0.0  # flat and level, so stay put
+    return np.matvec(directions, along / np.maximum(curvatures, least)), int(np.sum(~flat))
+
+
+NEWTON = Optimiser("Newton's method", step_limit=500, step=newton, second_order=True)

@@ -1,54 +1,43 @@
 """Conjugate gradient, BFGS and L-BFGS, from SciPy."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.objective import Objective
-from explorer.model.optimisers.protocol import Minimise, Visit
-
-# SciPy's own stopping rules are switched off, so that one rule ends every optimiser's run.
-_ENDLESS = {"gtol": 0.0, "maxiter": 2**31 - 1}
-_OPTIONS = {"L-BFGS-B": {**_ENDLESS, "ftol": 0.0, "maxfun": 2**31 - 1}}
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.optimiser import Optimiser, Visit
 
 
-def scipy_method(name: str) -> Minimise:
-    from scipy.optimize import minimize  # 0.25 s and 57 MB, so not until it is needed
-
-    options = _OPTIONS.get(name, _ENDLESS)
-    return partial(_minimise, partial(minimize, jac=True, method=name, options=options))
+def from_scipy(title: str, method: str, **options: float) -> Optimiser:
+    loop = partial(scipy_loop, method=method, **options)
+    return Optimiser(title, step_limit=10_000, loop=loop, library="scipy.optimize")
 
 
-def _minimise(
-    minimize: Callable[..., object], objective: Objective, theta: Floats, visit: Visit, alpha: float
-) -> int:
-    """Run `scipy.optimize.minimize`, and show each iterate through its callback."""
-    tried = theta
-    cost, gradient = objective(theta)
-    evaluations = 1
-    least, stopped = cost, visit(theta, cost, gradient)
+def scipy_loop(
+    objective: Objective, here: State, visit: Visit, method: str, **options: float
+) -> None:
+    """SciPy's `minimize`, with no stopping rule but `visit`, which is shown each step."""
+    from scipy.optimize import minimize  # slow to import, so not until it is needed
+
+    tried, stopped, before = here, False, np.inf
 
     def evaluate(flat: Floats) -> tuple[float, Floats]:
-        nonlocal tried, cost, gradient, evaluations
-        if not np.array_equal(flat, tried.ravel()):
-            tried = flat.reshape(objective.shape).copy()
-            cost, gradient = objective(tried)
-            evaluations += 1
-        return cost, gradient.flatten()
+        nonlocal tried
+        if not np.array_equal(flat, tried.theta.ravel()):
+            tried = objective.at(flat.reshape(objective.shape).copy())
+        return tried.cost, tried.gradient.flatten()
 
     def record(intermediate_result: Any) -> None:
-        nonlocal theta, least, stopped
+        nonlocal here, stopped
         evaluate(intermediate_result.x)
-        theta, least, stopped = tried, cost, visit(tried, cost, gradient)
+        here, stopped = tried, visit(tried)
         if stopped:
             raise StopIteration
 
+    options |= {"gtol": 0.0, "maxiter": 2**31 - 1}
     # A line search can fail far from the optimum, misled by old curvature. Then start afresh.
-    before = np.inf
-    while not stopped and least < before:
-        before = least
-        minimize(evaluate, theta.ravel(), callback=record)
-    return evaluations
+    while not stopped and here.cost < before:
+        before, start = here.cost, here.theta.ravel()
+        minimize(evaluate, start, jac=True, method=method, callback=record, options=options)

@@ -1,1 +1,44 @@
-"""What makes fitting quick. None of it changes an optimum, so a first reading can skip it."""
+"""What makes large fits quick. None of it changes an optimum, so a first reading can skip it.
+
+It wraps the textbook's objective and Newton's step, and this file alone decides when.
+"""
+
+from explorer.model.features import FeatureMap
+from explorer.model.objective import Objective
+from explorer.model.optimisers.newton import newton
+from explorer.model.optimisers.optimiser import Step
+from explorer.model.speed.blocks import BlockedObjective
+from explorer.model.speed.many_points import ManyPoints
+from explorer.model.speed.many_weights import ManyWeights
+
+EXACT_POINTS = 4_000
+"""Up to this many points, and 100 weights, Newton's steps are the textbook's."""
+
+_FEW_SCORES = 250
+# Conjugate gradients pay with more unknowns than this, or once classes × unknowns passes the
+# second figure and a third of the points, which it never does with 100 unknowns or fewer.
+_MOST_UNKNOWNS, _MOST_COUPLING = 300, 2_000
+
+
+def tuned(objective: Objective, feature_map: FeatureMap | None = None) -> Objective:
+    """The same objective, in the form that is quickest. `feature_map` is what made its X."""
+    if objective.targets.size <= _FEW_SCORES:
+        return objective
+    return BlockedObjective(objective, feature_map)
+
+
+def tuned_newton(objective: Objective) -> Step:
+    """Newton's step for one run, with the short cuts that its size calls for."""
+    if objective.m > EXACT_POINTS:
+        return ManyPoints()
+    return ManyWeights() if takes_short_cuts(objective) else newton
+
+
+def takes_short_cuts(objective: Objective) -> bool:
+    """Whether Newton's steps may differ from the textbook's."""
+    rows, n = objective.shape
+    unknowns = (rows - 1) * n
+    many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.m / 3
+    # Without a penalty H may be singular, and the search for separation needs its rank.
+    penalised = bool(objective.penalties)
+    return objective.m > EXACT_POINTS or (many and objective.loss.coupled and penalised)

@@ -5,13 +5,11 @@ point at their centre of mass, with each class's share of them as its target. Un
 keeps every lone point, and such points decide a polynomial's far reaches and a rare class.
 """
 
-import math
-
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
-from explorer.model.losses import Code
 from explorer.model.objective import Objective
+from explorer.model.speed.blocks import BlockedObjective
 from explorer.model.speed.moments import plain_axes
 
 # With fewer multiplications than this in ∇J, making it coarse takes as long as it saves.
@@ -23,88 +21,34 @@ _GLANCE = 1_000
 _BLOCK = 16_000
 
 
-class CoarseObjective(Objective):
-    """J for points that each stand for `weights` (m,) others, `wanted` (rows, m) with y = 1.
-
-    Log loss and cross-entropy are linear in y. So every point is given the first row's class, and
-    one constant gradient makes up the difference.
-    """
-
-    def __init__(
-        self, whole: Objective, features: Floats, weights: Integers, wanted: Integers
-    ) -> None:
-        targets = np.zeros(wanted.shape, bool)
-        targets[0] = True
-        super().__init__(
-            whole.loss, features, targets, whole.l2, whole.magnitudes, whole.feature_map
-        )
-        self.penalty = whole.penalty
-        self._offset = (targets * weights - wanted) @ features.T / whole.m
-        ends = np.cumsum([block.features.shape[1] for block in self.blocks])
-        self.weights = np.split(weights / whole.m, ends[:-1])
-
-    def __call__(self, theta: Floats, scores: list[Floats] | None = None) -> tuple[float, Floats]:
-        shrink = self.penalty * theta
-        gradient = self._offset + shrink
-        cost = float(np.vdot(gradient - 0.5 * shrink, theta))
-        for i, (features, _, code) in enumerate(self.blocks):
-            z = np.matmul(theta, features, out=scores[i] if scores else None)
-            costs, errors = self._measure_each(z, code)
-            cost += float(costs @ self.weights[i])
-            gradient += (errors * self.weights[i]) @ features.T
-        return cost, gradient
-
-    def _measure_each(self, z: Floats, code: Code) -> tuple[Floats, Floats]:
-        """As `Loss.measure`, but with each point's cost, and from the same exponentials.
-
-        A point costs its score's gap to the best one, less the log of that one's probability.
-        """
-        if self.loss.coupled:
-            gaps = z.max(axis=0) - z[0]
-            errors = self.loss.measure(z, code)[1]
-            return gaps - np.log(z.max(axis=0)), errors
-        gaps = np.maximum(z * code, 0.0)
-        errors = self.loss.measure(z, code)[1]
-        return (gaps - np.log(np.maximum(z, 1 - z))).sum(axis=0), errors
-
-
-def coarsen(objective: Objective) -> CoarseObjective | None:
+def coarsen(objective: BlockedObjective) -> Objective | None:
     """None if the objective cannot be made coarse, or is cheap enough as it is."""
-    (rows, n), m = objective.shape, objective.m
-    features, axes = objective.feature_map, plain_axes(objective)
-    if (
-        features is None
-        or not axes
-        or not objective.loss.convex
-        or m * rows * (n + 10) < _LITTLE_WORK
-    ):
+    (rows, n), m, features = objective.shape, objective.m, objective.feature_map
+    if not (features and objective.loss.convex and m * rows * (n + 10) >= _LITTLE_WORK):
         return None
-    coordinates = objective.features[1 : 1 + axes]
-    cells, count = _cells(coordinates, side=int(min(_WIDEST, (m / _PER_CELL) ** 0.5) ** (2 / axes)))
-    sums = np.array([np.bincount(cells, u, count) for u in coordinates])
+    if (axes := plain_axes(objective, features)) is None:
+        return None
+    side = int(min(_WIDEST, (m / _PER_CELL) ** 0.5) ** (2 / len(axes)))
+    cells, count = _cells(axes, side)
+    sums = np.array([np.bincount(cells, objective.weighted(u), count) for u in axes])
 
     labels = objective.targets[0].view(np.uint8)
     for k in range(1, rows):
         labels = labels + objective.targets[k].view(np.uint8) * np.uint8(k + 1)
     cells *= rows + 1
     cells += labels
-    tally = np.bincount(cells, minlength=count * (rows + 1)).reshape(count, -1).T.copy()
-    weights = tally.sum(axis=0)
+    tally = np.bincount(cells, objective.weights, count * (rows + 1)).reshape(count, -1).T.copy()
+    weights = tally.sum(axis=0, dtype=float)
     used = np.flatnonzero(weights)
     if len(used) > m // 2:
         return None
-    centres = features.matrix_of_axes(sums.take(used, axis=1) / weights[used])
-    return CoarseObjective(objective, centres, weights[used], tally[1:].take(used, axis=1))
-
-
-def at_zero(objective: Objective) -> tuple[float, Floats]:
-    """J and ∇J at θ = 0 for a convex loss, where all classes are equally likely everywhere."""
-    rows = objective.shape[0]
-    chance = 1 / rows if objective.loss.coupled else 1 / 2
-    gradient = np.zeros(objective.shape)
-    for features, targets, _ in objective.blocks:
-        gradient += (chance - targets) @ features.T
-    return -math.log(chance) * (1 if objective.loss.coupled else rows), gradient / objective.m
+    weights = weights[used]
+    centres = features.matrix_of_axes(sums.take(used, axis=1) / weights)
+    shares = tally[1:].take(used, axis=1) / weights
+    small = Objective(
+        objective.loss, centres, shares, objective.penalties, weights, objective.magnitudes
+    )
+    return BlockedObjective(small, features)
 
 
 def _cells(coordinates: Floats, side: int) -> tuple[Integers, int]:

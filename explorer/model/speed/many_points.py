@@ -1,0 +1,69 @@
+"""Cheaper steps for Newton's method, where every pass over the points counts.
+
+None of them moves the optimum, since J and ∇J stay exact but for rounding. Where one does not
+lower J, the textbook's step is taken.
+"""
+
+import numpy as np
+
+from explorer.model.arrays import Floats, largest
+from explorer.model.objective import Objective, State
+from explorer.model.optimisers.line_search import line_search
+from explorer.model.optimisers.newton import newton, newton_step, step_with
+from explorer.model.speed.blocks import BlockedObjective
+from explorer.model.speed.coarse import coarsen
+
+_TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
+
+
+class ManyPoints:
+    """The first step from θ = 0 leaps to the optimum of a coarse version of the data.
+
+    After that, a Hessian serves again for as long as it keeps shrinking the gradient quickly.
+    """
+
+    def __init__(self) -> None:
+        self._hessian: Floats | None = None
+        self._slope = 0.0
+
+    def __call__(self, objective: Objective, here: State, alpha: float) -> State | None:
+        assert isinstance(objective, BlockedObjective)
+        slope, there = largest(abs(here.gradient / objective.magnitudes)), None
+        # The dearer a Hessian is, the less we ask of an old one.
+        quick = slope < (0.02 if here.theta.size < 30 else 0.1) * self._slope
+        if not here.theta.any():
+            if coarse := coarsen(objective):
+                theta, self._hessian = _rough_optimum(coarse)
+                there = line_search(objective, here, theta, tries=4)
+        elif quick and self._hessian is not None and here.memory is None:
+            step = step_with(self._hessian, objective, here).step
+            there = _extrapolate(objective, here, step) or line_search(objective, here, step, 1)
+        if there is None:
+            there, self._hessian = newton(objective, here), newton_step(objective, here).hessian
+        self._slope = slope
+        return there
+
+
+def _rough_optimum(coarse: Objective) -> tuple[Floats, Floats]:
+    """θ and H from Newton's method, once a step would gain less than coarseness loses."""
+    here = coarse.at(np.zeros(coarse.shape))
+    for _ in range(40):
+        step, hessian, _ = newton_step(coarse, here)
+        if -np.vdot(here.gradient, step) < 0.1 / coarse.total_weight:
+            return here.theta + step, hessian
+        if (there := newton(coarse, here)) is None:
+            break
+        here = there
+    return here.theta, hessian
+
+
+def _extrapolate(objective: BlockedObjective, here: State, step: Floats) -> State | None:
+    """After a step so short that its square is lost in rounding, ∇J has changed by H · step."""
+    # No scaled feature is larger than √m, which bounds what is left out.
+    error = -float(np.vdot(here.gradient, step)) * objective.m**0.5
+    tiny = error < _TINY_ERROR and largest(abs(step * objective.magnitudes)) < _TINY_STEP
+    if not (tiny and objective.loss.convex):
+        return None
+    change = objective.hessian_product(here.h, step)
+    cost = here.cost + float(np.vdot(step, here.gradient + change / 2))
+    return State(here.theta + step, cost, here.gradient + change, here.h)
