@@ -97,8 +97,7 @@ def main() -> None:
         for count, classes, mode, degree, l2 in CASES:
             ours, theirs = race(count, classes, mode, degree, l2)
             name = f"m={count:,} K={classes} {mode} d={degree} λ={l2:g}"
-            target = 2 if count >= 10_000 else 1
-            print(f"{name:42} {ours:9,.0f} {theirs:9,.0f} {ours / theirs:6.1f}× (target {target}×)")
+            print(f"{name:42} {ours:9,.0f} {theirs:9,.0f} {ours / theirs:6.1f}× (target 1×)")
 
 
 if __name__ == "__main__":

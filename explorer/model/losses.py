@@ -103,7 +103,7 @@ class CrossEntropy(Loss):
         """One matrix (1, Kn, Kn), whose block k, j is X diag(hₖ (δₖⱼ − hⱼ)) Xᵀ / m."""
         pairs, n, _ = grams.shape
         classes = np.arange(int((2 * pairs) ** 0.5) + 1)
-        k, j = np.nonzero(classes[:, None] > classes)
+        k, j = (classes[:, None] > classes).nonzero()
         blocks = np.zeros((len(classes), len(classes), n, n))
         blocks[k, j] = blocks[j, k] = -grams
         blocks[classes, classes] = -blocks.sum(axis=1)  # as 1 − hₖ is the sum of the other hⱼ

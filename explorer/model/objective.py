@@ -1,7 +1,6 @@
 """The one thing that every optimiser sees: J, ∇J and ∇²J as functions of θ."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,18 +11,14 @@ from explorer.model.losses import Loss
 from explorer.model.penalties.penalty import Penalty
 
 
-@dataclass(slots=True)
 class State:
     """Where an optimiser stands: θ, with J, ∇J and h there, and whatever it remembers."""
 
-    theta: Floats
-    cost: float
-    gradient: Floats
-    h: Floats
-    memory: Any = None
+    def __init__(self, theta: Floats, cost: float, gradient: Floats, h: Floats, memory: Any = None):
+        self.theta, self.cost, self.gradient, self.h = theta, cost, gradient, h
+        self.memory = memory
 
 
-@dataclass(eq=False)
 class Objective:
     """J(θ) = (1/m) Σᵢ costᵢ + penalties. Points are columns: X is (n, m), and θ is (rows, n).
 
@@ -35,17 +30,19 @@ class Objective:
     Nothing in it changes once it is made, so several threads may use it at once.
     """
 
-    loss: Loss
-    features: Floats
-    targets: Mask
-    penalties: Sequence[Penalty] = ()
-    weights: Floats | None = None
-    magnitudes: Any = 1.0
-
-    def __post_init__(self) -> None:
-        self.m: int = self.features.shape[1]
-        self.shape = (len(self.targets), len(self.features))
-        self.total_weight = float(self.m if self.weights is None else self.weights.sum())
+    def __init__(
+        self,
+        loss: Loss,
+        features: Floats,
+        targets: Mask,
+        penalties: Sequence[Penalty] = (),
+        weights: Floats | None = None,
+        magnitudes: Any = 1.0,
+    ) -> None:
+        self.loss, self.features, self.targets = loss, features, targets
+        self.penalties, self.weights, self.magnitudes = penalties, weights, magnitudes
+        self.shape, self.m = (len(targets), len(features)), int(features.shape[1])
+        self.total_weight = float(self.m if weights is None else weights.sum())
 
     def at(self, theta: Floats, memory: Any = None) -> State:
         z = theta @ self.features
@@ -68,22 +65,23 @@ class Objective:
         """
         hessian = self.loss.hessian(self.grams(h, self.loss.curvatures))
         if self.penalties:
-            np.einsum("bii->bi", hessian)[:] += self.ridge.reshape(len(hessian), -1)  # diagonals
+            diagonals = np.einsum("bii->bi", hessian)
+            diagonals += self.ridge.reshape(diagonals.shape)
         return hessian
 
     def grams(self, h: Floats, curvatures: Callable[[Floats], Floats]) -> Floats:
         """(1/m) X diag(c) Xᵀ for each row c of the curvatures at h."""
         x = self.features
-        return np.array([(x * c) @ x.T for c in self.weighted(curvatures(h))]) / self.total_weight
+        grams: Floats = np.array([(x * c) @ x.T for c in self.weighted(curvatures(h))])
+        return grams / self.total_weight
 
     def weighted(self, values: Floats) -> Floats:
         return values if self.weights is None else values * self.weights
 
     def penalised(self, state: State) -> State:
         for penalty in self.penalties:
-            cost, gradient = penalty(state.theta)
-            state.cost += cost
-            state.gradient += gradient
+            cost, gradient = penalty.at(state.theta)
+            state.cost, state.gradient = state.cost + cost, state.gradient + gradient
         return state
 
     def __call__(self, theta: Floats) -> tuple[float, Floats]:
@@ -113,19 +111,23 @@ class Objective:
         return ridge
 
     @cached_property
-    def sizes(self) -> Floats:
-        """Roughly the root of J's curvature in each weight, (rows, n)."""
-        return np.hypot(self.magnitudes, np.sqrt(self.ridge))
+    def sizes(self) -> Floats | None:
+        """Roughly the root of J's curvature, along one block of ∇²J. None if that is about 1."""
+        sizes: Floats = np.maximum(self.magnitudes, np.sqrt(self.ridge))
+        if (sizes == 1).all():
+            return None
+        return sizes.ravel() if self.loss.coupled else sizes[0]
 
     @cached_property
-    def idle(self) -> Floats:
-        """The projection onto changes of θ that change no h, for one block of ∇²J."""
-        used = np.diag([x[0] != 0 or x.any() for x in self.features])  # not 0 at every point
-        # Where rows compete, adding one number to a whole column of θ changes nothing.
-        rows = self.shape[0]
-        felt = np.eye(rows) - 1 / rows if self.loss.coupled else np.eye(1)
-        size = len(felt) * len(used)
-        return np.eye(size) - (felt[:, None, :, None] * used[:, None]).reshape(size, size)
+    def idle(self) -> Floats | None:
+        """The projection onto changes of θ that change no h, if any, for one block of ∇²J."""
+        used = [x[0] != 0 or x.any() for x in self.features]  # a feature may be 0 at every point
+        if not self.loss.coupled:
+            return None if all(used) else np.diag(1.0 - np.array(used))
+        rows, n = self.shape  # adding one number to a whole column of θ changes no softmax
+        felt = (np.eye(rows) - 1 / rows)[:, None, :, None] * np.diag(used)[:, None]
+        idle: Floats = np.eye(rows * n) - felt.reshape(rows * n, -1)
+        return idle
 
     @cached_property
     def gram(self) -> Floats:

@@ -87,7 +87,7 @@ class Referee:
         if here.cost < self._optimum.cost + (_SAME_COST if self._newton else _NEARLY_SAME_COST):
             return "converged" if self._optimum.reached else "step_limit"
         if self._newton:
-            self.ahead = [self._objective.at(self._optimum.theta)]
+            self.ahead[:] = [self._objective.at(self._optimum.theta)]
         return None
 
     def _slope(self, here: State) -> float:
@@ -125,7 +125,7 @@ class Referee:
     def _settle(self, here: State) -> None:
         path = [here] if self._newton else []
         found = find_separation(self._problem, here.theta, path)
-        self.ahead = path[1:]
+        self.ahead[:] = path[1:]
         if isinstance(found, Separation):
             self.separation = found
         else:

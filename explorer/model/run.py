@@ -5,6 +5,7 @@ import importlib
 import math
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -51,54 +52,58 @@ class Run(Recording):
         """Run to the end. `pause` is called often from step 0 on."""
         importlib.import_module(self.optimiser.library)
         began = time.thread_time()
-        objective, referee = self._counting(), Referee(self.problem, self.optimiser.second_order)
-        outcome: Outcome | None = None
-        step, stochastic = -1, self.optimiser.stochastic
-
-        def visit(state: State) -> bool:
-            nonlocal step, newest, outcome
-            if not np.vdot(state.theta, state.theta) < _HUGE**2:
-                outcome = "diverged"
-                return True
-            if stochastic and step >= 0:
-                if not (self.history.keeps(step + 1) or step + 1 >= self.step_limit):
-                    step, newest = step + 1, state
-                    pause()
-                    return False
-                state = objective.at(state.theta, state.memory)
-            if not state.cost < _HUGE:
-                outcome = "diverged"
-                return True
-            step, newest = step + 1, state
-            self.add(step, state)
-            pause()
-            outcome = referee.judge(state)
-            return outcome is not None or step >= self.step_limit
-
+        objective = self._counting()
         with np.errstate(all="ignore"):
-            newest = objective.at(self.start, self.optimiser.memory(self.problem.settings.seed))
+            first = objective.at(self.start, self.optimiser.memory(self.problem.settings.seed))
+            if _has_diverged(first):
+                raise Refusal("The starting weights are too large to compute with.")
+            self.add(0, first)
             with pausing(pause):
-                if not visit(newest):
-                    self._minimise(objective, newest, visit, referee)
-                if step < 0:
-                    raise Refusal("The starting weights are too large to compute with.")
-                if self.steps < step:
-                    self.keep(step, self._measured(newest))
-                outcome = outcome or referee.judge_last(newest, stalled=step < self.step_limit)
+                outcome = self._minimise(objective, first, pause)
         self.seconds = time.thread_time() - began
         self.outcome = outcome
         return self
 
-    def _minimise(self, objective: Objective, here: State, visit: Visit, referee: Referee) -> None:
-        if self.optimiser.loop:
-            return self.optimiser.loop(objective, here, visit)
+    def _minimise(self, objective: Objective, here: State, pause: Pause) -> Outcome:
+        """Record each step after the first, until the referee or the step limit ends the run."""
+        optimiser, step = self.optimiser, 0
+        referee = Referee(self.problem, optimiser.second_order)
+        pause()
+        outcome = referee.judge(here)
+
+        def visit(there: State) -> bool:
+            nonlocal here, step, outcome
+            step += 1
+            if optimiser.stochastic:
+                if step < self.step_limit and not self.history.keeps(step):
+                    pause()
+                    return False
+                there = objective.at(there.theta, there.memory)
+            if _has_diverged(there):
+                outcome, step = "diverged", self.steps if optimiser.stochastic else step - 1
+                return True
+            here = there
+            self.add(step, here)
+            pause()
+            outcome = referee.judge(here)
+            return outcome is not None or step >= self.step_limit
+
+        if outcome is None and self.step_limit:
+            loop = optimiser.loop or partial(self._loop, referee.ahead)
+            loop(objective, here, visit)
+        if self.steps < step:
+            self.keep(step, here)
+        return outcome or referee.judge_last(here, stalled=step < self.step_limit)
+
+    def _loop(self, ahead: list[State], objective: Objective, here: State, visit: Visit) -> None:
+        """Take steps. Those that the referee has put `ahead` need not be worked out again."""
         step = tuned_newton(objective) if self.optimiser.second_order else self._step
         assert step is not None
         while True:
-            self.evaluations += bool(referee.ahead)
-            there = referee.ahead.pop(0) if referee.ahead else step(objective, here, self.alpha)
+            self.evaluations += bool(ahead)
+            there = ahead.pop(0) if ahead else step(objective, here, self.alpha)
             if there is None or visit(there):
-                return None
+                return
             here = there
 
     def keep(self, step: int, state: State) -> None:
@@ -143,3 +148,7 @@ class Run(Recording):
 
         objective.at = at  # type: ignore[method-assign]
         return objective
+
+
+def _has_diverged(state: State) -> bool:
+    return not (state.cost < _HUGE and np.vdot(state.theta, state.theta) < _HUGE**2)

@@ -22,7 +22,7 @@ from explorer.model.limits import Cancelled
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.run import Run
 from explorer.model.settings import Settings
-from explorer.model.speed.short_cuts import EXACT_POINTS
+from explorer.model.speed import EXACT_POINTS
 
 REPEATED = "This is the theta that Logit Explorer showed."
 SAME = "scikit-learn finds the same theta."

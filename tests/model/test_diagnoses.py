@@ -78,7 +78,7 @@ def test_what_is_said_of_a_growing_run_is_never_taken_back(maker):
 
 def test_a_forecast_agrees_with_the_steps_themselves():
     run = example("moons", optimizer="gd", steps=3000)
-    foreseen = forecast(run.problem.objective, run.start, run.alpha, 3000, lambda: None)
+    foreseen = forecast(run.problem.objective, run.start, run.alpha, 3000)
     assert foreseen.cost == pytest.approx(run.at(3000)[1], abs=0.002)
 
 

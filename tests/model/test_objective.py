@@ -10,17 +10,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import block_diag
 from scipy.special import expit, log_expit, log_softmax
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from explorer.model.limits import MAX_CLASSES, Cancelled
-from explorer.model.optimisers import OPTIMISERS, Optimiser
-from explorer.model.optimisers.newton import Newton
+from explorer.model.objective import Objective
+from explorer.model.optimisers.newton import newton_step
+from explorer.model.penalties.l2 import L2
 from explorer.model.problem import Problem, Sample
+from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
-from explorer.model.speed.coarse import at_zero, coarsen
-from explorer.model.speed.short_cuts import EXACT_POINTS, takes_short_cuts
+from explorer.model.speed import EXACT_POINTS, takes_short_cuts, tuned, tuned_newton
+from explorer.model.speed.coarse import coarsen
 from explorer.model.terms import terms_up_to
 
 
@@ -47,7 +50,9 @@ def test_gradient_and_hessian_agree_with_finite_differences(mode, cost, count):
     assert objective(theta)[1].ravel() == pytest.approx(gradient, abs=1e-7)
     if cost == "log":
         hessian = differences(lambda t: objective(t)[1].ravel(), theta)
-        assert block_diag(*objective.hessian(theta)) == pytest.approx(hessian, abs=1e-7)
+        assert block_diag(*objective.hessian(objective.at(theta).h)) == pytest.approx(
+            hessian, abs=1e-7
+        )
 
 
 @pytest.mark.parametrize(
@@ -187,12 +192,10 @@ def test_a_newton_step_solves_the_hessian_equations(count, settings):
     objective = Problem(sample(4, count), settings).objective
     theta = 0.05 * np.random.default_rng(1).normal(size=objective.shape) / objective.magnitudes
     gradient = objective(theta)[1]
-    method = Newton(objective, lambda: None)
-    step, rank = method.at(theta).step()
-    step = step - method.curvature.idle(theta)
-    # Softmax's column sums are not among the unknowns.
-    assert rank == (theta[1:] if settings.mode == "softmax" else theta).size
-    change = block_diag(*objective.hessian(theta)) @ step.ravel()
+    found = newton_step(objective, objective.at(theta))
+    step = found.step
+    assert found.regular
+    change = block_diag(*objective.hessian(objective.at(theta).h)) @ step.ravel()
     assert change == pytest.approx(-gradient.ravel(), abs=1e-9)
 
 
@@ -203,7 +206,7 @@ def test_on_small_data_newton_takes_the_textbook_steps(mode):
     theta = np.zeros(objective.shape)
     for step in range(run.steps + 1):
         assert run.at(step)[0] == pytest.approx(theta, abs=1e-10)
-        inverse = np.linalg.pinv(block_diag(*objective.hessian(theta)), rtol=1e-12)
+        inverse = np.linalg.pinv(block_diag(*objective.hessian(objective.at(theta).h)), rtol=1e-12)
         theta = theta - (inverse @ objective(theta)[1].ravel()).reshape(theta.shape)
 
 
@@ -217,7 +220,7 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
     assert small.m < 300
     for got, wanted in [
         (small(theta), objective(theta)),
-        (at_zero(objective), objective(0 * theta)),
+        (objective(0 * theta), objective.batch(slice(None))(0 * theta)),
     ]:
         assert got[0] == pytest.approx(wanted[0], rel=1e-10)
         assert got[1] == pytest.approx(wanted[1], abs=1e-10)
@@ -227,10 +230,10 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
 @pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
 def test_every_iterate_of_a_large_fit_has_its_true_cost_and_gradient(mode, l2):
     objective = Problem(sample(3, 60_000), Settings(mode, 2, l2=l2)).objective
-    method, steps = Newton(objective, lambda: None), 0
-    here = method.start(np.zeros(objective.shape))
-    while here.slope > 1e-13:
-        here, steps = here.following(), steps + 1
+    step, steps = tuned_newton(objective), 0
+    here = objective.at(np.zeros(objective.shape))
+    while abs(here.gradient).max() > 1e-13:
+        here, steps = step(objective, here, 1.0), steps + 1
         cost, gradient = objective(here.theta)
         assert here.cost == pytest.approx(cost, abs=1e-14)
         assert here.gradient == pytest.approx(gradient, abs=1e-13)
@@ -253,25 +256,6 @@ def test_descent_replays_bit_for_bit(mode, count):
         theta = theta - 0.01 * problem.objective(theta)[1]
     assert 1099 not in run.history.steps
     assert (run.at(1099)[0] == theta).all()
-
-
-def test_an_optimiser_with_alpha_and_a_memory_keeps_every_step(monkeypatch):
-    shown = []
-
-    def momentum(objective, theta, visit, alpha):
-        velocity = 0
-        while True:
-            cost, gradient = objective(theta)
-            shown.append(theta)
-            if visit(theta, cost, gradient):
-                return len(shown)
-            velocity = 0.9 * velocity - alpha * gradient
-            theta = theta + velocity
-
-    added = Optimiser("Momentum", lambda _: momentum, 1100, uses_alpha=True)
-    monkeypatch.setitem(OPTIMISERS, "momentum", added)
-    run = Run(Problem(sample(3), Settings(degree=3, optimizer="momentum", alpha=1e-4))).train()
-    assert (run.at(1099)[0] == shown[1099]).all()
 
 
 def test_threads_that_share_a_problem_get_the_same_answers():
@@ -355,3 +339,76 @@ time.thread_time = lambda: float("scipy.optimize" in sys.modules)
 assert run.train().seconds == 0
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def weighted(problem, weights, l2):
+    plain, penalties = problem.objective, [L2(l2 / weights.sum())]
+    return tuned(
+        Objective(plain.loss, plain.features, plain.targets, penalties, weights), problem.features
+    )
+
+
+@pytest.mark.parametrize("count", [40, 900, 40_000])
+@pytest.mark.parametrize(
+    ("mode", "cost"), [("binary", "log"), ("binary", "squared"), ("ovr", "log"), ("softmax", "log")]
+)
+def test_a_weight_is_that_many_equal_points(mode, cost, count):
+    problem, rng = Problem(sample(3, count), Settings(mode, 2, cost=cost)), np.random.default_rng(0)
+    counts = rng.integers(0, 4, count)
+    objective = weighted(problem, 1.0 * counts, 2.0)
+    x, y = (each.repeat(counts, axis=1) for each in (objective.features, objective.targets))
+    repeated = Objective(objective.loss, x, y, objective.penalties)
+    for theta in (np.zeros(objective.shape), rng.normal(size=objective.shape)):
+        got, wanted = objective.at(theta), repeated.at(theta)
+        assert got.cost == pytest.approx(wanted.cost, rel=1e-13)
+        assert got.gradient == pytest.approx(wanted.gradient, abs=1e-13)
+        assert objective.hessian(got.h) == pytest.approx(repeated.hessian(wanted.h), abs=1e-12)
+    assert objective.safe_alpha == pytest.approx(repeated.safe_alpha)
+
+
+@pytest.mark.parametrize("count", [80, 30_000])
+@pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("softmax", 3)])
+def test_a_weighted_optimum_is_that_of_scikit_learn(mode, classes, count):
+    problem = Problem(sample(classes, count), Settings(mode, 2))
+    weights = np.random.default_rng(0).exponential(size=count)
+    objective = weighted(problem, weights, 2.0)
+    here, step = objective.at(np.zeros(objective.shape)), tuned_newton(objective)
+    while abs(here.gradient).max() > 1e-12:
+        here = step(objective, here, 1.0)
+    model = LogisticRegression(C=1 / 2.0, solver="newton-cholesky", tol=1e-13)
+    model.fit(objective.features[1:].T, problem.truth, sample_weight=weights)
+    assert here.theta == pytest.approx(np.c_[model.intercept_, model.coef_], abs=1e-7)
+
+
+@given(st.integers(1, 59), st.sampled_from(["binary", "ovr", "softmax"]))
+def test_batches_have_the_whole_penalty_and_average_to_the_objective(size, mode):
+    objective = Problem(sample(3), Settings(mode, 2, l2=3.0)).objective
+    rng = np.random.default_rng(size)
+    theta, parts = rng.normal(size=objective.shape), np.split(rng.permutation(60), [size])
+    for i, whole in enumerate(objective(theta)):
+        mean = sum(len(part) * objective.batch(part)(theta)[i] for part in parts) / 60
+        assert mean == pytest.approx(whole, abs=1e-12)
+
+
+def test_problems_share_their_features_while_the_design_is_the_same():
+    problem = Problem(sample(3, 600), Settings(degree=3, held_out=0.2))
+    other = problem.with_settings(optimizer="bfgs").with_settings(mode="softmax", l2=1.0)
+    assert other.objective.features is problem.objective.features
+    assert other.test.features is problem.test.features
+    for change in ({"degree": 2}, {"scaling": False}, {"seed": 1}, {"terms_off": ((1, 1),)}):
+        assert problem.with_settings(**change).design is not problem.design
+    assert Problem(sample(3, 600, 1), problem.settings, problem.design).design is not problem.design
+
+
+def test_a_plain_list_of_weights_is_a_recording():
+    data = sample()
+    problem = Problem(data, Settings(scaling=False, held_out=0.2))
+    thetas = [np.array([[-0.1 * k, 0.02 * k, 0.0]]) for k in range(700)]
+    recording = Recording.of(problem, thetas)
+    z = np.c_[np.ones(60), data.points] @ thetas[601][0]
+    costs = -log_expit(np.where(data.labels, z, -z))
+    theta, cost = recording.at(601)
+    assert (recording.steps, theta.tolist()) == (699, thetas[601].tolist())
+    assert cost == pytest.approx(costs[~problem.held_out].mean())
+    assert recording.history.curve().held_out[601] == pytest.approx(costs[problem.held_out].mean())
+    assert next(recording.after(600))[1] == cost

@@ -1,18 +1,26 @@
 """A Python script that repeats a fit in plain NumPy and in scikit-learn.
 
-The script is a second, plainer implementation of the model, written to be read beside a textbook.
-Each module here writes one part of it, with only the lines that the fit needs. In the script, as
-in the textbook, X is (m, n) and θ is (n,), or (n, K) with a column for each class.
-
-The parts are templates, whose `$name` and `#? condition` are explained at `source.fill`.
+Its loss, penalty, objective and optimiser are the model's own source. `program` writes a `main`
+that calls them, `source` gathers whatever that needs, and `values` writes the numbers.
 """
+
+import textwrap
 
 from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, unwatched
-from explorer.files.script import costs, features, optimisers, program, scikit_learn, values
+from explorer.files.script import program, values
+from explorer.files.script.source import gather
+from explorer.model.notation import counted
 from explorer.model.run import Run
 
 __all__ = ["python_script"]
+
+_CLOSING = """\
+if __name__ == "__main__":
+    np.seterr(over="ignore", invalid="ignore")  # a run that diverges leaves the range of numbers
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a console lacks
+    main()"""
 
 
 def python_script(
@@ -26,22 +34,34 @@ def python_script(
 
     `dataset` must be the one that the run was given.
     """
-    problem = run.problem
     outcome = run.outcome  # read before `steps`, which is final once there is an outcome
     step = max(0, min(step, run.steps))
     shown = run.at(step)[0] if step else run.start
-    ended = step == run.steps
-    parts = [
-        program.opening(run, step)
-        + "\n\n"
-        + values.constants(dataset, run, step, threshold or problem.settings.threshold),
-        program.main(run),
-        *costs.parts(problem),
-        *optimisers.parts(problem, converged=ended and outcome == "converged"),
-        *features.parts(problem),
-        *scikit_learn.parts(problem, outcome, ended),
-        *program.reporting(problem),
-        values.recorded(dataset, run, shown, progress),
-        program.CLOSING,
+    main = program.main(run, outcome, ended=step == run.steps)
+    code = gather(main, program.names(run))
+    constants = values.constants(dataset, run, step, threshold or run.problem.settings.threshold)
+    opening = [
+        _summary(run, step),
+        "\n".join(sorted({*code.imports, "import sys"} - {"import numpy as np"}, key=_order)),
+        "import numpy as np",
+        "\n".join(line for name, line in constants.items() if name in code.names),
     ]
-    return "\n\n\n".join(parts) + "\n"
+    data = values.recorded(dataset, run, shown, progress)
+    return "\n\n\n".join(["\n\n".join(opening), main, *code.definitions, data, _CLOSING]) + "\n"
+
+
+def _order(statement: str) -> tuple[bool, str]:
+    return statement.startswith("from"), statement
+
+
+def _summary(run: Run, step: int) -> str:
+    problem, settings = run.problem, run.problem.settings
+    held_out = f", with {problem.test.m:,} more held out" if problem.test else ""
+    summary = (
+        f"{settings.classifier.title}, degree {problem.features.degree}, scaling "
+        f"{'on' if settings.scaling else 'off'}. {run.optimiser.title} takes "
+        f"{counted(step, 'step')} on {counted(problem.objective.m, 'point')}{held_out}. "
+        "The points are at the end of this file."
+    )
+    title = f"Logistic regression, as Logit Explorer showed it at step {step:,}."
+    return f'"""{title}\n\n{textwrap.fill(summary, 96)}\n"""'

@@ -1,122 +1,179 @@
-"""The script's opening, its `main` and what it prints."""
+"""The script's `main`, which sets the model's parts to work on this run."""
 
 import textwrap
-
-from explorer.files.script import features, optimisers, scikit_learn
-from explorer.files.script.source import fill, printed
-from explorer.model.notation import MODE_TITLES, counted
-from explorer.model.problem import Problem
-from explorer.model.run import Run
-
-_OPENING = '''
-"""Logistic regression, as Logit Explorer showed it at step $step.
-
-$summary
-"""
-
-import math                #? multiplies_out
-import sys
-import warnings            #? compared
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
-'''
 
-_MAIN = """
-def main():
-    table = np.loadtxt(DATA.splitlines())
-    points, labels = table[:, :$axes], table[:, $axes]
-    training = table[:, -1] == 0                                                     #? held_out
-    scaling = Scaling(points$training)                                               #? transformed
-    X = scaling.features(points)                                                     #? transformed
-    X = terms(points)                                                                #? !transformed
-    y = 1.0 * (labels == POSITIVE)                                                   #? binary
-    y = 1.0 * (labels[:, None] == range(len(CLASSES)))  # a column for each class    #? !binary
-    X_held, y_held = X[~training], y[~training]                                      #? held_out
-    X, y = X[training], y[training]                                                  #? held_out
-    X[:, CONSTANT] = 0  # exactly, so that the points cannot move their weights      #? constant
-
-    def show(title, theta):
-        print_weights(title, scaling.to_data_units(theta))                           #? transformed
-        print_weights(title, theta)                                                  #? !transformed
-        print_score("J", cost(theta, X, y), theta, X, y)
-        print_score("Held-out cost", cost(theta, X_held, y_held$lam), theta, X_held, y_held)  #? held_out
-
-    theta = train($start, X, y)
-    show("NumPy", theta)
-    if agree(theta, SHOWN, X):
-        print("This is the theta that Logit Explorer showed.")
-    else:
-        $drift
-        show("Logit Explorer", SHOWN)
-    compare_with_scikit_learn(X, y, show)
-"""  # noqa: E501
-
-_PRINT_WEIGHTS = """
-def print_weights(title, weights):
-    axes = ", ".join(f"x{i} = {name!r}" for i, name in enumerate(AXES, 1))
-    print(f"\\n{title}: theta in the data's units ({axes})")
-    print(f"{'term':<12}{CLASSES[POSITIVE]!r:>17}")                              #? binary
-    print(f"{'term':<12}" + "".join(f" {name!r:>16}" for name in CLASSES))       #? !binary
-    for term, weight in zip(TERMS, weights):                                     #? binary
-        print(f"{term:<12}{weight:17.8g}")                                       #? binary
-    for term, row in zip(TERMS, weights):                                        #? !binary
-        print(f"{term:<12}" + "".join(f"{weight:17.8g}" for weight in row))      #? !binary
-"""
-
-_PRINT_SCORE = """
-def print_score(name, value, theta, X, y):
-    right = np.sum(predict(theta, X) == y)                       #? binary
-    right = np.sum(predict(theta, X) == y.argmax(axis=1))        #? !binary
-    print(f"{name} = {value:.10g}, with {right} of {len(y)} points right")
-"""
-
-_AGREE = '''
-def agree(theta, other, X):
-    """Whether two θ differ by under 1 part in 100,000, weighing each term by its size."""
-    size = abs(X).mean(axis=0)
-    return abs((theta - other).T * size).max() <= 1e-5 * max(1, abs(other.T * size).max())
-'''
-
-CLOSING = """\
-if __name__ == "__main__":
-    np.seterr(over="ignore", invalid="ignore")  # e⁻ᶻ may overflow, and g(z) is then rightly 0
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for letters that a console lacks
-    main()"""
+from explorer.files.script import parts
+from explorer.files.script.values import is_linear, is_transformed, lambda_names
+from explorer.model.objective import Objective
+from explorer.model.optimisers import OPTIMISERS
+from explorer.model.optimisers.equations import shortest_solution
+from explorer.model.optimisers.newton import careful_step, plain_step
+from explorer.model.outcome import Outcome
+from explorer.model.penalties import PENALTIES
+from explorer.model.problem import Problem
+from explorer.model.run import Run
+from explorer.model.speed import takes_short_cuts
 
 
-def opening(run: Run, step: int) -> str:
-    problem, settings = run.problem, run.problem.settings
-    held_out = f", with {problem.test.m:,} more held out" if problem.test else ""
-    summary = (
-        f"{MODE_TITLES[settings.mode]}, degree {problem.features.degree}, scaling "
-        f"{'on' if settings.scaling else 'off'}. {run.optimiser.title} takes "
-        f"{counted(step, 'step')} on {counted(problem.objective.m, 'point')}{held_out}. "
-        "The points are at the end of this file."
-    )
-    return fill(
-        _OPENING,
-        problem,
-        step=f"{step:,}",
-        summary=textwrap.fill(summary, 96),
-        multiplies_out=features.multiplies_out(problem),
-        compared=scikit_learn.takes_part(problem),
-    )
-
-
-def main(run: Run) -> str:
+def names(run: Run) -> dict[str, Any]:
+    """What the names in `main` stand for."""
     problem = run.problem
-    shape = "len(TERMS)" if problem.settings.mode == "binary" else "(len(TERMS), len(CLASSES))"
-    return fill(
-        _MAIN,
-        problem,
-        axes=problem.sample.points.shape[1],
-        training="[training]" if problem.test else "",
-        lam=", 0" if problem.settings.l2 else "",
-        drift=printed(optimisers.drift(problem) + " Here is the theta that was shown.", 8),
-        start="START" if run.start.any() else f"np.zeros({shape})",
+    linear, two_sided = is_linear(problem), problem.settings.classifier.two_sided
+    plain = problem.objective.sizes is None and problem.objective.idle is None
+    own: list[Any] = [
+        Objective,
+        type(problem.loss),
+        _method(run).func,
+        *map(type, problem.objective.penalties),
+    ]
+    own += [parts.print_weights, parts.print_score, parts.agree, parts.scikit_learn]
+    return {each.__name__: each for each in own} | {
+        "np": np,
+        "step_with": plain_step if plain else careful_step,
+        "solve": shortest_solution,
+        "terms": parts.linear_terms if linear else parts.polynomial_terms,
+        "to_data_units": parts.linear_units if linear else parts.polynomial_units,
+        "count_right": parts.right_by_threshold if two_sided else parts.right_by_best_score,
+    }
+
+
+def main(run: Run, outcome: Outcome | None, ended: bool) -> str:
+    """`outcome` is the whole run's, and `ended` says whether the step on show is its last."""
+    paragraphs = [
+        _setting_up(run.problem),
+        _showing(run.problem),
+        _training(run, at_optimum=ended and outcome == "converged"),
+        _comparing(run.problem, outcome, ended),
+    ]
+    body = "\n\n".join("\n".join(lines) for lines in paragraphs)
+    return "def main():\n" + textwrap.indent(body, "    ")
+
+
+def _setting_up(problem: Problem) -> Iterator[str]:
+    axes, loss = problem.sample.points.shape[1], type(problem.loss).__name__
+    yield "table = np.loadtxt(DATA.splitlines())"
+    yield f"points, labels = table[:, :{axes}], table[:, {axes}]"
+    yield (
+        "X = terms((points - CENTRE) / SPREAD)" if is_transformed(problem) else "X = terms(points)"
     )
+    if is_transformed(problem) and not is_linear(problem):
+        yield "X = (X - TERM_MEAN[:, None]) / TERM_SPREAD[:, None]"
+    yield "y = np.array([labels == k for k in ROWS])"
+    if problem.test:
+        yield "held = table[:, -1] == 1"
+        yield f"held_out = Objective({loss}(), X[:, held], y[:, held])"
+        yield "X, y = X[:, ~held], y[:, ~held]"
+    if problem.features.constant.any():
+        yield "X[CONSTANT] = 0  # exactly, so that the points cannot move their weights"
+    extras = ""
+    if lambdas := lambda_names(problem):
+        each = [f"{PENALTIES[name].__name__}({lambdas[name]} / X.shape[1])" for name in lambdas]
+        extras += f", [{', '.join(each)}]"
+    if OPTIMISERS[problem.settings.optimizer].second_order and not problem.settings.scaling:
+        extras += ", magnitudes=SIZES"
+    yield f"objective = Objective({loss}(), X, y{extras})"
 
 
-def reporting(problem: Problem) -> list[str]:
-    return [fill(template, problem) for template in (_PRINT_WEIGHTS, _PRINT_SCORE, _AGREE)]
+def _showing(problem: Problem) -> Iterator[str]:
+    weights = "to_data_units(theta)" if is_transformed(problem) else "theta"
+    yield "def show(title, theta):"
+    yield f"    print_weights(title, {weights})"
+    yield '    print_score("J", objective, theta)'
+    if problem.test:
+        yield '    print_score("Held-out cost", held_out, theta)'
+
+
+def _method(run: Run) -> partial[Any]:
+    """The optimiser's step or loop, with any arguments that it comes with."""
+    method = run.optimiser.step_for(run.problem.objective) or run.optimiser.loop
+    assert method is not None
+    return partial(method)
+
+
+def _training(run: Run, at_optimum: bool) -> Iterator[str]:
+    optimiser, method = run.optimiser, _method(run)
+    name = method.func.__name__
+    extras = "".join(f", {key}={value!r}" for key, value in method.keywords.items())
+    short_cuts = optimiser.second_order and takes_short_cuts(run.problem.objective)
+    start = "START" if run.start.any() else "np.zeros(objective.shape)"
+    memory = optimiser.memory(run.problem.settings.seed)
+    yield f"here = objective.at({start}{'' if memory is None else f', {memory!r}'})"
+    if optimiser.loop:
+        yield "left = STEPS\n\ndef visit(state):\n    nonlocal here, left"
+        yield "    here, left = state, left - 1\n    return left == 0\n"
+        yield f"if STEPS:\n    {name}(objective, here, visit{extras})"
+    elif short_cuts and at_optimum:
+        yield "# Logit Explorer took short cuts to the same optimum."
+        yield f"while there := {name}(objective, here):\n    here = there"
+    elif optimiser.uses_alpha:
+        yield f"for _ in range(STEPS):\n    here = {name}(objective, here, ALPHA{extras})"
+    else:
+        yield f"for _ in range(STEPS):\n    here = {name}(objective, here{extras}) or here"
+    drift = "This run magnifies rounding errors, so the repeat has drifted from it."
+    if short_cuts:
+        drift = (
+            "With this many points or weights Logit Explorer takes short cuts in Newton's "
+            "method, so its steps are not the textbook's."
+        )
+    yield 'show("NumPy", here.theta)'
+    yield "if agree(here.theta, SHOWN, X):"
+    yield '    print("This is the theta that Logit Explorer showed.")\nelse:'
+    yield from _printing(f"{drift} Here is the theta that was shown.", "    ")
+    yield '    show("Logit Explorer", SHOWN)'
+
+
+def _comparing(problem: Problem, outcome: Outcome | None, ended: bool) -> Iterator[str]:
+    differs = "scikit-learn cannot give the same theta"
+    if inability := _inability(problem):
+        yield "print()"
+        yield from _printing(f"{differs}: {inability}")
+        return
+    yield "try:"
+    if not problem.loss.coupled:
+        yield "    theta = np.vstack([scikit_learn(X, row) for row in y])"
+    elif len(problem.outputs) == 2:
+        yield "    # It fits two classes as one binary model, whose θ is the difference of ours."
+        yield "    theta = scikit_learn(X, y[1]) * [[-0.5], [0.5]]"
+    else:
+        yield "    theta = scikit_learn(X, y.argmax(axis=0))"
+        yield "    theta -= theta.mean(axis=0)  # only differences matter"
+    yield "except ImportError:"
+    yield '    print("\\nscikit-learn is not installed, so its fit is left out.")\n    return'
+    yield 'show("scikit-learn", theta)'
+    yield 'if agree(theta, SHOWN, X):\n    print("scikit-learn finds the same theta.")\nelse:'
+    yield from _printing(f"{differs}: {_difference(problem, outcome, ended)}", "    ")
+
+
+def _inability(problem: Problem) -> str | None:
+    if problem.settings.squared_error:
+        return "its logistic regression has no squared error."
+    if problem.features.constant[1:].all():
+        return "it needs a term that varies, and this model has none."
+    if set(problem.settings.lambdas) - {"l2"}:
+        return "its Newton solver has no such penalty."
+    return None
+
+
+def _difference(problem: Problem, outcome: Outcome | None, ended: bool) -> str:
+    if outcome == "separable":
+        return (
+            "the classes are separable, so no finite optimum exists, and each optimiser stops "
+            "somewhere else."
+        )
+    if outcome == "converged" and ended:
+        return (
+            "it stops at other weights. If J is the same, the points do not fix the weights that "
+            "closely, and both answers are right."
+        )
+    doubt = "" if outcome == "converged" or problem.settings.lambdas else ", if there is one"
+    return f"this step is short of the optimum, and scikit-learn goes on to the optimum{doubt}."
+
+
+def _printing(sentences: str, indent: str = "") -> list[str]:
+    """The statements that print the program's own ASCII sentences."""
+    return [f'{indent}print("{line}")' for line in textwrap.wrap(sentences, 78)]

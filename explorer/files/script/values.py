@@ -3,61 +3,79 @@
 Names enter the script only here, and only through `repr`, so they stay text.
 """
 
+import textwrap
+from collections.abc import Iterable
+
 import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, watched
-from explorer.files.script.features import is_linear
-from explorer.files.script.source import facts, list_literal, theta_literal
 from explorer.model.arrays import Floats
+from explorer.model.problem import Problem
 from explorer.model.run import Run
-from explorer.model.terms import term_name
+from explorer.model.terms import term_name, terms_up_to
 
+_WIDTH = 96
 # Few enough that the window never waits long for the interpreter's lock.
 _ROWS_AT_ONCE = 1_000
 
 
-def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> str:
+def is_linear(problem: Problem) -> bool:
+    """Whether the terms are just the axes, and each of them varies."""
+    features, dimensions = problem.features, problem.sample.points.shape[1]
+    return features.terms == terms_up_to(1, dimensions) and not features.constant.any()
+
+
+def is_transformed(problem: Problem) -> bool:
+    """Whether θ is optimised in other units than the data's. Constant terms are shifted to 0."""
+    return problem.settings.scaling or bool(problem.features.constant.any())
+
+
+def lambda_names(problem: Problem) -> dict[str, str]:
+    """The script's name for the λ of each penalty in use."""
+    used = problem.settings.lambdas
+    return {name: "LAMBDA" + f"_{name.upper()}" * (len(used) > 1) for name in used}
+
+
+def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[str, str]:
+    """The line that sets each name, for a script that uses it."""
     problem = run.problem
-    settings, features = problem.settings, problem.features
-    lines = [
-        f"AXES = {list_literal(repr(str(name)) for name in dataset.axis_names)}",
-        f"CLASSES = {list_literal(repr(str(dataset.classes[k].name)) for k in problem.classes)}",
-    ]
-    if settings.mode == "binary":
-        positive = problem.classes.index(problem.outputs[1])
-        lines.append(f"POSITIVE = {positive}  # y is 1 for this one of CLASSES, and otherwise 0")
-        lines.append(f"THRESHOLD = {float(threshold)!r}")
-    lines.append(f"TERMS = {list_literal(repr(term_name(term)) for term in features.terms)}")
-    if not is_linear(problem):
-        powers = list_literal(
-            (str(list(term[: dataset.dimensions])) for term in features.terms), 50
-        )
-        lines.append(f"POWERS = np.array({powers})  # of each axis, in each term")
-    if features.constant.any():
-        places = list_literal(map(str, np.flatnonzero(features.constant)), 30)
-        lines.append(f"CONSTANT = {places}  # terms that are constant, or a constant times another")
-    if settings.optimizer == "newton" and not settings.scaling:
-        lines.append("# Each term's rough size. Dividing it out of H keeps H's inverse accurate.")
-        lines.append(f"SIZES = {theta_literal(features.magnitudes[None])}")
-    if settings.l2:
-        lines.append(f"LAMBDA = {float(settings.l2)!r}")
-    if run.optimiser.uses_alpha:
-        note = "" if settings.alpha else "  # 1/L, with which the cost cannot rise"
-        lines.append(f"ALPHA = {float(run.alpha)!r}{note}")
-    lines.append(f"STEPS = {step}")
-    return "\n".join(lines)
+    settings, features, axes = problem.settings, problem.features, dataset.dimensions
+    rows = [problem.classes.index(k) for k in problem.hypothesis(run.start).row_classes]
+    powers = _list((str(list(term[:axes])) for term in features.terms), 50)
+    constant = _list(map(str, np.flatnonzero(features.constant)), 30)
+    # Two softmax rows ±θ/2 carry half the penalty of the one binary θ that scikit-learn fits.
+    share = 2 if problem.loss.coupled and len(rows) == 2 else 1
+    values = {
+        "AXES": _list(repr(str(name)) for name in dataset.axis_names),
+        "CLASSES": _list(repr(str(dataset.classes[k].name)) for k in problem.classes),
+        "ROWS": f"{rows}  # the place in CLASSES for which each row of y is 1",
+        "THRESHOLD": repr(float(threshold)),
+        "TERMS": _list(repr(term_name(term)) for term in features.terms),
+        "POWERS": f"np.array({powers})  # of each axis, in each term",
+        "CONSTANT": f"{constant}  # terms that are constant, or a constant times another",
+        "CENTRE": f"{_vector(features.centre[:axes])}  # learnt from the training points",
+        "SPREAD": _vector(features.spread[:axes]),
+        "TERM_MEAN": _vector(features.term_mean),
+        "TERM_SPREAD": _vector(features.term_spread),
+        "SIZES": f"{_vector(features.magnitudes)}  # each term's rough size",
+        **{name: repr(float(settings.lambdas[key])) for key, name in lambda_names(problem).items()},
+        "C": f"{f'{share} / LAMBDA' if settings.lambdas else 'np.inf'}  # for scikit-learn",
+        "ALPHA": repr(float(run.alpha)) + ("" if settings.alpha else "  # 1/L, a safe step"),
+        "STEPS": str(step),
+    }
+    return {name: f"{name} = {value}" for name, value in values.items()}
 
 
 def recorded(dataset: Dataset, run: Run, shown: Floats, progress: Progress) -> str:
     """The starting θ, the θ on show, and the points, each bit for bit."""
     problem = run.problem
-    scaled = ", on the scaled terms" if facts(problem)["transformed"] else ""
+    scaled = ", on the scaled terms" if is_transformed(problem) else ""
     parts = []
     if run.start.any():
-        start_literal = theta_literal(run.start)
+        start_literal = _matrix(run.start)
         parts.append(f"# The θ that the run started from{scaled}.\nSTART = {start_literal}")
-    parts.append(f"# The θ that Logit Explorer showed{scaled}.\nSHOWN = {theta_literal(shown)}")
+    parts.append(f"# The θ that Logit Explorer showed{scaled}.\nSHOWN = {_matrix(shown)}")
 
     heads = [*(f"x{i + 1}" for i in range(dataset.dimensions)), "the place in CLASSES"]
     columns = [*dataset.points.T, np.searchsorted(problem.classes, dataset.labels)]
@@ -69,3 +87,25 @@ def recorded(dataset: Dataset, run: Run, shown: Floats, progress: Progress) -> s
         cells = [map(repr, column[start : start + _ROWS_AT_ONCE].tolist()) for column in columns]
         lines.append("\n".join(map(" ".join, zip(*cells, strict=True))))
     return "\n\n".join([*parts, "\n".join([*lines, '"""'])])
+
+
+def _list(items: Iterable[str], room: int = 70) -> str:
+    """A list of these literals: on one line if it fits in `room`, else on as many as it needs."""
+    literals = list(items)
+    if len(short := "[" + ", ".join(literals) + "]") <= room:
+        return short
+    lines: list[str] = []
+    for literal in literals:
+        if not lines or len(lines[-1]) + len(literal) > _WIDTH:
+            lines.append("   ")
+        lines[-1] += f" {literal},"
+    return "[\n" + "\n".join(lines) + "\n]"
+
+
+def _vector(values: Floats) -> str:
+    return f"np.array({_list(map(repr, values.tolist()))})"
+
+
+def _matrix(theta: Floats) -> str:
+    rows = [_list(map(repr, row), _WIDTH - 4) + "," for row in theta.tolist()]
+    return "np.array([\n" + textwrap.indent("\n".join(rows), "    ") + "\n])"

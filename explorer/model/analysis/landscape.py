@@ -121,5 +121,5 @@ def _costs_over(
             yield None
     with np.errstate(all="ignore"):
         for penalty in objective.penalties:
-            costs += [penalty(theta)[0] for theta in np.tensordot(mixtures, basis, 1)]
+            costs += [penalty.at(theta)[0] for theta in np.tensordot(mixtures, basis, 1)]
     return costs.reshape(len(b), len(a))

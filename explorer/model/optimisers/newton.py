@@ -1,12 +1,12 @@
 """Newton's method with a line search."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective, State
+from explorer.model.optimisers.equations import solve
 from explorer.model.optimisers.line_search import line_search
 from explorer.model.optimisers.optimiser import Optimiser
 
@@ -37,35 +37,29 @@ def newton_step(objective: Objective, here: State) -> NewtonStep:
 
 
 def step_with(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
-    """Solve H · step = −∇J, in units that make H's entries about 1."""
-    sizes, idle = objective.sizes.reshape(len(hessian), -1), objective.idle
+    plain = objective.sizes is None and objective.idle is None
+    return (plain_step if plain else careful_step)(hessian, objective, here)
+
+
+def plain_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
+    """Solve H · step = −∇J."""
+    step, rank = solve(hessian, -here.gradient)
+    return NewtonStep(step, hessian, rank)
+
+
+def careful_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
+    """Solve H · step = −∇J, where H has entries of very different sizes, or flat directions."""
+    a, b = hessian, -here.gradient.reshape(len(hessian), -1)
+    sizes, idle = objective.sizes, objective.idle
+    if sizes is not None:  # in units that make H's entries about 1
+        a, b = a / np.outer(sizes, sizes), b / sizes
     # J is flat where no h changes. A little curvature there lets H be inverted.
-    matrices = hessian / (sizes[0] * sizes[0, :, None]) + 1e-3 * idle
-    step, rank = solve(matrices, -here.gradient.reshape(sizes.shape) / sizes)
-    step /= sizes
-    step -= step @ idle
-    if objective.penalties:  # they alone feel the idle part of θ, and want it to be 0
-        step -= (here.theta * (objective.ridge > 0)).reshape(step.shape) @ idle
+    step, rank = solve(a if idle is None else a + 1e-3 * idle, b)
+    if sizes is not None:
+        step = step / sizes
+    if idle is not None:  # only a penalty feels the idle part of θ, and it wants that to be 0
+        step = step - (step + (here.theta * (objective.ridge > 0)).reshape(b.shape)) @ idle
     return NewtonStep(step.reshape(objective.shape), hessian, rank)
-
-
-def solve(a: Floats, b: Floats) -> tuple[Floats, int]:
-    """The shortest x with A x = b, for a stack of symmetric A, and their total rank."""
-    # Elimination is quick, but cannot tell when A is singular. So it also solves for a
-    # patternless vector, which any flat direction of A magnifies hugely.
-    both = np.empty((*b.shape, 2))
-    both[..., 0], both[..., 1] = b, np.sin(np.arange(1.0, b.shape[1] + 1) ** 2)
-    with suppress(np.linalg.LinAlgError):
-        x = np.linalg.solve(a, both)
-        if np.vdot(x, x) < 1e22:
-            return x[..., 0].astype(float), b.size
-
-    curvatures, directions = np.linalg.eigh(a)
-    typical = np.sort(a.diagonal(axis1=1, axis2=2))[:, b.shape[1] // 2, None]
-    least = np.maximum(1e-14 * np.maximum(typical, 1e-3), 2e-15 * curvatures[:, -1:])
-    along, flat = np.vecmat(b, directions), curvatures < least
-    along[flat & (abs(along) < 1e-13)] = 0.0  # flat and level, so stay put
-    return np.matvec(directions, along / np.maximum(curvatures, least)), int(np.sum(~flat))
 
 
 NEWTON = Optimiser("Newton's method", step_limit=500, step=newton, second_order=True)

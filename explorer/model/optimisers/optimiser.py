@@ -33,8 +33,8 @@ class Optimiser:
                    thinned, and the steps between are taken again from θ and the memory
     stable_alpha   up to this many times 1/L, α is never too large
     monotone       with a suitable α every step lowers J, so a rise is a fault
-    stochastic     it sees batches and returns `unmeasured` states. J and ∇J of all the points
-                   are then worked out at the kept steps alone
+    stochastic     it sees batches and always returns an `unmeasured` state. J and ∇J of all the
+                   points are then worked out at the kept steps alone
     plain_descent  each step is θ − α∇J, so it can be written out, and forecast
     second_order   it takes Newton's steps, which also show whether the optimum is finite
     """

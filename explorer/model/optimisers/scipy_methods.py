@@ -10,7 +10,7 @@ from explorer.model.objective import Objective, State
 from explorer.model.optimisers.optimiser import Optimiser, Visit
 
 
-def from_scipy(title: str, method: str, **options: float) -> Optimiser:
+def from_scipy(title: str, method: str, **options: Any) -> Optimiser:
     loop = partial(scipy_loop, method=method, **options)
     return Optimiser(title, step_limit=10_000, loop=loop, library="scipy.optimize")
 

@@ -9,7 +9,7 @@ from explorer.model.penalties.penalty import Penalty
 class L2(Penalty):
     """(λ/2m) Σⱼ θⱼ², whose gradient is (λ/m) θ."""
 
-    def __call__(self, theta: Floats) -> tuple[float, Floats]:
+    def at(self, theta: Floats) -> tuple[float, Floats]:
         weights = theta.copy()
         weights[:, 0] = 0.0  # the intercepts go free
         return self.strength / 2 * float(np.vdot(weights, weights)), self.strength * weights

@@ -1,12 +1,10 @@
 """What a penalty is: a price on large weights, which is added to J."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
 from explorer.model.arrays import Floats
 
 
-@dataclass
 class Penalty(ABC):
     """A price on every weight but the intercepts. Its strength is λ/m.
 
@@ -14,11 +12,13 @@ class Penalty(ABC):
     gradient, and defines `shrink` and `least_slope` instead.
     """
 
-    strength: float
     smooth = True
 
+    def __init__(self, strength: float) -> None:
+        self.strength = strength
+
     @abstractmethod
-    def __call__(self, theta: Floats) -> tuple[float, Floats]:
+    def at(self, theta: Floats) -> tuple[float, Floats]:
         """What it adds to J and to ∇J."""
 
     def curvature(self) -> float:

@@ -1,7 +1,6 @@
 """The objective of many points, a block at a time, so that its arrays stay in the cache."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +15,6 @@ from explorer.model.speed.moments import Moments, moments_for
 _SCORES = 32_000
 _FEWEST_POINTS = 2_000
 _FACTORS = 32
-_FIELDS = [field.name for field in fields(Objective)]
 
 
 class Block(Objective):
@@ -111,8 +109,9 @@ class BlockedObjective(Objective):
         return moments_for(self, self.feature_map)
 
 
-def _arguments(objective: Objective) -> list[Any]:
-    return [getattr(objective, name) for name in _FIELDS]
+def _arguments(plain: Objective) -> tuple[Any, ...]:
+    data = plain.loss, plain.features, plain.targets
+    return *data, plain.penalties, plain.weights, plain.magnitudes
 
 
 def _sum_of_logs(factors: Floats) -> float:

@@ -48,8 +48,7 @@ class ManyWeights:
             if step is not None:
                 return step
         within_classes = objective.grams(here.h, LogLoss().curvatures) + np.diag(objective.ridge[0])
-        units = np.outer(objective.sizes[0], objective.sizes[0])
-        self._inverses, self._wasted = np.linalg.inv(within_classes / units) / units, 0
+        self._inverses, self._wasted = np.linalg.inv(within_classes), 0
         step, self._fresh_products = _conjugate_gradients(objective, here, self._inverses)
         return step
 

@@ -44,7 +44,8 @@ class Moments:
 
     def grams(self, sums: Floats) -> Floats:
         """X diag(c) Xᵀ for each row of moments."""
-        return self._standardise @ sums.take(self._places, axis=1) @ self._standardise.T
+        plain: Floats = sums.take(self._places, axis=1)
+        return self._standardise @ plain @ self._standardise.T
 
 
 def moments_for(objective: Objective, features: FeatureMap | None) -> Moments | None:
