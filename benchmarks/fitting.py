@@ -35,6 +35,7 @@ from explorer.model.settings import Mode
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAME_COST = 1e-6
+LARGE = 10_000
 TOLERANCES = (1e-2, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
 
 # shape, points, classes, mode, degree, λ
@@ -260,12 +261,17 @@ def race(case: Case, within: float) -> float | None:
 def compare(chosen: Iterator[Case], within: float = SAME_COST) -> None:
     print(f"{'explorer.fit':52} {'ours':>12} {'best peer':>12}")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        ratios = {case.name: ratio for case in chosen if (ratio := race(case, within))}
-    if ratios:
-        worst = min(ratios, key=ratios.__getitem__)
-        mean = math.exp(np.log(list(ratios.values())).mean())
-        print(f"Geometric mean of {len(ratios)} cases: {mean:.1f}× (target 5×)")
-        print(f"Worst case: {ratios[worst]:.1f}× (target 2×), {worst}")
+        raced = [
+            (ratio, case.name, len(case.labels)) for case in chosen if (ratio := race(case, within))
+        ]
+    for least, target in (0, ""), (LARGE, " (target 5×)"):
+        if ratios := [ratio for ratio, _, points in raced if points >= least]:
+            mean = math.exp(np.log(ratios).mean())
+            print(
+                f"Geometric mean of {len(ratios)} cases from {least:,} points: {mean:.1f}×{target}"
+            )
+    if raced:
+        print("Worst case: {:.1f}× (target 2×), {}".format(*min(raced)))
 
 
 def main() -> None:

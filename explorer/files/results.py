@@ -131,7 +131,7 @@ def _between(run: Run, step: int, end: int, last: int, progress: Progress) -> li
     test = run.problem.test
     found: list[Step] = []
     with np.errstate(all="ignore"):
-        for here, (theta, cost) in zip(range(step + 1, end), run.after(step), strict=False):
+        for here, (theta, cost) in zip(range(step + 1, end), run.replay(step + 1), strict=False):
             progress(here / (last + 1))
             found.append((here, cost, test(theta)[0] if test else math.nan, theta))
     return found

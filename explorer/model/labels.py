@@ -9,7 +9,7 @@ from explorer.model.arrays import Integers, is_masked
 from explorer.model.classes import natural_key
 from explorer.model.limits import MAX_CLASSES, Refusal, check_counts
 
-_FEW, _GLANCE = 256, 64
+_GLANCE = 64
 
 
 def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
@@ -23,16 +23,9 @@ def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
         raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
     check_counts(count, 0)
     try:
-        return (_by_lookup if count <= _FEW else _by_comparison)(array.ravel())
+        return _by_comparison(array.ravel())
     except TypeError as error:
         raise Refusal("The labels must be all numbers or all text, with none missing.") from error
-
-
-def _by_lookup(labels: NDArray[Any]) -> tuple[list[Any], Integers]:
-    values = labels.tolist()
-    names = _in_order(set(values))
-    indices = {name: k for k, name in enumerate(names)}
-    return names, np.frombuffer(bytearray(map(indices.__getitem__, values)), np.uint8)
 
 
 def _by_comparison(labels: NDArray[Any]) -> tuple[list[Any], Integers]:

@@ -1,7 +1,7 @@
 """θ and J by step, whoever made them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -45,10 +45,6 @@ class Recording:
         """θ and J at a step up to `steps`."""
         index = self.history.index(step)
         return self.history.thetas[index], self.history.cost(index)
-
-    def after(self, step: int) -> Iterator[tuple[Floats, float]]:
-        """θ and J at each later step, up to `steps`."""
-        return map(self.at, range(step + 1, self.steps + 1))
 
     def add(self, step: int, state: State) -> None:
         """Take note of a step, and keep it unless the history is thinned there."""

@@ -2,11 +2,11 @@
 
 import copy
 import importlib
+import itertools
 import math
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -113,30 +113,23 @@ class Run(Recording):
 
     def at(self, step: int) -> tuple[Floats, float]:
         """θ and J at a step up to `steps`. One that was thinned out is taken again."""
-        kept = self.history.steps[self.history.index(step)]
-        if step == kept:
+        if step == self.history.steps[self.history.index(step)]:
             return super().at(step)
         with np.errstate(all="ignore"):
-            state = self._measured(next(islice(self._replay(kept), step - kept - 1, None)))
-        return state.theta, state.cost
+            return next(self.replay(step))
 
-    def after(self, step: int) -> Iterator[tuple[Floats, float]]:
-        """θ and J at each later step, up to `steps`."""
-        if not self.optimiser.uses_alpha:
-            return super().after(step)
-        kept = self.history.steps[self.history.index(step)]
-        states = map(self._measured, islice(self._replay(kept), step - kept, self.steps - kept))
-        return ((state.theta, state.cost) for state in states)
-
-    def _replay(self, kept: int) -> Iterator[State]:
-        objective = self.problem.objective
+    def replay(self, first: int) -> Iterator[tuple[Floats, float]]:
+        """θ and J from a step that was thinned out onwards, by way of the kept step before it."""
+        objective, kept = self.problem.objective, self.history.steps[self.history.index(first)]
         here: State | None = objective.at(super().at(kept)[0], self._memories[kept])
-        while self._step and here and (here := self._step(objective, here, self.alpha)):
-            yield here
-
-    def _measured(self, state: State) -> State:
-        stochastic = self.optimiser.stochastic
-        return self.problem.objective.at(state.theta, state.memory) if stochastic else state
+        for step in itertools.count(kept + 1):
+            if not (self._step and here and (here := self._step(objective, here, self.alpha))):
+                return
+            if step >= first:
+                yield (
+                    here.theta,
+                    objective(here.theta)[0] if self.optimiser.stochastic else here.cost,
+                )
 
     def _counting(self) -> Objective:
         """A copy of the objective that counts for this run, since others may share the original."""

@@ -26,8 +26,8 @@ from explorer.model.pausing import pause
 from explorer.model.problem import Problem
 from explorer.model.speed import takes_short_cuts, tuned_newton
 
-# Each state holds an h for every point, so only this many are handed back to a run.
-_SHARED_STEPS = 6
+# Each state holds its h and its Hessian. A run is handed no more numbers than this in all.
+_SHARED_NUMBERS = 20_000_000
 _PLAIN_STEPS = 6
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
@@ -94,7 +94,7 @@ def find_separation(
             proven = True
         if largest(abs(here.gradient)) < 1e-11 or (there := newton(objective, here)) is None:
             break
-        if path and steps < _SHARED_STEPS:
+        if path and steps * (here.h.size + found.hessian.size) < _SHARED_NUMBERS:
             path.append(there)
         here, gain = there, here.cost - there.cost
         if proven and gain < 1e-5 * here.cost:  # only the floor was still wanted

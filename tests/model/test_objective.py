@@ -411,4 +411,3 @@ def test_a_plain_list_of_weights_is_a_recording():
     assert (recording.steps, theta.tolist()) == (699, thetas[601].tolist())
     assert cost == pytest.approx(costs[~problem.held_out].mean())
     assert recording.history.curve().held_out[601] == pytest.approx(costs[problem.held_out].mean())
-    assert next(recording.after(600))[1] == cost

@@ -14,7 +14,8 @@ from explorer.model.speed.many_weights import ManyWeights
 EXACT_POINTS = 4_000
 """Up to this many points, and 100 weights, Newton's steps are the textbook's."""
 
-_FEW_SCORES = 250
+# With fewer scores than this, and fewer multiplications in a Hessian, nothing beats the textbook.
+_FEW_SCORES, _LITTLE_WORK = 800, 200_000
 # Conjugate gradients pay with more unknowns than this, or once classes × unknowns passes the
 # second figure and a third of the points, which it never does with 100 unknowns or fewer.
 _MOST_UNKNOWNS, _MOST_COUPLING = 300, 2_000
@@ -22,7 +23,8 @@ _MOST_UNKNOWNS, _MOST_COUPLING = 300, 2_000
 
 def tuned(objective: Objective, feature_map: FeatureMap | None = None) -> Objective:
     """The same objective, in the form that is quickest. `feature_map` is what made its X."""
-    if objective.targets.size <= _FEW_SCORES:
+    scores, n = objective.targets.size, objective.shape[1]
+    if scores <= _FEW_SCORES and scores * objective.shape[0] * n * n <= _LITTLE_WORK:
         return objective
     return BlockedObjective(objective, feature_map)
 
