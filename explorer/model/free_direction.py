@@ -25,7 +25,7 @@ _BLOCK = 8_000
 _MOST_WEIGHTS = 400
 
 
-class Balanced:
+class Whitened:
     """Features of length 1 that spread the `contested` points evenly over all directions.
 
     thinnest  how little they spread in some direction; 0 if a polynomial is 0 at all of them
@@ -75,7 +75,7 @@ def step_is_free(
         return False
     contested = contested_points(objective, theta)
     sizes = np.linalg.svd(objective.features[:, contested], compute_uv=False)
-    return bool(sizes[-1] > 1e-5 * sizes[0] or Balanced(points[contested], terms).thinnest < _TIED)
+    return bool(sizes[-1] > 1e-5 * sizes[0] or Whitened(points[contested], terms).thinnest < _TIED)
 
 
 def has_free_direction(
@@ -84,11 +84,11 @@ def has_free_direction(
     """For softmax or one binary model, given where Newton's method got to."""
     if theta.size > _MOST_WEIGHTS:
         return False
-    balanced = Balanced(points[contested_points(objective, theta)], terms)
+    whitened = Whitened(points[contested_points(objective, theta)], terms)
     # The contested margins come first, in an order that has nothing to do with the data's.
     margins = _rival_margins(objective, theta)
     urgency = np.maximum(margins.ravel(), 3.0) + np.arange(margins.size) * 0.618034 % 1
-    return _search(objective, points, balanced, _least(urgency, 3 * theta.size))
+    return _search(objective, points, whitened, _least(urgency, 3 * theta.size))
 
 
 def _rival_margins(objective: Objective, theta: Floats) -> Floats:
@@ -99,7 +99,7 @@ def _rival_margins(objective: Objective, theta: Floats) -> Floats:
     return margins
 
 
-def _search(objective: Objective, points: Floats, balanced: Balanced, active: Integers) -> bool:
+def _search(objective: Objective, points: Floats, whitened: Whitened, active: Integers) -> bool:
     """Project the direction that most raises the margins' sum onto those that lower none.
 
     Something is left of it exactly when a free direction exists. The projection is what remains
@@ -114,7 +114,7 @@ def _search(objective: Objective, points: Floats, balanced: Balanced, active: In
     gain = np.zeros((rows, n))
     for part in parts:
         pause()
-        gain += ((rows if coupled else 2) * targets[:, part] - 1.0) @ balanced(points[part]).T
+        gain += ((rows if coupled else 2) * targets[:, part] - 1.0) @ whitened(points[part]).T
 
     gain /= max(float(np.linalg.norm(gain)), 1.0)
 
@@ -122,7 +122,7 @@ def _search(objective: Objective, points: Floats, balanced: Balanced, active: In
         rival, point = np.divmod(active, m)
         y = targets[:, point]
         signs = 1.0 * y - (np.arange(rows)[:, None] == rival) if coupled else 2.0 * y - 1.0
-        normals = (signs[:, None] * balanced(points[point])).reshape(gain.size, -1)
+        normals = (signs[:, None] * whitened(points[point])).reshape(gain.size, -1)
         # A slight price on the multipliers, or huge ones would make use of rounding errors.
         price = np.full(len(active), 1e-6)
         try:
@@ -138,7 +138,7 @@ def _search(objective: Objective, points: Floats, balanced: Balanced, active: In
         margins = np.empty((rows, m))
         for part in parts:
             pause()
-            z = direction @ balanced(points[part])
+            z = direction @ whitened(points[part])
             margins[:, part] = objective.loss.margins(z, targets[:, part])
         if margins.min() > -1e-6:
             return bool(margins.max() > 1e-4)

@@ -24,8 +24,8 @@ NEAR = 1e-3
 _SAME_COST, _NEARLY_SAME_COST = 1e-9, 1e-6
 
 
-class Referee:
-    """Applies one stopping rule to every optimiser.
+class StoppingRule:
+    """The one rule by which every optimiser's run ends.
 
     newton  the run takes Newton's steps, which also tell whether the optimum is finite
     ahead   states that such a run should take next, because they have been worked out here

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.free_direction import SMALL_CHANGE, Balanced, contested_points
+from explorer.model.free_direction import SMALL_CHANGE, Whitened, contested_points
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.newton import newton, newton_step
 from explorer.model.pausing import pause
@@ -63,7 +63,7 @@ def independent_parts(whole: Objective) -> list[tuple[Objective, slice]]:
 
 def tell_terms_apart(points: Floats, terms: tuple[Term, ...]) -> bool:
     """Whether no term follows from the others on these points, however far out some of them lie."""
-    return Balanced(points, terms).thinnest > _THIN
+    return Whitened(points, terms).thinnest > _THIN
 
 
 def curvature_axes(objective: Objective, theta: Floats) -> tuple[Floats, Floats]:

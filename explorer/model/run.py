@@ -15,8 +15,9 @@ from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.optimisers.newton import newton
 from explorer.model.optimisers.optimiser import Visit
-from explorer.model.outcome import Outcome, Referee
+from explorer.model.outcome import Outcome, StoppingRule
 from explorer.model.pausing import Pause, never, pausing
 from explorer.model.problem import Problem, Start
 from explorer.model.recording import Recording
@@ -65,11 +66,11 @@ class Run(Recording):
         return self
 
     def _minimise(self, objective: Objective, here: State, pause: Pause) -> Outcome:
-        """Record each step after the first, until the referee or the step limit ends the run."""
+        """Record each step after the first, until the stopping rule or the step limit is met."""
         optimiser, step = self.optimiser, 0
-        referee = Referee(self.problem, optimiser.second_order)
+        rule = StoppingRule(self.problem, optimiser.second_order)
         pause()
-        outcome = referee.judge(here)
+        outcome = rule.judge(here)
 
         def visit(there: State) -> bool:
             nonlocal here, step, outcome
@@ -85,19 +86,19 @@ class Run(Recording):
             here = there
             self.add(step, here)
             pause()
-            outcome = referee.judge(here)
+            outcome = rule.judge(here)
             return outcome is not None or step >= self.step_limit
 
         if outcome is None and self.step_limit:
-            loop = optimiser.loop or partial(self._loop, referee.ahead)
+            loop = optimiser.loop or partial(self._loop, rule.ahead)
             loop(objective, here, visit)
         if self.steps < step:
             self.keep(step, here)
-        return outcome or referee.judge_last(here, stalled=step < self.step_limit)
+        return outcome or rule.judge_last(here, stalled=step < self.step_limit)
 
     def _loop(self, ahead: list[State], objective: Objective, here: State, visit: Visit) -> None:
-        """Take steps. Those that the referee has put `ahead` need not be worked out again."""
-        step = tuned_newton(objective) if self.optimiser.second_order else self._step
+        """Take steps. Those that the stopping rule has put `ahead` need not be worked out again."""
+        step = tuned_newton(objective) if self._step is newton else self._step
         assert step is not None
         while True:
             self.evaluations += bool(ahead)
@@ -126,10 +127,8 @@ class Run(Recording):
             if not (self._step and here and (here := self._step(objective, here, self.alpha))):
                 return
             if step >= first:
-                yield (
-                    here.theta,
-                    objective(here.theta)[0] if self.optimiser.stochastic else here.cost,
-                )
+                measured = objective.at(here.theta) if self.optimiser.stochastic else here
+                yield here.theta, measured.cost
 
     def _counting(self) -> Objective:
         """A copy of the objective that counts for this run, since others may share the original."""

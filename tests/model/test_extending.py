@@ -20,9 +20,11 @@ from explorer.model.run import Run
 from explorer.model.settings import Settings
 from tests.files.test_script import check, clouds
 
+FRICTION = 0.9
+
 
 def momentum(objective, here, alpha):
-    velocity = 0.9 * here.memory + here.gradient
+    velocity = FRICTION * here.memory + here.gradient
     return objective.at(here.theta - alpha * velocity, memory=velocity)
 
 

@@ -38,8 +38,8 @@ def python_script(
     step = max(0, min(step, run.steps))
     shown = run.at(step)[0] if step else run.start
     main = program.main(run, outcome, ended=step == run.steps)
-    code = gather(main, program.names(run))
     constants = values.constants(dataset, run, step, threshold or run.problem.settings.threshold)
+    code = gather(main, program.names(run) | dict.fromkeys(constants))
     opening = [
         _summary(run, step),
         "\n".join(sorted({*code.imports, "import sys"} - {"import numpy as np"}, key=_order)),

@@ -34,8 +34,8 @@ class Piece(NamedTuple):
 def gather(code: str, chosen: Mapping[str, Any]) -> Gathered:
     """What `code` needs, in the order of first use.
 
-    `chosen` says what its names stand for, and overrides the same names elsewhere. Names in
-    capitals are the caller's to define.
+    `chosen` says what its names stand for, and overrides the same names elsewhere. Those that
+    it maps to None are the caller's to define.
     """
     found = Gathered()
     while True:  # a member that is taken in may name further members
@@ -52,12 +52,14 @@ def _follow(
     found.names.update(names, (f".{name}" for name in attributes))
     for name in names:
         value = chosen.get(name, piece.scope.get(name))
-        if value is None or name in done or re.fullmatch("[A-Z][A-Z_]*", name):
+        if value is None or name in done:
             continue
         done.add(name)
         if inspect.ismodule(value):
             alias = "" if name == value.__name__ else f" as {name}"
             found.imports.add(f"import {value.__name__}{alias}")
+        elif not callable(value):
+            found.definitions.append(f"{name} = {value!r}")
         elif _is_standard(value):
             found.imports.add(f"from {value.__module__} import {name}")
         else:

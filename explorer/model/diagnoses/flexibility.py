@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from explorer.model.diagnoses.cross_validation import Difference, can_try, seen, unseen
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix, set_l2
 from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.study import Study, remembered
-from explorer.model.diagnoses.trials import Lead, can_try, seen, unseen
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import OneVsRest
 from explorer.model.notation import number, percent
@@ -113,7 +113,7 @@ def _beats(study: Study, rival: Settings, base: Settings) -> bool:
     # More terms also share out the penalty, so the base must lose without one as well.
     for model in (base, _on_trial(study, base, _LITTLE_L2 / 100)):
         ours = unseen(study, model)
-        lead = Lead.of(ours.costs - theirs.costs)
+        lead = Difference.of(ours.costs - theirs.costs)
         if lead.size < needed or lead.sureness < _SURE:
             return False
     # One-vs-rest's probabilities gain from extra terms even where its boundaries are right.
@@ -145,7 +145,7 @@ def _is_smothered(study: Study, settings: Settings) -> bool:
         return False
     if seen(study, settings).errors.mean() - seen(study, light).errors.mean() < 0.08:
         return False
-    lead = Lead.of(unseen(study, settings).errors - unseen(study, light).errors)
+    lead = Difference.of(unseen(study, settings).errors - unseen(study, light).errors)
     return lead.size > 0.08 and lead.sureness > _SURE
 
 
@@ -159,7 +159,7 @@ def _overfits(study: Study, settings: Settings) -> bool:
     trained, held_out = seen(study, settings).costs, unseen(study, settings).costs
     excess = held_out - trained.mean()
     excess[: study.size] = held_out[: study.size] - trained
-    lead = Lead.of(excess)
+    lead = Difference.of(excess)
     return lead.size > _OVERFIT_GAP and lead.sureness > _SURE
 
 

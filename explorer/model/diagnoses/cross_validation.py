@@ -21,7 +21,7 @@ _LEAST_PROBABILITY = 0.005
 _FOLD_SEED = 7
 
 
-class Marks(NamedTuple):
+class PointResults(NamedTuple):
     """For each point, −log of the probability given to its class, and 1 if it is called wrongly."""
 
     costs: Floats
@@ -29,14 +29,14 @@ class Marks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lead:
+class Difference:
     """The mean of paired differences, and how many standard errors it lies above 0."""
 
     size: float
     sureness: float
 
     @classmethod
-    def of(cls, differences: Floats) -> "Lead":
+    def of(cls, differences: Floats) -> "Difference":
         mean = float(differences.mean())
         return cls(mean, mean * len(differences) ** 0.5 / max(float(differences.std()), 1e-12))
 
@@ -52,16 +52,16 @@ def can_try(study: Study, settings: Settings) -> bool:
 
 
 @remembered
-def seen(study: Study, settings: Settings) -> Marks:
-    """The marks of the training points, under the model that is fitted to all of them."""
+def seen(study: Study, settings: Settings) -> PointResults:
+    """The results of the training points, under the model that is fitted to all of them."""
     problem = study.problem(_tried(settings))
     theta, _ = study.optimum(_tried(settings))
-    return _marks(problem, theta @ problem.objective.features, problem.truth)
+    return _results(problem, theta @ problem.objective.features, problem.truth)
 
 
 @remembered
-def unseen(study: Study, settings: Settings) -> Marks:
-    """The marks of each point under a model fitted without it; the user's held-out points last."""
+def unseen(study: Study, settings: Settings) -> PointResults:
+    """Each point's results under a model fitted without it; the user's held-out points last."""
     problem = study.problem(_tried(settings))
     whole, (theta, _) = problem.objective, study.optimum(_tried(settings))
     scores = theta @ whole.features
@@ -78,7 +78,7 @@ def unseen(study: Study, settings: Settings) -> Marks:
         lookup = np.zeros(problem.classes[-1] + 1, dtype=truth.dtype)
         lookup[study.sample.labels] = truth
         truth = np.concatenate([truth, lookup[study.spare.labels]])
-    return _marks(problem, scores, truth)
+    return _results(problem, scores, truth)
 
 
 def _tried(settings: Settings) -> Settings:
@@ -95,9 +95,9 @@ def _folds(study: Study) -> list[Mask]:
     return [fold for k in range(FOLDS) if (fold := (places == k) & has_company).any()]
 
 
-def _marks(problem: Problem, scores: Floats, truth: Integers) -> Marks:
+def _results(problem: Problem, scores: Floats, truth: Integers) -> PointResults:
     hypothesis = problem.hypothesis(np.zeros(problem.objective.shape))
     given = own_probability(hypothesis, scores, truth)
-    return Marks(
+    return PointResults(
         -np.log(np.fmax(given, _LEAST_PROBABILITY)), 1.0 * (hypothesis.decide(scores) != truth)
     )
