@@ -13,10 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.files.tables import points_csv
-from explorer.ui import exporting
-from explorer.ui.studio import Order
+from explorer.ui.filing import exporting
+from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.views import OPEN_VIEW, VIEWS
-from explorer.ui.window import Window
+from explorer.ui.window.main_window import Window
 
 # Orange 3.40's Polynomial Classification, from new data to a redrawn boundary, on two cores.
 ORANGE_MS = {200: 118, 2000: 174, 20_000: 920, 100_000: 4363}
@@ -84,8 +84,8 @@ def stalls(window: Window, folder: Path) -> dict[str, float]:
         return write
 
     def picture(suffix: str) -> Callable[[], object]:
-        order = Order("canvas", suffix, 1280, 720)
-        return lambda: exporting.write_picture(window, order, folder / f"out{suffix}")
+        order = PictureSpec("canvas", suffix, 1280, 720)
+        return lambda: exporting.write_picture(window.filing, order, folder / f"out{suffix}")
 
     actions: dict[str, Callable[[], object]] = {
         "open a table": lambda: window.open(table),
@@ -105,8 +105,8 @@ def stalls(window: Window, folder: Path) -> dict[str, float]:
         "export PNG": picture(".png"),
         "export SVG": picture(".svg"),
         "export GIF": picture(".gif"),
-        "export script": writing("out.py", lambda: exporting.script(window)),
-        "export predictions": writing("out.csv", lambda: exporting.predictions(window)),
+        "export script": writing("out.py", lambda: exporting.script(window.filing)),
+        "export predictions": writing("out.csv", lambda: exporting.predictions(window.filing)),
     }
     return {name: longest_stall(action) for name, action in actions.items()}
 
@@ -115,7 +115,7 @@ def table_stalls(window: Window) -> dict[str, float]:
     state = window.state
     load(window, clouds(1_000_000, steps=30))
     found = {"open the table": longest_stall(lambda: state.set_option(OPEN_VIEW, "table"))}
-    table = window.details.view.focusProxy()
+    table = window.parts.details.view.focusProxy()
     model = table.model()
     actions: dict[str, Callable[[], object]] = {
         "scroll to its end": table.scrollToBottom,

@@ -20,9 +20,9 @@ from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 
 from explorer.document import edits
 from explorer.document.document import Document, Project, View
-from explorer.ui.filing import Origin
+from explorer.ui.filing.filing import Origin
 from explorer.ui.views import OPEN_VIEW, VIEWS
-from explorer.ui.window import Window
+from explorer.ui.window.main_window import Window
 
 SECONDS = 3.0
 # Points, classes, degree.

@@ -17,9 +17,10 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.edits import configure
-from explorer.ui.application import make_application
-from explorer.ui.filing import Origin
-from explorer.ui.window import Window
+from explorer.ui.filing.filing import Origin
+from explorer.ui.window.application import make_application
+from explorer.ui.window.commands import make_window
+from explorer.ui.window.main_window import Window
 
 
 @contextmanager
@@ -43,7 +44,7 @@ def private_desktop() -> Iterator[str]:
 def open_window() -> Iterator[tuple[Window, str]]:
     with private_desktop() as home:
         make_application()
-        window = Window()
+        window = make_window()
         window.show()
         gc.freeze()  # as the command does
         wait(0.3)

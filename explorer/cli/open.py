@@ -35,6 +35,6 @@ def main(words: list[str]) -> int:
     # Idle BLAS threads spin, and would take the core that the window draws on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    from explorer.ui.application import run_window
+    from explorer.ui.window.application import run_window
 
     return run_window(arguments.file, NO_DISPLAY)

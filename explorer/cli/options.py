@@ -11,8 +11,9 @@ from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
 from explorer.model.limits import Refusal
+from explorer.model.modes import MODES
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.settings import MODES, STARTS, Settings, StartName
+from explorer.model.settings import STARTS, Settings, StartName
 
 _TABLE_OPTIONS = ("x1", "x2", "label", "sheet", "decimal", "header")
 _SETTINGS = (
@@ -105,7 +106,7 @@ def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> 
         warning = f"--alpha has no effect: {optimiser.title} has no α. Add --optimizer gd."
         print(warning, file=sys.stderr)
     for name in ("positive", "threshold"):
-        if getattr(arguments, name) is not None and settings.mode != "binary":
+        if getattr(arguments, name) is not None and not settings.classifier.two_sided:
             print(f"--{name} has no effect without --mode binary.", file=sys.stderr)
 
 

@@ -27,21 +27,21 @@ def main(words: list[str]) -> int:
     if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts, and none is needed
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     check_system()  # before Qt is imported
-    from explorer.ui import theme
-    from explorer.ui.application import make_application
     from explorer.ui.dialogs.task import Task
-    from explorer.ui.studio import Order, Studio
-    from explorer.ui.styling import apply_theme
+    from explorer.ui.offscreen.renderer import OffscreenRenderer, PictureSpec
+    from explorer.ui.style import theme
+    from explorer.ui.style.styling import apply_theme
+    from explorer.ui.window.application import make_application
 
-    order = Order(arguments.view, suffix, width, height)
+    order = PictureSpec(arguments.view, suffix, width, height)
     make_application()
     look = theme.DARK if arguments.dark else theme.LIGHT
     apply_theme(look.for_a_room() if arguments.presenter else look)
-    with Task(None, "") as task, Studio(project, order, task) as studio:
+    with Task(None, "") as task, OffscreenRenderer(project, order, task) as renderer:
         if not project.moment.step and project.moment.start is None:
-            studio.finish_the_run()
-        write_atomically(arguments.output, studio.content())
-        frame = studio.state.frame
+            renderer.finish_the_run()
+        write_atomically(arguments.output, renderer.content())
+        frame = renderer.state.frame
     if frame and frame.outcome == "diverged":
         print(f"{ending(frame.outcome, frame.step)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED

@@ -8,7 +8,8 @@ from explorer.document.dataset import Dataset
 from explorer.files.tables import Imported
 from explorer.model.diagnoses import diagnose
 from explorer.model.fit import Result
-from explorer.model.notation import MODE_TITLES, cost_text, counted, ending, percent, skipped_text
+from explorer.model.modes import MODES
+from explorer.model.notation import cost_text, counted, ending, percent, skipped_text
 from explorer.model.optimisers import OPTIMISERS
 
 
@@ -77,7 +78,7 @@ def as_text(found: dict[str, Any]) -> str:
 def _summary(found: dict[str, Any]) -> list[list[str]]:
     columns = ", ".join(f"{role} = {name}" for role, name in found["columns"].items() if name)
     classes = zip(found["classes"], found["class_counts"], strict=True)
-    model = [MODE_TITLES[found["mode"]], f"degree {found['degree']}", f"λ = {found['l2']:g}"]
+    model = [MODES[found["mode"]].title, f"degree {found['degree']}", f"λ = {found['l2']:g}"]
     model.append(f"scaling {'on' if found['scaling'] else 'off'}")
     if found["positive"] is not None:
         others = " against all the others" if len(found["classes"]) > 2 else ""
@@ -106,7 +107,7 @@ def _summary(found: dict[str, Any]) -> list[list[str]]:
 
 
 def _weights(found: dict[str, Any]) -> list[list[str]]:
-    heads = ["θ"] if found["mode"] == "binary" else [f"θ({name})" for name in found["classes"]]
+    heads = ["θ"] if MODES[found["mode"]].two_sided else [f"θ({name})" for name in found["classes"]]
     by_term = zip(found["terms"], *found["theta"], strict=True)
     return [["Term", *heads], *([term, *(f"{w:.7g}" for w in row)] for term, *row in by_term)]
 

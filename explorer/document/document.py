@@ -35,7 +35,7 @@ class Document:
     @property
     def positive(self) -> int | None:
         """The positive class, if the model is binary."""
-        if self.settings.mode != "binary" or not self.trainable:
+        if not self.settings.classifier.two_sided or not self.trainable:
             return None
         return outputs_of(self.dataset.present, self.settings)[1]
 

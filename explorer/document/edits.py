@@ -151,12 +151,12 @@ def _with(document: Document, **changes: Any) -> Document:
     """Change the data set. The first point of a third class turns binary mode into softmax."""
     before, after = document.dataset, replace(document.dataset, **changes)
     settings, rivals = document.settings, document.rivals
-    if settings.mode == "binary" and len(before.present) <= 2 < len(after.present):
+    if settings.classifier.two_sided and len(before.present) <= 2 < len(after.present):
         settings = replace(settings, mode="softmax")
         # The rivals follow, without the choices that only binary mode has.
         shared: dict[str, Any] = {"positive": settings.positive, "cost": settings.cost}
         followed = (
-            replace(r, mode="softmax", **shared) if r.mode == "binary" else r for r in rivals
+            replace(r, mode="softmax", **shared) if r.classifier.two_sided else r for r in rivals
         )
         rivals = tuple(dict.fromkeys(followed))
     return Document(after, settings, rivals)

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX, Mode
 from explorer.model.notation import equation_parts
-from explorer.model.settings import Mode
 
 # In characters of the plain equation: what fits across the standard article's page.
 _LINE_WIDTH = 66
@@ -14,9 +14,9 @@ _LINES_ON_A_PAGE = 25
 
 _SIGMOID = r"g(z) &= \frac{1}{1 + e^{-z}}"
 _DEFINITIONS: dict[Mode, str] = {
-    "binary": _SIGMOID,
-    "ovr": _SIGMOID,
-    "softmax": r"P(k) &= \frac{e^{z(k)}}{\sum_j e^{z(j)}}",
+    BINARY: _SIGMOID,
+    ONE_VS_REST: _SIGMOID,
+    SOFTMAX: r"P(k) &= \frac{e^{z(k)}}{\sum_j e^{z(j)}}",
 }
 
 _ESCAPES = {

@@ -212,7 +212,7 @@ def _weights(rows: list[list[float]] | None, document: Document) -> Floats | Non
     if rows is None:
         return None
     data, settings = document.dataset, document.settings
-    height = 1 if settings.mode == "binary" else len(data.present)
+    height = 1 if settings.classifier.two_sided else len(data.present)
     fits = [len(row) for row in rows] == [len(settings.terms(data.dimensions))] * height
     _require(fits, "its weights do not match its model")
     return np.array(rows)

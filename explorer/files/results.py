@@ -13,6 +13,7 @@ from explorer.model.analysis.inference import Coefficients
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
+from explorer.model.modes import ONE_VS_REST
 from explorer.model.notation import output_names
 from explorer.model.run import Run
 from explorer.model.terms import Term, term_name
@@ -57,7 +58,7 @@ def predictions_csv(
     classes = np.array(dataset.class_names, dtype=object)
     outputs = np.array(output_names(hypothesis.outputs, dataset.class_names), dtype=object)
     order = np.argsort(hypothesis.outputs)
-    one_vs_rest = hypothesis.mode == "ovr"
+    one_vs_rest = hypothesis.mode is ONE_VS_REST
     header = ["point", *dataset.axis_names, dataset.label_name, "predicted"]
     header += [f"P({name})" for name in outputs[order]]
     header += [f"h({name})" for name in outputs if one_vs_rest]
@@ -95,7 +96,7 @@ def history_csv(dataset: Dataset, run: Run, progress: Progress = unwatched) -> b
     terms = [term_name(term) for term in problem.features.terms]
     owners = [f"({dataset.classes[label].name})" for label in problem.outputs]
     header = ["step", "J", *(["held-out cost"] if problem.test else [])]
-    for owner in [""] if problem.settings.mode == "binary" else owners:
+    for owner in [""] if problem.settings.classifier.two_sided else owners:
         header += [f"theta{owner}[{term}]" for term in terms]
     replay = (
         last * len(header) <= MAX_REPLAYED_CELLS

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.model.arrays import Floats, Mask, is_masked
-from explorer.model.hypothesis import REST
 from explorer.model.labels import encode_labels
 from explorer.model.limits import MAX_MAGNITUDE, Refusal, check_magnitude
+from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
-from explorer.model.settings import Mode, Settings, StartName, default_mode
+from explorer.model.settings import Settings, StartName, default_mode
 from explorer.model.terms import term_name
 
 _BLOCK = 65_536
@@ -48,7 +48,7 @@ class Result:
     def positive(self) -> Any:
         """The positive class in binary mode, else None."""
         hypothesis = self.hypothesis
-        return self._names[hypothesis.outputs[1]] if hypothesis.classifier.two_sided else None
+        return self._names[hypothesis.outputs[1]] if hypothesis.mode.two_sided else None
 
     @property
     def outputs(self) -> list[Any]:
@@ -99,7 +99,7 @@ def fit(
     points: ArrayLike,
     labels: ArrayLike,
     *,
-    mode: Mode | None = None,
+    mode: ModeName | None = None,
     degree: int = 1,
     l2: float = 0.0,
     scaling: bool = True,

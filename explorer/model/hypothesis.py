@@ -6,8 +6,7 @@ from functools import cached_property
 
 from explorer.model.arrays import Floats, Integers
 from explorer.model.features import FeatureMap
-from explorer.model.modes import CLASSIFIERS, Classifier, Mode
-from explorer.model.modes import REST as REST
+from explorer.model.modes import Mode
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +22,6 @@ class Hypothesis:
     outputs: tuple[int, ...]
     threshold: float = 0.5
 
-    @property
-    def classifier(self) -> Classifier:
-        return CLASSIFIERS[self.mode]
-
     @cached_property
     def weights(self) -> Floats:
         """θ in the data's own units."""
@@ -35,7 +30,7 @@ class Hypothesis:
     @property
     def row_classes(self) -> tuple[int, ...]:
         """The class that each row of θ speaks for."""
-        return tuple(self.outputs[k] for k in self.classifier.rows(len(self.outputs)))
+        return tuple(self.outputs[k] for k in self.mode.rows(len(self.outputs)))
 
     @property
     def cut(self) -> float:
@@ -48,8 +43,8 @@ class Hypothesis:
 
     def probabilities(self, scores: Floats) -> Floats:
         """(outputs, …), summing to 1."""
-        return self.classifier.probabilities(scores)
+        return self.mode.probabilities(scores)
 
     def decide(self, scores: Floats) -> Integers:
         """The index in `outputs` of the predicted class."""
-        return self.classifier.decide(scores, self.cut)
+        return self.mode.decide(scores, self.cut)

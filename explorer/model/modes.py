@@ -8,24 +8,29 @@ import numpy as np
 from explorer.model.arrays import Floats, Integers
 from explorer.model.losses import CrossEntropy, LogLoss, Loss, sigmoid, softmax
 
-Mode = Literal["binary", "ovr", "softmax"]
+ModeName = Literal["binary", "ovr", "softmax"]
 """The name under which a mode is saved."""
 
 REST = -1
 """Stands for "every other class", the negative side of a binary model of several classes."""
 
 
-class Classifier(ABC):
+class Mode(ABC):
     """What a mode does.
 
     equation   what comes before and after a row's score, with a place for the class's name
     two_sided  it has one row of θ, a positive class and a threshold
+    competing  its rows of θ share one probability out, and are not models of their own
+    letter     what the textbook calls a row's probability
     """
 
+    name: ModeName
     title: str
+    summary: str
     loss: Loss
     equation: tuple[str, str]
-    two_sided = False
+    two_sided = competing = False
+    letter = "h"
 
     def outputs(self, classes: tuple[int, ...], positive: int | None) -> tuple[int, ...]:
         """The class behind each probability, given the two or more that have points."""
@@ -53,10 +58,11 @@ class Classifier(ABC):
         return winner
 
 
-class Binary(Classifier):
+class Binary(Mode):
     """h = g(z) is the probability of the positive class. The outputs are (negative, positive)."""
 
-    title, loss, equation = "Binary", LogLoss(), ("h = P({}) = g(", ")")
+    name, title, summary = "binary", "Binary", "One sigmoid: the positive class or not"
+    loss, equation = LogLoss(), ("h = P({}) = g(", ")")
     two_sided = True
 
     def outputs(self, classes: tuple[int, ...], positive: int | None) -> tuple[int, ...]:
@@ -77,10 +83,12 @@ class Binary(Classifier):
         return positive
 
 
-class OneVsRest(Classifier):
+class OneVsRest(Mode):
     """A binary model for each class, whose h are divided by their sum."""
 
-    title, loss, equation = "One-vs-rest", LogLoss(), ("h({}) = g(", ")")
+    name, title = "ovr", "One-vs-rest"
+    summary = "One binary model for each class against the rest; the largest h wins"
+    loss, equation = LogLoss(), ("h({}) = g(", ")")
 
     def probabilities(self, scores: Floats) -> Floats:
         # Below z = −40, h is eᶻ to the last digit, so lifting such scores keeps their ratios.
@@ -92,10 +100,13 @@ class OneVsRest(Classifier):
         return h
 
 
-class Softmax(Classifier):
+class Softmax(Mode):
     """One model, in which the classes compete."""
 
-    title, loss, equation = "Softmax", CrossEntropy(), ("z({}) = ", "")
+    name, title = "softmax", "Softmax"
+    summary = "One model for all the classes, whose probabilities sum to 1"
+    loss, equation = CrossEntropy(), ("z({}) = ", "")
+    competing, letter = True, "p"
 
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(scores)
@@ -108,4 +119,5 @@ class Softmax(Classifier):
         return odds
 
 
-CLASSIFIERS: dict[Mode, Classifier] = {"binary": Binary(), "ovr": OneVsRest(), "softmax": Softmax()}
+BINARY, SOFTMAX, ONE_VS_REST = Binary(), Softmax(), OneVsRest()
+MODES: dict[ModeName, Mode] = {mode.name: mode for mode in (BINARY, SOFTMAX, ONE_VS_REST)}

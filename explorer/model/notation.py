@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from explorer.model.arrays import Floats
-from explorer.model.hypothesis import REST, Hypothesis
-from explorer.model.modes import CLASSIFIERS
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.modes import REST
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Mode, Settings, StartName
+from explorer.model.settings import Settings, StartName
 from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
 
-MODE_TITLES: dict[Mode, str] = {mode: each.title for mode, each in CLASSIFIERS.items()}
 START_TITLES: dict[StartName, str] = {"guess": "a poor guess", "zero": "θ = 0"}
 
 _ENDINGS: dict[Outcome, str] = {
@@ -64,8 +63,8 @@ def run_titles(runs: Sequence[Settings], positives: Sequence[str]) -> list[str]:
     traits = [
         (
             OPTIMISERS[run.optimizer].title,
-            MODE_TITLES[run.mode],
-            f"{short(positive)} positive" * (run.mode == "binary" and len(set(positives)) > 1),
+            run.classifier.title,
+            f"{short(positive)} positive" * (run.classifier.two_sided and len(set(positives)) > 1),
             "squared error" if run.squared_error else "log loss",
             f"degree {run.degree}",
             f"no {' or '.join(map(term_symbol, run.terms_off))}" if run.terms_off else "all terms",
@@ -110,7 +109,7 @@ def equation_parts(
     `most` limits how many rows, and how many summands of each, are written out.
     """
     (rows, count), terms = most, hypothesis.features.terms
-    opening, closing = hypothesis.classifier.equation
+    opening, closing = hypothesis.mode.equation
     return [
         (opening.format(names[label]), summands(row[:count], terms[:count], digits), closing)
         for label, row in zip(hypothesis.row_classes[:rows], hypothesis.weights, strict=False)

@@ -68,7 +68,7 @@ class Problem:
     def hypothesis(self, theta: Floats, threshold: float | None = None) -> Hypothesis:
         settings = self.settings
         return Hypothesis(
-            self.features, theta, settings.mode, self.outputs, threshold or settings.threshold
+            self.features, theta, settings.classifier, self.outputs, threshold or settings.threshold
         )
 
     def scores(self, theta: Floats) -> Floats:
@@ -102,7 +102,7 @@ class Problem:
         """Whether a run can carry on from there: the same mode and classes, and no fewer terms."""
         return (
             isinstance(start, Hypothesis)
-            and (start.mode, start.outputs) == (self.settings.mode, self.outputs)
+            and (start.mode, start.outputs) == (self.settings.classifier, self.outputs)
             and set(start.features.terms) <= set(self.features.terms)
         )
 

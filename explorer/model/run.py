@@ -66,7 +66,7 @@ class Run(Recording):
         return self
 
     def _minimise(self, objective: Objective, here: State, pause: Pause) -> Outcome:
-        """Record each step after the first, until the stopping rule or the step limit is met."""
+        """Record each step after the first, until the stopping rule or the limit ends the run."""
         optimiser, step = self.optimiser, 0
         rule = StoppingRule(self.problem, optimiser.second_order)
         pause()

@@ -6,8 +6,7 @@ from numbers import Integral, Real
 from typing import Literal, get_args
 
 from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
-from explorer.model.modes import CLASSIFIERS, Classifier
-from explorer.model.modes import Mode as Mode
+from explorer.model.modes import MODES, Mode, ModeName
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.penalties import PENALTIES
 from explorer.model.penalties.penalty import Penalty
@@ -16,7 +15,6 @@ from explorer.model.terms import INTERCEPT, Term, terms_up_to
 Cost = Literal["log", "squared"]
 StartName = Literal["zero", "guess"]
 STARTS: tuple[StartName, ...] = get_args(StartName)
-MODES: tuple[Mode, ...] = get_args(Mode)
 _COSTS: tuple[Cost, ...] = get_args(Cost)
 MAX_HELD_OUT = 0.9
 
@@ -35,7 +33,7 @@ class Settings:
     start      where a run begins: at θ = 0, or at a poor guess, which `seed` varies
     """
 
-    mode: Mode = "binary"
+    mode: ModeName = "binary"
     degree: int = 1
     terms_off: tuple[Term, ...] = ()
     l2: float = 0.0
@@ -51,7 +49,7 @@ class Settings:
     start: StartName = "zero"
 
     def __post_init__(self) -> None:
-        _check_choice("mode", self.mode, MODES)
+        _check_choice("mode", self.mode, tuple(MODES))
         _check_choice("optimizer", self.optimizer, tuple(OPTIMISERS))
         _check_choice("cost", self.cost, _COSTS)
         _check_choice("start", self.start, STARTS)
@@ -77,8 +75,9 @@ class Settings:
         return tuple(t for t in every if t not in self.terms_off) if self.terms_off else every
 
     @property
-    def classifier(self) -> Classifier:
-        return CLASSIFIERS[self.mode]
+    def classifier(self) -> Mode:
+        """The object that `mode` names."""
+        return MODES[self.mode]
 
     @property
     def squared_error(self) -> bool:
@@ -94,7 +93,7 @@ class Settings:
         return [PENALTIES[name](value / m) for name, value in self.lambdas.items()]
 
 
-def default_mode(classes: int) -> Mode:
+def default_mode(classes: int) -> ModeName:
     return "softmax" if classes > 2 else "binary"
 
 

@@ -13,10 +13,11 @@ from explorer.document.document import Option
 from explorer.model.analysis.least_squares import least_squares
 from explorer.model.analysis.metrics import claims
 from explorer.model.arrays import Floats
+from explorer.model.modes import ModeName
 from explorer.model.notation import output_names
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Cost, Mode, Settings
+from explorer.model.settings import Cost, Settings
 from explorer.training.frame import Frame
 
 
@@ -76,7 +77,7 @@ def _coordinate(axis: int) -> Callable[[Situation], object]:
 
 def _probability(frame: Frame, scores: Floats) -> object:
     chances = frame.hypothesis.probabilities(scores)
-    return chances[1, 0] if frame.hypothesis.mode == "binary" else chances.max()
+    return chances[1, 0] if frame.hypothesis.mode.two_sided else chances.max()
 
 
 def _names(frame: Frame) -> list[str]:
@@ -103,14 +104,16 @@ def _held_out_wrong(s: Situation) -> object:
 
 def _line_wrong(s: Situation) -> object:
     problem = s.frame.problem
-    binary = s.settings.mode == "binary"
+    binary = s.settings.classifier.two_sided
     return problem.objective.m - least_squares(problem).right if binary else None
 
 
 # The cheap ones come first, since a goal is judged in this order and stops at its first miss.
 MEASURES: dict[str, Measure] = {
-    "mode": Measure(Mode, lambda s: s.settings.mode),
-    "positive": Measure(str, lambda s: _names(s.frame)[1] if s.settings.mode == "binary" else None),
+    "mode": Measure(ModeName, lambda s: s.settings.mode),
+    "positive": Measure(
+        str, lambda s: _names(s.frame)[1] if s.settings.classifier.two_sided else None
+    ),
     "degree": Measure(Amount, lambda s: s.settings.degree),
     "terms": Measure(Amount, lambda s: len(s.frame.hypothesis.features.terms)),
     "optimizer": Measure(Literal[tuple(OPTIMISERS)], lambda s: s.settings.optimizer),

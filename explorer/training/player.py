@@ -13,9 +13,9 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.run import Run
 from explorer.training.frame import Frame, frame_is_cheap, make_frame
 from explorer.training.glide import Glide, eased, poses_at
-from explorer.training.lane import Lane
 from explorer.training.pacing import Pacer
 from explorer.training.race import Race
+from explorer.training.worker import Worker
 
 _EARLIER_SEGMENTS = 8
 _CATCHING_UP_SPEED = 4.0
@@ -63,7 +63,7 @@ class Player:
         self.speed, self.ease_seconds = 1.0, 0.35
         self.race = Race(wake)
         self._playback, self._position, self._pacer = Playback.WAITING, 0.0, Pacer()
-        self._lane: Lane[Frame] = Lane(self._show)
+        self._worker: Worker[Frame] = Worker(self._show)
         self._due: _Launch | None = None
         self._moment = Moment()  # where the document's run begins, and is first shown
         self._carried: Hypothesis | None = None  # the last one shown, which an edit goes on from
@@ -97,7 +97,7 @@ class Player:
             self._due is not None
             or self.playing
             or self.race.working
-            or self._lane.busy
+            or self._worker.busy
             or (wanted is not None and wanted != self._asked)
             or (self.glide is not None and self.glide.moving)
         )
@@ -121,7 +121,7 @@ class Player:
         """
         if document.dataset.dimensions != self.document.dataset.dimensions:
             self._forget()
-        self._lane.cancel()
+        self._worker.cancel()
         self.earlier.clear()
         from_the_start = moment.start is None and not moment.step
         if from_the_start:
@@ -197,7 +197,7 @@ class Player:
     def tick(self, seconds: float) -> None:
         """Move the playhead on by that much time, and bring frame and glide up to date."""
         race = self.race
-        self._lane.collect()
+        self._worker.collect()
         if race.failure or not (self._due or race.trainers):
             self.frame = self.glide = self._origin = None
             self._stop()
@@ -209,7 +209,7 @@ class Player:
         self._launch_when_ready()
 
     def close(self) -> None:
-        self._lane.close()
+        self._worker.close()
         self.race.close()
 
     def _advance(self, runs: list[Run], seconds: float) -> None:
@@ -235,7 +235,7 @@ class Player:
             self._resume(Playback.WAITING)
 
     def _forget(self) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self.frame = self.glide = self._origin = self._carried = None
         self.earlier.clear()
 
@@ -262,7 +262,7 @@ class Player:
             if following and race.runs and not (shown and (shown.step or race.finished)):
                 return
             self._moment, self._position = Moment(self._carried), 0
-        self._lane.cancel()
+        self._worker.cancel()
         self._due = self._asked = None
         self._pacer = Pacer()
         race.launch(self.document, self._moment.start)
@@ -288,10 +288,10 @@ class Player:
         self._asked = request
         theta = self._moment.theta if request.standing_in else None
         make = partial(make_frame, request.document, runs, request.step, theta)
-        if frame_is_cheap(runs, request.step) and not self._lane.busy:
+        if frame_is_cheap(runs, request.step) and not self._worker.busy:
             self._show(make())
         else:
-            self._lane.request(lambda: [make()])
+            self._worker.request(lambda: [make()])
 
     def _show(self, frame: Frame) -> None:
         if not self._frame_is_ours():

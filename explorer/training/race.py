@@ -9,8 +9,8 @@ from explorer.document.document import Document
 from explorer.model.problem import Start
 from explorer.model.run import Run
 from explorer.model.settings import Settings
+from explorer.training.scheduler import Scheduler
 from explorer.training.trainer import Trainer
-from explorer.training.turns import Turns
 
 
 class Race:
@@ -26,7 +26,7 @@ class Race:
         self.trainers: list[Trainer] = []
         self.recordings: Sequence[Run] = ()
         self._retired: list[Trainer] = []
-        self._turns = Turns()
+        self._scheduler = Scheduler()
 
     def launch(self, document: Document, start: Start) -> None:
         """Cancel the runs, and start the document's."""
@@ -34,7 +34,7 @@ class Race:
         same = old is not None and self.document is not None and document.trains_like(self.document)
         built = old.problem if old and same else None
         self._cancel()
-        self.document, self._turns = document, Turns()  # no queueing behind a cancelled run
+        self.document, self._scheduler = document, Scheduler()  # no queueing behind a cancelled run
         recordings, self.recordings = self.recordings, ()
         for run in recordings:
             self._enter(partial(copy, run))
@@ -101,7 +101,7 @@ class Race:
             trainer.join()
 
     def _enter(self, make_run: Callable[[], Run]) -> None:
-        self.trainers.append(Trainer(make_run, self._wake, self._turns))
+        self.trainers.append(Trainer(make_run, self._wake, self._scheduler))
 
     def _cancel(self) -> None:
         for trainer in self.trainers:

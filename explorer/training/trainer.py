@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.run import Run
-from explorer.training.floor import Rank, give_way, take_rank
-from explorer.training.turns import Turns
+from explorer.training.priority import Priority, give_way, set_thread_priority
+from explorer.training.scheduler import Scheduler
 
 _LOOK_AHEAD_SECONDS = 2.0
 _CHECK_SECONDS = 0.0005
@@ -22,10 +22,12 @@ class Trainer:
     The thread calls `wake` when it first has a step to show.
     """
 
-    def __init__(self, make_run: Callable[[], Run], wake: Callable[[], None], turns: Turns) -> None:
+    def __init__(
+        self, make_run: Callable[[], Run], wake: Callable[[], None], turns: Scheduler
+    ) -> None:
         self.run: Run | None = None
         self.failure: str | None = None
-        self._wake, self._turns = wake, turns
+        self._wake, self._scheduler = wake, turns
         self._changed = threading.Condition()
         self._wanted = 0.0
         self._cancelled = self._resting = self._announced = False
@@ -67,7 +69,7 @@ class Trainer:
         self._thread.join()
 
     def _work(self, make_run: Callable[[], Run]) -> None:
-        take_rank(Rank.MODEL)
+        set_thread_priority(Priority.MODEL)
         try:
             self.run = make_run()
             self._began = time.thread_time()
@@ -83,7 +85,7 @@ class Trainer:
             self.failure = f"Training failed: {error}"
             raise
         finally:
-            self._turns.leave()
+            self._scheduler.leave()
         self._wake()
 
     def _pause(self) -> None:
@@ -97,15 +99,15 @@ class Trainer:
         with self._changed:
             self._resting = self._far_ahead() and not self._cancelled
             if self._resting:
-                self._turns.leave()
+                self._scheduler.leave()
                 self._changed.wait_for(lambda: not self._resting)
                 self._turn_ends = 0.0
         if now > self._turn_ends:
-            self._turns.wait(self.steps)
+            self._scheduler.wait(self.steps)
             self._turn_ends = time.perf_counter() + _TURN_SECONDS
         if self._cancelled:
             raise Cancelled
-        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way(Rank.MODEL)
+        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way(Priority.MODEL)
         self._next_check = time.perf_counter() + (_CHECK_SECONDS if had_floor else 0.004)
 
     def _far_ahead(self) -> bool:

@@ -14,10 +14,10 @@ from explorer.document.document import Document, Moment
 from explorer.document.examples import Recipe, generate
 from explorer.model.run import Run
 from explorer.training import trainer
-from explorer.training.lane import Lane
 from explorer.training.pacing import film, timeline_share, timeline_step
 from explorer.training.player import Playback, Player
-from explorer.training.turns import Turns
+from explorer.training.scheduler import Scheduler
+from explorer.training.worker import Worker
 
 
 def until(condition, tick=lambda: None):
@@ -224,30 +224,30 @@ def test_an_edit_straight_after_an_undo_still_carries_on(player):
     assert player.frame.run.continued
 
 
-def test_a_lane_drops_what_was_cancelled_and_skips_to_the_newest():
+def test_a_worker_drops_what_was_cancelled_and_skips_to_the_newest():
     delivered, started, gate = [], threading.Event(), threading.Event()
-    lane = Lane(delivered.append)
-    lane.request(lambda: [started.set(), gate.wait(), "stale"][2:])
+    worker = Worker(delivered.append)
+    worker.request(lambda: [started.set(), gate.wait(), "stale"][2:])
     started.wait()
-    lane.cancel()
-    lane.request(lambda: ["skipped"])
-    lane.request(lambda: ["newest"])
+    worker.cancel()
+    worker.request(lambda: ["skipped"])
+    worker.request(lambda: ["newest"])
     gate.set()
-    until(lambda: not lane.busy, lane.collect)
+    until(lambda: not worker.busy, worker.collect)
     assert delivered == ["newest"]
-    lane.close()
+    worker.close()
 
 
 def test_what_a_job_raises_reaches_the_thread_that_collects():
-    lane = Lane(pytest.fail)
-    lane.request(lambda: [1 / 0])
+    worker = Worker(pytest.fail)
+    worker.request(lambda: [1 / 0])
     with pytest.raises(ZeroDivisionError):
-        until(lambda: not lane.busy, lane.collect)
-    lane.close()
+        until(lambda: not worker.busy, worker.collect)
+    worker.close()
 
 
 def test_threads_that_take_turns_all_finish_and_never_outnumber_the_seats():
-    turns, seated, crowds = Turns(seats=2), set(), []
+    turns, seated, crowds = Scheduler(seats=2), set(), []
 
     def work(name):
         for step in range(20):

@@ -7,8 +7,8 @@ import threading
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths
 
-from explorer.ui import recovery
-from explorer.ui.application import configure
+from explorer.ui.filing import recovery
+from explorer.ui.window.application import configure
 from tests.ui.user import User
 
 

@@ -17,12 +17,12 @@ class Learner:
         self.user, self.window = user, user.window
 
     @property
-    def guide(self):
-        return self.window.tutor.guide
+    def stepper(self):
+        return self.window.lessons.stepper
 
     @property
     def card(self):
-        return self.guide.card
+        return self.stepper.card
 
     @property
     def words(self):
@@ -53,7 +53,7 @@ class Learner:
 
     def press(self, name):
         self.user.press(name, self.card)
-        if self.window.tutor.active:
+        if self.window.parts.lesson.active:
             self.settle()
 
     def answer(self, index):
@@ -63,13 +63,13 @@ class Learner:
     def question(self, right):
         """Tries each wrong answer, then the one with these words. The block checks the reply."""
         self.look()
-        answers = list(enumerate(self.guide.step.answers))
+        answers = list(enumerate(self.stepper.step.answers))
         for index, answer in sorted(answers, key=lambda each: right in each[1].text):
-            assert not self.guide.done
+            assert not self.stepper.done
             self.answer(index)
             assert answer.reply.strip() in self.words
             self.user.wait(self._fits)
-        assert self.guide.done
+        assert self.stepper.done
         self.settle()
         self.look()
         yield
@@ -78,23 +78,23 @@ class Learner:
     @contextmanager
     def task(self):
         """The block acts, calls `succeeds`, and checks what the card then says."""
-        assert self.guide.step.goal
-        assert not self.guide.done
+        assert self.stepper.step.goal
+        assert not self.stepper.done
         assert self.card.onward.text() == "Skip"
         self.look()
         yield
-        assert self.guide.done
+        assert self.stepper.done
         self._go_on()
 
     def succeeds(self):
         self.settle()
-        assert self.guide.done
-        assert self.guide.step.done.strip() in self.words
+        assert self.stepper.done
+        assert self.stepper.step.done.strip() in self.words
         self.look()
 
     def fails(self):
         self.settle()
-        assert not self.guide.done
+        assert not self.stepper.done
 
     def says(self, text, *values):
         """The card has these words, and each {} in them is that value, to the digits shown."""
@@ -121,7 +121,7 @@ class Learner:
         self.user.choose(choice, text)
 
     def type_weight(self, term, text):
-        table = self.window.details.view.table
+        table = self.window.parts.details.view.table
         cell = table.visualItemRect(table.item(term, 0))
         assert table.isVisible()
         assert table.viewport().rect().contains(cell.center())
@@ -137,7 +137,7 @@ class Learner:
     def _fits(self):
         """The card needs no scrolling, and no words on the card are cut off."""
         QApplication.processEvents()
-        side = self.window.tutor
+        side = self.window.parts.lesson
         labels = [label for label in self.card.findChildren(QLabel) if label.isVisible()]
         return (
             side.verticalScrollBar().maximum() == 0
@@ -146,7 +146,7 @@ class Learner:
         )
 
     def _go_on(self):
-        if self.guide.index + 1 < len(self.guide.lesson.steps):
+        if self.stepper.index + 1 < len(self.stepper.lesson.steps):
             self.press("Next")
         else:
             assert "That was the last step" in self.words

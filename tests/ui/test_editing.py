@@ -30,7 +30,7 @@ def test_a_click_is_drawn_at_once_and_the_view_stays_put(user):
     assert user.colour_at((1, 2)).tolist() == [0x00, 0x72, 0xB2]
     user.click((-1, -2), RIGHT)
     user.finish()
-    user.wait(lambda: user.window.advice.diagnoses)
+    user.wait(lambda: user.window.parts.advice.diagnoses)
     assert user.canvas.view == bounds
 
 
@@ -176,10 +176,10 @@ def test_a_bad_number_is_refused_and_changes_nothing(four):
         ("-1", "λ must be"),
         ("1,000", "not a plain"),
     ]:
-        four.type(four.window.training.l2, text)
-        assert cause in four.window.notices.toast.text()
-        assert (four.settings.l2, four.window.training.l2.text()) == (0, "0")
-    four.type(four.window.training.l2, "0,5")
+        four.type(four.window.parts.settings.training.l2, text)
+        assert cause in four.window.parts.notices.toast.text()
+        assert (four.settings.l2, four.window.parts.settings.training.l2.text()) == (0, "0")
+    four.type(four.window.parts.settings.training.l2, "0,5")
     assert four.settings.l2 == 0.5
 
 

@@ -10,8 +10,8 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from explorer.document import edits
-from explorer.ui import theme
-from explorer.ui.studio import SUBJECTS
+from explorer.ui.offscreen.renderer import SUBJECTS
+from explorer.ui.style import theme
 from tests.ui.user import pixels_of
 
 NAME = "<b>x</b> & y"
@@ -113,9 +113,9 @@ def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new
     user = new_user()
     user.command("dark")
     assert user.picture().mean() < 60
-    height = user.window.status.line.fontMetrics().height()
+    height = user.window.parts.status.line.fontMetrics().height()
     user.keys("F5")
-    assert user.window.status.line.fontMetrics().height() > height
+    assert user.window.parts.status.line.fontMetrics().height() > height
     user.keys("F5")
     user.keys("F6")
     user.wait(lambda: user.canvas.width() == user.window.width())

@@ -17,7 +17,7 @@ from explorer.document import edits
 from explorer.files import tables
 from explorer.files.assets import ASSETS
 from explorer.files.project import load_project
-from explorer.ui.application import Mishaps
+from explorer.ui.window.application import Mishaps
 from tests.ui.user import RIGHT
 
 PLAIN = "height,weight,kind\n1.5,2,no\n2.5,1,no\n3.5,5,yes\n4.5,4,yes\n"
@@ -149,7 +149,7 @@ def test_a_project_saved_in_mid_run_reopens_there_with_its_view(user, tmp_path):
     user.window.open(tmp_path / "mid.logit")
     user.rest()
     assert (user.frame.step, user.frame.cost, user.canvas.view) == (777, frame.cost, view)
-    assert user.window.details.view.accessibleName() == "Cost landscape"
+    assert user.window.parts.details.view.accessibleName() == "Cost landscape"
 
 
 def test_columns_are_chosen_in_a_dialog_and_can_be_changed_later(user, real_data):
@@ -166,8 +166,8 @@ def test_columns_are_chosen_in_a_dialog_and_can_be_changed_later(user, real_data
     choose("bill_depth_mm")
     user.window.open(real_data / "penguins.csv")
     assert (len(user.data), user.settings.mode) == (342, "softmax")
-    assert "Skipped 2 rows" in user.window.banner.text.text()
-    assert "lines 5, 273" in user.window.banner.text.text()
+    assert "Skipped 2 rows" in user.window.parts.banner.text.text()
+    assert "lines 5, 273" in user.window.parts.banner.text.text()
     user.state.configure("Newton", optimizer="newton")
     choose("body_mass_g")
     user.command("columns")
@@ -226,7 +226,7 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(worked, table, monkeypa
 
 
 def test_a_half_typed_value_is_saved_and_stays_out_of_the_next_document(worked, tmp_path):
-    field = worked.window.training.l2
+    field = worked.window.parts.settings.training.l2
     worked.will_pick(tmp_path / "typed.logit")
     for text, command in (("5", "save"), ("7", "new")):
         field.setFocus()
@@ -272,11 +272,12 @@ import os, signal
 from PySide6.QtCore import QTimer
 import numpy as np
 from explorer.document import edits
-from explorer.ui.application import make_application
-from explorer.ui.window import Window
+from explorer.ui.window.application import make_application
+from explorer.ui.window.commands import make_window
+from explorer.ui.window.main_window import Window
 
 application = make_application()
-window = Window()
+window = make_window()
 window.state.edit("Add", lambda d: edits.add_points(d, np.array([[1.25, 2.5]]), 1))
 watch = QTimer(interval=20)
 copy = window.recovery.copy
@@ -290,19 +291,19 @@ application.exec()
 def test_unsaved_work_survives_a_kill_and_only_one_window_is_offered_it(new_user):
     assert subprocess.run([sys.executable, "-c", KILLED], timeout=60).returncode == -9
     first, second = new_user(), new_user()
-    assert first.window.recovery_banner.isVisible()
-    assert not second.window.recovery_banner.isVisible()
+    assert first.window.parts.recovery_banner.isVisible()
+    assert not second.window.parts.recovery_banner.isVisible()
     first.press("Restore")
     assert first.data.points.tolist() == [[1.25, 2.5]]
     assert first.window.filing.unsaved
-    assert not new_user().window.recovery_banner.isVisible()
+    assert not new_user().window.parts.recovery_banner.isVisible()
 
 
 def test_a_living_windows_copy_is_left_alone_and_goes_when_it_closes(new_user):
     first = new_user()
     first.click((1, 1))
     first.wait(first.window.recovery.copy.exists)
-    assert not new_user().window.recovery_banner.isVisible()
+    assert not new_user().window.parts.recovery_banner.isVisible()
     first.will_answer("Discard")
     first.command("quit")
     assert not first.window.isVisible()

@@ -24,7 +24,7 @@ def greenish(colour):
 
 
 def equation(user):
-    return " ".join(user.window.equation.lines(QFontMetrics(user.window.font()), 620, 3)[0])
+    return " ".join(user.window.parts.equation.lines(QFontMetrics(user.window.font()), 620, 3)[0])
 
 
 def test_from_the_first_click_to_a_reopened_project(display, new_user, tmp_path):
@@ -43,7 +43,7 @@ def test_from_the_first_click_to_a_reopened_project(display, new_user, tmp_path)
 
     click((-3, 0.1))
     assert user.frame is None
-    assert user.window.notices.title.text() == "Now a point of another class"
+    assert user.window.parts.notices.title.text() == "Now a point of another class"
     click((3, -0.1), 3)
     user.wait(lambda: user.frame and user.frame.step > 2)
     (line,) = user.canvas.shading.boundary
@@ -80,7 +80,7 @@ def test_from_the_first_click_to_a_reopened_project(display, new_user, tmp_path)
     user.will_pick(tmp_path / "mine.logit")
     x11("key", "ctrl+s")
     user.wait(lambda: not user.window.filing.unsaved)
-    user.window.notices.toast.hide()
+    user.window.parts.notices.toast.hide()
     saved, picture = user.frame, user.picture()
     x11("key", "ctrl+q")
     user.wait(lambda: not user.window.isVisible())
@@ -107,7 +107,7 @@ def test_the_admissions_exercise_on_default_settings(user, real_data):
     assert user.status.endswith("J = 0.203498  ·  89 of 100 right (89%)")
     assert equation(user) == "h = P(1) = g(−25.161 + 0.20623 x₁ + 0.20147 x₂)"
     user.keys("P")
-    for field, text in zip(user.window.tools.probe, ("45", "85"), strict=True):
+    for field, text in zip(user.window.parts.tools.probe, ("45", "85"), strict=True):
         user.type(field, text)
     assert card_rows(user.frame, user.state.pointer.probe)[1][::2] == ("1", "0.776")
 
@@ -115,9 +115,9 @@ def test_the_admissions_exercise_on_default_settings(user, real_data):
 def test_the_microchip_exercise_gets_a_closed_boundary(user, real_data):
     user.window.open(real_data / "ex2data2.txt")
     user.press("Polynomial")
-    user.type(user.window.model.degree, "6")
+    user.type(user.window.parts.settings.model.degree, "6")
     user.press("More settings")
-    user.type(user.window.training.l2, "1")
+    user.type(user.window.parts.settings.training.l2, "1")
     user.press("Scale the features")
     user.finish()
     assert user.status.startswith("Converged")
@@ -127,14 +127,14 @@ def test_the_microchip_exercise_gets_a_closed_boundary(user, real_data):
 
 
 def test_the_first_screen_says_what_to_do_and_offers_examples(user):
-    assert user.window.notices.title.isVisible()
+    assert user.window.parts.notices.title.isVisible()
     middle = user.window.mapToGlobal(user.window.rect().center())
     assert user.canvas.rect().contains(user.canvas.mapFromGlobal(middle))
     assert user.window.size().toTuple() == (1280, 720) or user.window.screen().size().width() < 1280
     user.press("Rings")
     user.wait(lambda: user.frame)
     assert (len(user.data), user.settings.degree) == (200, 2)
-    assert not user.window.notices.title.isVisible()
+    assert not user.window.parts.notices.title.isVisible()
 
 
 def test_a_third_class_switches_to_softmax_says_so_and_undoes_as_one_step(user):
@@ -142,6 +142,6 @@ def test_a_third_class_switches_to_softmax_says_so_and_undoes_as_one_step(user):
     user.click((2, 0), RIGHT)
     user.keys("3")
     user.click((0, 3))
-    assert "softmax" in user.window.notices.toast.text()
+    assert "softmax" in user.window.parts.notices.toast.text()
     user.keys("Ctrl+Z")
     assert (user.settings.mode, len(user.data)) == ("binary", 2)

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.document.examples import Recipe, generate
-from explorer.ui.plots.boundaries import boundary_lines
-from explorer.ui.plots.polylines import cut_to, thinned
-from explorer.ui.plots.viewport import Viewport
+from explorer.geometry.boundaries import boundary_lines
+from explorer.geometry.polylines import cut_to, thinned
+from explorer.geometry.viewport import Viewport
 
 VIEW = Viewport(-5, 5, -5, 5, 100, 100)
 

@@ -107,7 +107,7 @@ def test_work_whose_model_is_refused_is_saved_and_recovered(user, tmp_path):
 def test_a_hidden_points_table_takes_no_keys(user, project, lesson):
     user.load("moons")
     user.keys("T", "Down", "Right", "Esc")
-    view = user.window.details.view
+    view = user.window.parts.details.view
     view.parentWidget().hide()
     user.window.open(ASSETS / "lessons" / "02-sigmoid.toml" if lesson else project)
     user.rest()
@@ -139,7 +139,7 @@ def weights_cell(user):
 
 def class_name(user):
     user.keys("F2")
-    return user.window.classes.list
+    return user.window.parts.settings.classes.list
 
 
 def half_type(user, open_editor):
@@ -191,7 +191,7 @@ def test_hiding_a_cell_enters_it_and_frees_the_keys(user, open_editor):
 
 
 def test_a_hidden_list_of_classes_opens_no_cell(user):
-    user.window.classes.hide()
+    user.window.parts.settings.classes.hide()
     user.keys("F2", "E")
     assert user.state.pointer.tool == "erase"
 

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from explorer.document import edits
 from explorer.document.dataset import Dataset
-from explorer.ui.exporting import write_picture
-from explorer.ui.fields import Choice, NumberField, WholeNumber
-from explorer.ui.layout import column, holding
-from explorer.ui.studio import Order
+from explorer.ui.filing.exporting import write_picture
+from explorer.ui.offscreen.renderer import PictureSpec
+from explorer.ui.widgets.fields import Choice, NumberField, WholeNumber
+from explorer.ui.widgets.layout import column, holding
 
 
 def enter(user, field, text):
@@ -30,16 +30,16 @@ def enter(user, field, text):
 def test_after_enter_a_field_gives_the_keys_back(user, canvas_shown):
     user.load("blobs")
     user.canvas.setVisible(canvas_shown)
-    enter(user, user.window.model.degree, "2")
+    enter(user, user.window.parts.settings.model.degree, "2")
     user.keys("E")
-    enter(user, user.window.training.alpha, "0.01")
+    enter(user, user.window.parts.settings.training.alpha, "0.01")
     user.wait(lambda: user.state.player.settled)
     user.state.playback(user.state.player.seek, 1)
     user.wait(lambda: user.frame.step == 1)
     user.keys("R")
     user.wait(lambda: user.frame.step == 0)
     assert (user.settings.degree, user.state.pointer.tool) == (2, "erase")
-    assert (user.settings.alpha, user.window.training.alpha.text()) == (0.01, "0.01")
+    assert (user.settings.alpha, user.window.parts.settings.training.alpha.text()) == (0.01, "0.01")
 
 
 def test_after_enter_a_weight_that_was_clicked_gives_the_keys_back(user):
@@ -104,7 +104,7 @@ def extended(user):
 def test_selected_rows_are_copied_as_shown_and_paste_back_as_the_same_points(extended):
     user, data = extended, extended.data
     user.keys("T")
-    view = user.window.details.view
+    view = user.window.parts.details.view
     view.table.sortByColumn(0, Qt.DescendingOrder)
     user.state.pointer.select(np.array([2, 3, 7]))
     user.keys("Ctrl+C")
@@ -135,7 +135,7 @@ def test_an_added_point_is_marked_wherever_it_is_listed(extended, tmp_path):
     model = user.view("table").model
     assert [model.index(line, 0).data() for line in (5, 6)] == ["6", "added 7"]
     assert model.index(6, 0).data(Qt.ToolTipRole) == "Added point 7"
-    sheet = user.view("arithmetic").sheet
+    sheet = user.view("arithmetic").page
     for number, name in ((6, "Row 6:"), (7, "Added point 7:")):
         user.state.pointer.select(np.array([number]))
         assert sheet.text().startswith(name)
@@ -178,7 +178,7 @@ def test_an_svg_is_well_formed_whatever_the_names_and_any_browser_has_its_font(u
     for label, name in enumerate(["a\x01\x1b\uffffb", 'font-family="x"']):
         user.state.edit("Rename", lambda d, k=label, n=name: edits.rename_class(d, k, n))
     user.finish()
-    write_picture(user.window, Order("canvas", ".svg", 640, 400), tmp_path / "a.svg")
+    write_picture(user.window.filing, PictureSpec("canvas", ".svg", 640, 400), tmp_path / "a.svg")
     texts = ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")
     assert {"a\ufffd\ufffd\ufffdb", 'font-family="x"'} <= {text.text for text in texts}
     assert all(text.get("font-family").endswith(", sans-serif") for text in texts)

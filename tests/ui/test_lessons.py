@@ -16,7 +16,7 @@ from tests.ui.learner import Learner
 def me(user):
     learner = Learner(user)
     yield learner
-    guide = learner.guide
+    guide = learner.stepper
     assert (guide.index + 1, guide.done) == (len(guide.lesson.steps), True)
 
 
@@ -185,7 +185,7 @@ def test_why_not_squared_error(me, user):
         me.says("it gets {} right", user.frame.right)
         assert (user.frame.predicted == with_log_loss).mean() > 0.9
     with me.question("Only log loss"):
-        pair = me.window.details.view.cut.pair
+        pair = me.window.parts.details.view.cut.pair
         log, squared = (land.costs[pair.row] for land in pair.landscapes)
         assert log[0] - log[1] > 100 * abs(squared[0] - squared[1])
     with me.task():
@@ -203,7 +203,7 @@ def test_gradient_descent_and_alpha(me, user):
     me.start(7)
     with me.task():
         for _ in range(3):
-            assert not me.guide.done
+            assert not me.stepper.done
             user.keys("Right")
             user.rest()
         me.succeeds()
@@ -217,14 +217,14 @@ def test_gradient_descent_and_alpha(me, user):
         me.says("After {} steps J is {}", user.frame.step, user.frame.cost)
         assert user.frame.cost == pytest.approx(run.at(3)[1], abs=0.02)
     with me.task():
-        me.type(me.window.training.alpha, "50")
+        me.type(me.window.parts.settings.training.alpha, "50")
         me.succeeds()
         assert user.frame.run.rises > 50
     with me.task():
         for alpha in ("3", "20"):
-            me.type(me.window.training.alpha, alpha)
+            me.type(me.window.parts.settings.training.alpha, alpha)
             me.fails()
-        me.type(me.window.training.alpha, "8")
+        me.type(me.window.parts.settings.training.alpha, "8")
         me.succeeds()
         assert not user.frame.run.start.any()
         quick = [alpha for alpha in range(1, 20) if rerun(user, alpha=alpha).steps <= 40]
@@ -243,7 +243,7 @@ def test_scaling(me, user):
         assert user.frame.predicted.all()
         assert near(user.frame.run.alpha, 1e-9)
     with me.task():
-        me.type(me.window.training.alpha, "0.001")
+        me.type(me.window.parts.settings.training.alpha, "0.001")
         me.succeeds()
     with me.task():
         user.press("Scale the features")
@@ -265,10 +265,10 @@ def test_optimisers_that_need_no_alpha(me, user):
         assert user.frame.outcome == "converged"
         assert near(user.frame.step, 10_000)
     with me.task():
-        me.choose(me.window.training.optimiser, "L-BFGS")
+        me.choose(me.window.parts.settings.training.optimiser, "L-BFGS")
         me.succeeds()
         assert near(user.frame.step, 40)
-        assert not me.window.training.alpha.isVisible()
+        assert not me.window.parts.settings.training.alpha.isVisible()
     with me.task():
         user.press("Race all five")
         me.succeeds()
@@ -289,9 +289,9 @@ def test_overfitting_and_lambda(me, user):
     with me.task():
         me.says("the {} solid points. The {} hollow", line.problem.objective.m, line.problem.test.m)
         me.says("gets {} of the solid points right, and {} of", line.right, line.right_held_out)
-        me.window.model.degree.setFocus()
+        me.window.parts.settings.model.degree.setFocus()
         for _ in range(5):
-            assert not me.guide.done
+            assert not me.stepper.done
             user.keys("Up")
         user.canvas.setFocus()
         me.succeeds()
@@ -302,12 +302,12 @@ def test_overfitting_and_lambda(me, user):
         me.says("gets only {}", user.frame.right_held_out)
         assert user.frame.problem.test(user.frame.hypothesis.theta)[0] > math.log(2)
     with me.task():
-        me.type(me.window.training.l2, "0.001")
+        me.type(me.window.parts.settings.training.l2, "0.001")
         me.fails()
-        me.type(me.window.training.l2, "0.1")
+        me.type(me.window.parts.settings.training.l2, "0.1")
         me.succeeds()
         for l2 in ("0.1", "0.3", "1"):
-            me.type(me.window.training.l2, l2)
+            me.type(me.window.parts.settings.training.l2, l2)
             me.settle()
             assert user.frame.right < 40
             assert user.frame.right_held_out >= 34
@@ -320,9 +320,9 @@ def test_overfitting_and_lambda(me, user):
 def test_one_vs_rest(me, user):
     me.start(11)
     me.says("These {} made-up", len(user.data))
-    assert me.window.model.positive.currentText() == "Work"
+    assert me.window.parts.settings.model.positive.currentText() == "Work"
     with me.task():
-        me.choose(me.window.model.positive, "Family")
+        me.choose(me.window.parts.settings.model.positive, "Family")
         me.succeeds()
         assert me.h(17, 60) < 0.5 < me.h(17, 250)
     family = me.weights

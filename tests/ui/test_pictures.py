@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QApplication
 from explorer import fit
 from explorer.document import edits
 from explorer.document.dataset import Dataset
-from explorer.ui import exporting
+from explorer.ui.filing import exporting
+from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.plots import switches
 from explorer.ui.plots.hover_card import point_heading
 from explorer.ui.plots.plot import Plot
-from explorer.ui.studio import Order
-from explorer.ui.theme import LIGHT
+from explorer.ui.style.theme import LIGHT
 
 BLUE, ORANGE = LIGHT.classes[:2]
 
@@ -44,7 +44,9 @@ def from_a_guess(user, example="overlapping", **settings):
 
 
 def svg_words(user, folder, subject):
-    exporting.write_picture(user.window, Order(subject, ".svg", 640, 480), folder / "a.svg")
+    exporting.write_picture(
+        user.window.filing, PictureSpec(subject, ".svg", 640, 480), folder / "a.svg"
+    )
     return " ".join(" ".join(ElementTree.parse(folder / "a.svg").getroot().itertext()).split())
 
 
@@ -87,7 +89,7 @@ def test_the_boundary_and_the_cost_curve_are_pyqtgraph_items_in_a_view_box(user)
     (boundary,) = [c for c in shown(user.canvas, pg.PlotCurveItem) if c.opts["pen"].widthF() > 2]
     places = user.canvas.view.to_data(np.column_stack(boundary.getData()))
     assert frame.hypothesis.scores(places) == pytest.approx(0, abs=1e-9)
-    plot = user.window.cost.curve
+    plot = user.window.parts.cost.curve
     (curve,) = [c for c in shown(plot, pg.PlotCurveItem) if c.opts["pen"].widthF() == 2]
     costs = plot.view.to_data(np.column_stack(curve.getData()))[:, 1]
     assert costs[[0, -1]] == pytest.approx([frame.run.at(0)[1], frame.cost])
@@ -99,7 +101,7 @@ def test_the_boundary_and_the_cost_curve_are_pyqtgraph_items_in_a_view_box(user)
 def test_each_plot_glides_while_the_numbers_stay_with_the_step(user, name):
     from_a_guess(user)
     view = user.view(name)
-    plots = view.findChildren(Plot)[:1] if view else [user.canvas, user.window.cost.curve]
+    plots = view.findChildren(Plot)[:1] if view else [user.canvas, user.window.parts.cost.curve]
     seen = []
     for position in (1, 1.3, 1.6):
         go_to(user, position)
@@ -308,6 +310,6 @@ def test_a_refused_rival_is_named_and_can_be_cleared(user):
     user.press("Pin this run")
     user.state.configure("Degree", degree=1)
     assert user.finish().outcome
-    assert "A pinned run is left out" in view.sheet.text()
+    assert "A pinned run is left out" in view.page.text()
     user.press("Clear")
     assert not user.state.document.rivals

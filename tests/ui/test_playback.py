@@ -26,7 +26,7 @@ def test_pause_step_scrub_skip_and_restart(playing):
     user.keys("Right", "Right", "Left")
     user.rest()
     assert user.frame.step == step + 1
-    timeline = user.window.transport.timeline
+    timeline = user.window.parts.transport.timeline
     user.drag_on(timeline, [QPoint(timeline.width() // 2, 8), QPoint(timeline.width(), 8)])
     user.rest()
     assert user.frame.outcome == "converged"
@@ -45,7 +45,7 @@ def test_an_edit_carries_on_in_a_new_segment_and_paused_stays_paused(playing):
     user.rest()
     shown = user.frame.hypothesis.weights
     user.click((-4, 3))
-    user.type(user.window.training.alpha, "0.5")
+    user.type(user.window.parts.settings.training.alpha, "0.5")
     user.rest()
     assert (user.frame.step, user.frame.run.alpha) == (0, 0.5)
     assert user.frame.hypothesis.weights == pytest.approx(shown)
@@ -60,7 +60,7 @@ def test_a_slider_drag_is_one_step_and_one_segment(playing):
     user.finish()
     user.press("More settings")
     user.turn()
-    slider = user.window.training.l2_slider
+    slider = user.window.parts.settings.training.l2_slider
     user.drag_on(slider, [QPoint(x, 8) for x in range(20, 80, 10)])
     assert user.settings.l2 > 0
     assert (user.state.steps.count(), len(user.state.player.earlier)) == (1, 1)
@@ -69,7 +69,7 @@ def test_a_slider_drag_is_one_step_and_one_segment(playing):
 def test_the_cost_axis_can_be_logarithmic(playing):
     frame = playing.finish()
     playing.command("log_cost")
-    curve = playing.window.cost.curve
+    curve = playing.window.parts.cost.curve
     x, y = playing.at((frame.step, np.log10(frame.cost)), curve).toTuple()
     assert playing.state.options[LOG_COST]
     assert playing.picture(curve)[y, x].tolist() == [0x43, 0x53, 0xD0]
@@ -77,14 +77,16 @@ def test_the_cost_axis_can_be_logarithmic(playing):
 
 def test_at_rest_no_timer_beats_and_no_thread_runs(playing):
     playing.finish()
-    playing.wait(lambda: not playing.window.advice.pending)
+    playing.wait(lambda: not playing.window.parts.advice.pending)
     playing.rest()
-    playing.wait(lambda: not {"model", "lane"} & {thread.name for thread in threading.enumerate()})
+    playing.wait(
+        lambda: not {"model", "worker"} & {thread.name for thread in threading.enumerate()}
+    )
     assert not playing.state.clock.running
 
 
 def test_alpha_is_absent_and_the_optimiser_in_sight_for_other_optimisers(playing):
-    training = playing.window.training
+    training = playing.window.parts.settings.training
     playing.choose(training.optimiser, "L-BFGS")
     assert not training.alpha.isVisible()
     assert training.optimiser.isVisible()
@@ -109,7 +111,7 @@ def test_a_model_that_cannot_be_computed_says_why(user):
     ],
 )
 def test_a_diagnosis_appears_and_its_fix_cures_it_in_one_undo_step(user, example, changes, code):
-    advice = user.window.advice
+    advice = user.window.parts.advice
     user.load(example)
     user.state.configure("Spoil", **changes)
     sick = user.finish().problem.settings

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 
 from explorer.document.dataset import Dataset
 from explorer.document.examples import EXAMPLES
-from explorer.ui import filing
 from explorer.ui.dialogs.messages import Answer
+from explorer.ui.filing import filing
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.shading import output_colours, shade
-from explorer.ui.theme import current
+from explorer.ui.style.theme import current
 from explorer.ui.views import VIEWS
 from tests.ui.user import LEFT, MIDDLE, RIGHT
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from explorer.document.dataset import Dataset
-from explorer.ui.layout import Scrolling
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.views import VIEW_GROUPS, VIEWS
+from explorer.ui.widgets.layout import Scrolling
 from tests.ui.learner import Learner
 
-PARTS = ("canvas", "cost", "details", "settings", "tutor", "tools", "transport", "equation")
+PARTS = ("canvas", "cost", "details", "settings", "lesson", "tools", "transport", "equation")
 PARTS += ("advice", "status")
 
 
@@ -45,7 +45,7 @@ def assert_tidy(user):
     """No parts overlap, and no control or plot is cut off, unless its panel scrolls."""
     laid_out(user)
     window = user.window
-    parts = {name: part for name in PARTS if (part := getattr(window, name)).isVisible()}
+    parts = {name: part for name in PARTS if (part := getattr(window.parts, name)).isVisible()}
     for one, other in combinations(parts, 2):
         assert not place(parts[one]).intersects(place(parts[other])), (one, other)
     assert place(parts[window.arrangement.main]).contains(window.rect().center())
@@ -68,8 +68,8 @@ def assert_tidy(user):
 def each_step(me):
     """Every step of every lesson, as it begins and when it is done."""
     me.start(1)
-    while me.window.tutor.active:
-        step = me.guide.step
+    while me.window.parts.lesson.active:
+        step = me.stepper.step
         yield
         if step.goal:
             me.card.show_done(step.done)
@@ -89,9 +89,9 @@ def test_the_field_has_its_share_and_keeps_it_through_a_run_and_its_advice(user,
     user.wait(lambda: user.frame and user.frame.step)
     assert share(user) == empty
     user.finish()
-    user.wait(user.window.advice.fix.isVisible)
+    user.wait(user.window.parts.advice.fix.isVisible)
     assert share(user) == empty
-    cost = user.window.cost.curve
+    cost = user.window.parts.cost.curve
     assert cost.isVisible()
     assert min(cost.field.width(), cost.field.height()) > 120
 
@@ -103,8 +103,8 @@ def test_the_field_has_its_share_in_every_lesson(user, keys, plain, with_a_view)
     me = Learner(user)
     for _ in each_step(me):
         me.look()
-        least = with_a_view if user.window.details.isVisible() else plain
-        assert share(user) >= least, (me.guide.lesson.title, me.guide.index)
+        least = with_a_view if user.window.parts.details.isVisible() else plain
+        assert share(user) >= least, (me.stepper.lesson.title, me.stepper.index)
 
 
 @pytest.mark.parametrize("keys", [(), ("F5",)])
@@ -143,7 +143,7 @@ def test_a_wrong_answer_does_not_move_the_canvas(user):
     me.start(6)
     laid_out(user)
     before = place(user.canvas)
-    me.answer([answer.right for answer in me.guide.step.answers].index(False))
+    me.answer([answer.right for answer in me.stepper.step.answers].index(False))
     laid_out(user)
     assert place(user.canvas) == before
 
@@ -152,7 +152,7 @@ def test_a_wrong_answer_does_not_move_the_canvas(user):
 @pytest.mark.parametrize("lesson", [None, 7])
 @pytest.mark.parametrize(("picture", "noun"), [("cost", "cost curve"), ("details", "view")])
 def test_a_picture_swaps_with_the_canvas_or_fills_the_window(user, picture, noun, lesson, keys):
-    window, part = user.window, getattr(user.window, picture)
+    window, part = user.window, getattr(user.window.parts, picture)
     user.keys(*keys)
     if lesson:
         Learner(user).start(lesson)
@@ -175,8 +175,8 @@ def test_a_picture_swaps_with_the_canvas_or_fills_the_window(user, picture, noun
     user.press(f"Fill the window with the {noun}")
     assert_tidy(user)
     assert (part.width(), user.canvas.isVisible()) == (window.width(), False)
-    assert window.transport.isVisible()
-    assert window.tutor.isVisible() == bool(lesson)
+    assert window.parts.transport.isVisible()
+    assert window.parts.lesson.isVisible() == bool(lesson)
     user.press("Back (Esc)")
     laid_out(user)
     assert (place(user.canvas), place(part)) == (large, small)
@@ -192,21 +192,21 @@ def test_keys_and_notices_work_while_the_canvas_is_out_of_sight(user):
     user.canvas.setFocus()
     assert not view.isAncestorOf(QApplication.focusWidget())
     user.state.noticed.emit("News")
-    assert user.window.notices.toast.isVisible()
+    assert user.window.parts.notices.toast.isVisible()
     user.press("Close the view")
     assert user.canvas.isVisible()
 
 
 def test_opening_a_view_brings_it_into_sight(user):
     user.keys("F6", "T")
-    assert user.window.details.view.isVisible()
+    assert user.window.parts.details.view.isVisible()
 
 
 def test_the_views_are_one_click_away_in_the_same_groups_as_in_the_menu(user):
     user.load("overlapping")
     user.press("Look closer")
     user.press("Cost landscape")
-    assert user.window.details.view.accessibleName() == "Cost landscape"
+    assert user.window.parts.details.view.accessibleName() == "Cost landscape"
     listed = [a.text() for a in user.window.menus.menus[">&Look_closer"].actions() if a.text()]
     assert listed == [
         text
@@ -217,8 +217,18 @@ def test_the_views_are_one_click_away_in_the_same_groups_as_in_the_menu(user):
 
 def test_the_first_screen_is_quiet_but_hides_no_unusual_setting(user):
     user.load("overlapping")
-    model, training, settings = user.window.model, user.window.training, user.window.settings
-    usual = user.window.classes, model.mode, model.degree, training.alpha, user.window.cost
+    model, training, settings = (
+        user.window.parts.settings.model,
+        user.window.parts.settings.training,
+        user.window.parts.settings,
+    )
+    usual = (
+        user.window.parts.settings.classes,
+        model.mode,
+        model.degree,
+        training.alpha,
+        user.window.parts.cost,
+    )
     tucked = training.optimiser, training.start, training.l2, training.limit, training.scaling
     tucked += model.terms, model.positive
     assert all(part.isVisible() for part in usual)
@@ -239,9 +249,9 @@ def test_a_lesson_shows_a_tucked_away_control_without_a_click(user, tmp_path):
         '[[step]]\ntext = "x"\nhide = ["all"]\nshow = ["start"]\n'
     )
     user.window.open(tmp_path / "start.toml")
-    training = user.window.training
+    training = user.window.parts.settings.training
     assert training.start.isVisible()
-    assert not any(part.isVisible() for part in (training.alpha, user.window.settings.more))
+    assert not any(part.isVisible() for part in (training.alpha, user.window.parts.settings.more))
 
 
 def test_choosing_a_start_restarts_from_it_even_after_typed_weights(user):
@@ -266,7 +276,7 @@ def test_choosing_a_start_restarts_from_it_even_after_typed_weights(user):
 def test_the_alpha_slider_stands_at_the_automatic_alpha_and_leads_back_to_it(user, unit):
     user.load(Dataset.of(unit * np.array([(0, 1), (1, 0), (2, 2), (3, 1)]), [0, 1, 0, 1], "AB"))
     user.state.configure("Unscaled", scaling=False, steps=20)
-    automatic, training = user.finish().run.alpha, user.window.training
+    automatic, training = user.finish().run.alpha, user.window.parts.settings.training
     notch = training.alpha_slider.value()
     assert not training.automatic.isVisible()
     training.alpha_slider.setFocus()

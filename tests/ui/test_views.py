@@ -22,8 +22,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from explorer import fit
 from explorer.ui.views import VIEWS
+from explorer.ui.views.page import Grid
 from explorer.ui.views.point_cost import costliest
-from explorer.ui.views.sheet import Grid
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 
@@ -33,7 +33,7 @@ def value(text):
 
 
 def grids(view):
-    return [block.rows for block in view.sheet.blocks if isinstance(block, Grid)]
+    return [block.rows for block in view.page.blocks if isinstance(block, Grid)]
 
 
 def columns(rows):
@@ -93,17 +93,17 @@ def test_a_hidden_view_holds_nothing_and_does_nothing(user, monkeypatch):
     user.view("quality")
     monkeypatch.setattr(view, "show_frame", lambda _: pytest.fail("a hidden view was refreshed"))
     user.finish()
-    assert (view.plot.frame, view.plot.strip.value) == (None, None)
+    assert (view.plot.frame, view.plot.shown.value) == (None, None)
 
 
 def test_the_sigmoid_view_and_the_canvas_share_the_hovered_point(user):
     at_step(user, "overlapping")
     plot, z = user.view("sigmoid").plot, scores(user)[:, 0]
-    assert plot.strip.value.values == pytest.approx(z)
+    assert plot.shown.value.values == pytest.approx(z)
     user.click((z.max(), expit(z.max())), plot=plot)
     assert z[user.state.pointer.selection[0] - 1] == pytest.approx(z.max(), abs=0.1)
     at_step(user, "three")
-    values = user.view("sigmoid").plot.strip.value.values
+    values = user.view("sigmoid").plot.shown.value.values
     assert expit(values) == pytest.approx(softmax(scores(user), axis=1)[:, 0])
 
 
@@ -113,7 +113,7 @@ def test_the_points_costs_are_minus_log_p_and_average_to_j(user, example):
     p = softmax(np.c_[0 * z, z] if z.shape[1] == 1 else z, axis=1)
     own = p[np.arange(200), user.data.labels]
     plain = user.picture()
-    values = user.view("point-cost").plot.strip.value.values
+    values = user.view("point-cost").plot.shown.value.values
     assert values == pytest.approx(p[:, 1] if z.shape[1] == 1 else own)
     _, rows, costs = costliest(frame)
     assert costs == pytest.approx(-np.log(own[rows]))
@@ -216,7 +216,7 @@ def test_a_calculator_gets_the_digits_of_a_prediction(user):
     assert terms[:5] == pytest.approx([1, x1, x2, x1**2, x1 * x2])
     assert terms * weights == pytest.approx(products, rel=6e-8)
     z = float(terms @ weights)
-    h, text = 1 / (1 + exp(-z)), view.sheet.text().replace("−", "-")
+    h, text = 1 / (1 + exp(-z)), view.page.text().replace("−", "-")
     assert f"their sum = {z:.5f}" in text
     assert f" = {h:.5g}\n" in text
     assert text.count(f" = {-log(h):.5g}") == 2  # log loss, and cross-entropy
@@ -231,7 +231,7 @@ def test_the_arithmetic_of_several_classes(user, mode):
     assert middle == pytest.approx(np.exp(z) if mode == "softmax" else expit(z))
     assert p == pytest.approx(middle / middle.sum(), rel=1e-4)
     cost = -log(p[0]) if mode == "softmax" else -np.log([middle[0], *(1 - middle[1:])]).sum()
-    assert value(re.search(r"cost = .* = (.*)", view.sheet.text())[1]) == pytest.approx(
+    assert value(re.search(r"cost = .* = (.*)", view.page.text())[1]) == pytest.approx(
         cost, abs=1e-4
     )
 
@@ -249,7 +249,7 @@ def test_a_calculator_gets_the_digits_of_a_step(user, real_data):
     assert gradient == pytest.approx(
         (x.T @ (expit(x @ theta) - user.data.labels) + penalty) / 100, abs=1e-7
     )
-    alpha = value(re.search("α = (.*)", view.sheet.text())[1])
+    alpha = value(re.search("α = (.*)", view.page.text())[1])
     assert alpha == pytest.approx(1 / (np.linalg.eigvalsh(x.T @ x / 100)[-1] / 4 + 0.02))
     assert [float(f"{t:.6g}") for t in theta - alpha * gradient] == following.tolist()
     user.keys("Right")
@@ -346,14 +346,14 @@ def test_the_coefficients_are_those_of_statsmodels(user):
         np.array([result.params, result.bse, result.tvalues]), rel=1e-3
     )
     assert columns(odds)[1:].T == pytest.approx(np.exp(result.conf_int()), rel=1e-4)
-    user.type(user.window.training.l2, "1")
+    user.type(user.window.parts.settings.training.l2, "1")
     user.rest()
     assert "λ" in view.reason.text()
 
 
 def test_the_table_builds_a_data_set_from_the_keyboard(user):
     user.keys("T")
-    view = user.window.details.view
+    view = user.window.parts.details.view
     for cells in (["-1", "2", "a"], ["3", "0.5", "new one"]):
         view.add.setFocus()
         user.keys("Space")

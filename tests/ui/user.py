@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from explorer.document.document import Document, Project
 from explorer.document.examples import Recipe, generate
-from explorer.ui.filing import Origin
-from explorer.ui.window import Window
+from explorer.ui.filing.filing import Origin
+from explorer.ui.window.commands import make_window
 
 LEFT, RIGHT, MIDDLE = (Qt.LeftButton, Qt.RightButton, Qt.MiddleButton)
 PATIENCE_MS = 30_000
@@ -18,7 +18,7 @@ PATIENCE_MS = 30_000
 class User:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self._monkeypatch = qtbot, monkeypatch
-        self.window = Window()
+        self.window = make_window()
         self.state, self.canvas = self.window.state, self.window.canvas
         self.unexpected = []
         self._expected = []
@@ -53,7 +53,7 @@ class User:
 
     @property
     def status(self):
-        return self.window.status.line.text()
+        return self.window.parts.status.line.text()
 
     def wait(self, condition):
         deadline = QDeadlineTimer(PATIENCE_MS)
@@ -93,7 +93,7 @@ class User:
     def view(self, name):
         self.state.set_option("view", name)
         self.rest()
-        return self.window.details.view
+        return self.window.parts.details.view
 
     def at(self, place, plot=None):
         return (plot or self.canvas).position_of(place).toPoint()

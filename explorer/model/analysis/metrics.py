@@ -46,7 +46,7 @@ def roc(scores: Floats, positive: Mask) -> Roc | None:
 
 def log_odds(hypothesis: Hypothesis, scores: Floats, row: int) -> Floats:
     """What the sigmoid turns into that row's probability: z; in softmax zₖ − log Σⱼ≠ₖ exp(zⱼ)."""
-    return hypothesis.classifier.log_odds(scores, row)
+    return hypothesis.mode.log_odds(scores, row)
 
 
 def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.document import edits
 from explorer.document.dataset import AXIS_NAMES
-from explorer.ui import theme
-from explorer.ui.controls import described
 from explorer.ui.dialogs.messages import Dialog
-from explorer.ui.layout import form
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.layout import form
 
 
 class AxesDialog(Dialog):

@@ -12,14 +12,14 @@ from explorer.document.document import Document
 from explorer.files import tables
 from explorer.model.limits import Refusal
 from explorer.model.notation import counted, skipped_text
-from explorer.ui import theme
-from explorer.ui.controls import described, label
-from explorer.ui.deferred import Deferred
 from explorer.ui.dialogs.messages import Dialog
-from explorer.ui.fields import Choice
-from explorer.ui.layout import row
 from explorer.ui.plots.scene import Scene
-from explorer.ui.state import State
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import described, label
+from explorer.ui.widgets.fields import Choice
+from explorer.ui.widgets.layout import row
 
 _PREVIEW_ROWS = 30
 _GUESSED = {None: "Automatic"}

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
 
 from explorer.document.examples import EXAMPLES, Recipe
 from explorer.model.limits import MAX_POINTS
-from explorer.ui.controls import described
 from explorer.ui.dialogs.messages import Dialog
-from explorer.ui.fields import Choice
-from explorer.ui.layout import form
+from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.fields import Choice
+from explorer.ui.widgets.layout import form
 
 
 class ExampleDialog(Dialog):

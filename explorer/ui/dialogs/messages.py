@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from explorer.model.limits import Cancelled, Refusal
-from explorer.ui.controls import described
-from explorer.ui.layout import column, holding
+from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.layout import column, holding
 
 Answer = QMessageBox.StandardButton
 _CAPTIONS = {Answer.Save: "&Save", Answer.Discard: "&Discard", Answer.Cancel: "&Cancel"}

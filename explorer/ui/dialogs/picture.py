@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.controls import label
 from explorer.ui.dialogs.messages import Dialog
-from explorer.ui.fields import Choice, WholeNumber
-from explorer.ui.layout import form, row
-from explorer.ui.studio import LARGEST, LARGEST_GIF, SMALLEST, SUBJECTS, Order
+from explorer.ui.offscreen.renderer import LARGEST, LARGEST_GIF, SMALLEST, SUBJECTS, PictureSpec
+from explorer.ui.widgets.controls import label
+from explorer.ui.widgets.fields import Choice, WholeNumber
+from explorer.ui.widgets.layout import form, row
 
 CLIPBOARD = "clipboard"
 KINDS = {
@@ -35,10 +35,10 @@ class PictureDialog(Dialog):
         self.lay_out(form({"Picture of": self.subject, "Format": self.kind, "Size": size}))
         self._fit_sizes(kind)
 
-    def order(self) -> Order:
+    def order(self) -> PictureSpec:
         kind = self.kind.value()
         sides = (side.value() for side in self.sides)
-        return Order(self.subject.value(), ".png" if kind == CLIPBOARD else kind, *sides)
+        return PictureSpec(self.subject.value(), ".png" if kind == CLIPBOARD else kind, *sides)
 
     def _fit_sizes(self, kind: str) -> None:
         if self._animated != (kind == ".gif"):

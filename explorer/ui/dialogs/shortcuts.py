@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from explorer.ui.controls import label
+from explorer.ui.widgets.controls import label
 
 _GESTURES = (
     ("Left click", "Add a point of the chosen class"),

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from explorer.model.limits import Cancelled, Refusal
-from explorer.training.floor import Rank, give_way, take_rank
-from explorer.ui.controls import label
+from explorer.training.priority import Priority, give_way, set_thread_priority
+from explorer.ui.widgets.controls import label
 
 T = TypeVar("T")
 Progress = Callable[[float], None]
@@ -52,11 +52,11 @@ class Task:
         self._share = share
         if self._cancelled:
             raise Cancelled
-        give_way(Rank.LANE)
+        give_way(Priority.WORKER)
 
     def run(self, job: Callable[[Progress], T]) -> T:
         """Do the job on a thread, and give its result or raise its exception."""
-        with ThreadPoolExecutor(1, "task", take_rank, (Rank.LANE,)) as pool:
+        with ThreadPoolExecutor(1, "task", set_thread_priority, (Priority.WORKER,)) as pool:
             future = pool.submit(job, self.progress)
             while not future.done():
                 self._let_the_window_draw()

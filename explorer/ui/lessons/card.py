@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QWid
 
 from explorer.files.lesson import Answer, Lesson, read_title
 from explorer.model.limits import Refusal
-from explorer.ui import theme
-from explorer.ui.controls import button, described, icon_button, label, wrapped_height
-from explorer.ui.layout import (
+from explorer.ui.style import theme
+from explorer.ui.style.theme import SMALL
+from explorer.ui.widgets.controls import button, described, icon_button, label, wrapped_height
+from explorer.ui.widgets.layout import (
     STRETCH,
     column,
     holding,
@@ -20,7 +21,6 @@ from explorer.ui.layout import (
     row,
     with_role,
 )
-from explorer.ui.theme import SMALL
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")

@@ -1,10 +1,8 @@
 """Hides the controls that a step does not need."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from explorer.ui.window import Window
+from explorer.ui.window.arrangement import Arrangement
 
 _ROWS = {
     "model": ("mode", "features"),
@@ -21,10 +19,10 @@ CONTROLS: dict[str, tuple[str, ...]] = {
 """Each name that a lesson can hide, with the rows and parts that it stands for."""
 
 
-def hide_controls(window: "Window", hiding: Iterable[tuple[str, bool]]) -> None:
+def hide_controls(arrangement: Arrangement, hiding: Iterable[tuple[str, bool]]) -> None:
     """Show everything but what these hide. A later entry overrides an earlier one."""
     hidden = {each: hide for name, hide in hiding for each in CONTROLS[name]}
-    window.arrangement.stage(
+    arrangement.stage(
         hidden={name for name, hide in hidden.items() if hide},
         asked_for={name for name, hide in hidden.items() if not hide},
     )

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from explorer.files.assets import ASSETS
-from explorer.ui.controls import as_caption
-from explorer.ui.filing import LESSON_SUFFIX
+from explorer.ui.filing.filing import LESSON_SUFFIX
+from explorer.ui.widgets.controls import as_caption
 
 
 def built_in_lessons() -> list[Path]:

@@ -7,7 +7,7 @@ from explorer.training.goals import MEASURES
 from explorer.ui.lessons.hiding import CONTROLS
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
 from explorer.ui.plots.switches import SWITCHES
-from explorer.ui.pointer import Tool
+from explorer.ui.state.pointer import Tool
 from explorer.ui.views import VIEWS
 from explorer.ui.views.arithmetic import PART
 from explorer.ui.views.landscape import ACROSS, EQUAL, UP

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.document import edits
-from explorer.ui import theme
-from explorer.ui.controls import LiveText, Popup, as_tip, button, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.layout import STRETCH, column, holding, keeping_its_room, row, with_role
-from explorer.ui.state import State
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.views import OPEN_VIEW
+from explorer.ui.widgets.controls import LiveText, Popup, as_tip, button, label
+from explorer.ui.widgets.layout import STRETCH, column, holding, keeping_its_room, row, with_role
 
 if TYPE_CHECKING:
     from explorer.model.diagnoses import Diagnosis

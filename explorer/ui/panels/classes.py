@@ -12,12 +12,12 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.document import edits
-from explorer.ui import theme
-from explorer.ui.cell_editing import CellEditing
-from explorer.ui.controls import described, icon_button, label
-from explorer.ui.layout import STRETCH, column, holding, row
 from explorer.ui.plots.markers import marker_of, sprite
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.cell_editing import CellEditing
+from explorer.ui.widgets.controls import described, icon_button, label
+from explorer.ui.widgets.layout import STRETCH, column, holding, row
 
 _MOST_ROWS = 4
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from explorer.ui.controls import label, menu_button
-from explorer.ui.layout import STRETCH, column, holding, row, with_role
 from explorer.ui.panels.enlarging import enlarging_buttons
 from explorer.ui.plots.cost_curve import CostCurve
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.widgets.controls import label, menu_button
+from explorer.ui.widgets.layout import STRETCH, column, holding, row, with_role
 
 
 class CostPanel(QWidget):

@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QStandardItemModel
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
-from explorer.ui.controls import action_button, button, icon_button, label, set_icon
-from explorer.ui.fields import Choice
-from explorer.ui.layout import STRETCH, Scrolling, column, holding, row, with_role
 from explorer.ui.panels.enlarging import enlarging_buttons
-from explorer.ui.state import State
+from explorer.ui.state.state import State
 from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS, make_view
 from explorer.ui.views.view import DetailView
+from explorer.ui.widgets.controls import action_button, button, icon_button, label, set_icon
+from explorer.ui.widgets.fields import Choice
+from explorer.ui.widgets.layout import STRETCH, Scrolling, column, holding, row, with_role
 
 
 class Details(QWidget):

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.controls import action_button, button
-from explorer.ui.layout import row
+from explorer.ui.widgets.controls import action_button, button
+from explorer.ui.widgets.layout import row
 
 
 def enlarging_buttons(picture: str, actions: Mapping[str, QAction]) -> QWidget:

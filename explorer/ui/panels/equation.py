@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.model.notation import equation_parts
-from explorer.ui import theme
-from explorer.ui.controls import described
 from explorer.ui.plots.markers import marker_of, paint_marker
-from explorer.ui.state import State
-from explorer.ui.theme import BODY, LARGE, SMALL
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import BODY, LARGE, SMALL
+from explorer.ui.widgets.controls import described
 
 _LINES, _LINE, _MARGIN = 3, 17, 14
 
@@ -57,7 +57,7 @@ class Equation(QWidget):
         if not self._narrow:
             return 1 if self._brief else _LINES
         settings, data = self._state.document.settings, self._state.document.dataset
-        if settings.mode == "binary":
+        if settings.classifier.two_sided:
             return 2 if settings.degree == 1 and settings.scaling else _LINES
         roomy = width > theme.current().px(260)
         return min(max(len(data.present), 2), 4) if roomy else 2 * _LINES

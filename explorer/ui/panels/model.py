@@ -5,18 +5,12 @@ from collections.abc import Set
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from explorer.model.limits import MAX_DEGREE
-from explorer.model.notation import MODE_TITLES
+from explorer.model.modes import MODES
 from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
-from explorer.ui.controls import Popup, button, label
-from explorer.ui.fields import Choice, Segments, WholeNumber
-from explorer.ui.layout import column, holding, row
-from explorer.ui.state import State
-
-_MODE_TIPS = {
-    "binary": "One sigmoid: the positive class or not",
-    "softmax": "One model for all the classes, whose probabilities sum to 1",
-    "ovr": "One binary model for each class against the rest; the largest h wins",
-}
+from explorer.ui.state.state import State
+from explorer.ui.widgets.controls import Popup, button, label
+from explorer.ui.widgets.fields import Choice, Segments, WholeNumber
+from explorer.ui.widgets.layout import column, holding, row
 
 
 class ModelPanel(QWidget):
@@ -25,9 +19,8 @@ class ModelPanel(QWidget):
         self._state = state
         self._last_degree = 2
         self._in_full: Set[str] = set()
-        titles = {str(mode): title for mode, title in MODE_TITLES.items()}
         self.mode = Segments(
-            {mode: (titles[mode], tip) for mode, tip in _MODE_TIPS.items()},
+            {name: (mode.title, mode.summary) for name, mode in MODES.items()},
             lambda mode: state.configure("Change the mode", mode=mode),
         )
         self.positive = Choice(

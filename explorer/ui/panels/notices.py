@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from explorer.document.examples import EXAMPLES
-from explorer.ui.controls import button, icon_button, label
-from explorer.ui.layout import column, row, with_role
 from explorer.ui.plots.canvas import Canvas
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.widgets.controls import button, icon_button, label
+from explorer.ui.widgets.layout import column, row, with_role
 
 _OFFERED = ("overlapping", "rings", "moons", "three")
 _TOAST_MS = 4500

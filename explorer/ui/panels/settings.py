@@ -8,13 +8,13 @@ from explorer.document.document import Document
 from explorer.model.notation import START_TITLES, short
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import Settings
-from explorer.ui import theme
-from explorer.ui.controls import button, label
-from explorer.ui.layout import STRETCH, Scrolling, column
 from explorer.ui.panels.classes import ClassesPanel
 from explorer.ui.panels.model import ModelPanel
 from explorer.ui.panels.training import TrainingPanel
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import button, label
+from explorer.ui.widgets.layout import STRETCH, Scrolling, column
 
 _TUCKED_AWAY = frozenset(("optimizer", "start", "l2", "steps", "scaling"))
 

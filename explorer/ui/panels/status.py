@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.model.notation import cost_text, counted, ending, percent
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import LiveText
-from explorer.ui.layout import column, holding, row, rule
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import LiveText
+from explorer.ui.widgets.layout import column, holding, row, rule
 
 _DOT = "  ·  "
 
@@ -63,7 +63,7 @@ def frame_summary(frame: Frame, playing: bool) -> str:
     ]
     if problem.test:
         parts.append(f"held out: {_right(frame.right_held_out, problem.test.m)}")
-    if frame.hypothesis.mode == "binary" and frame.hypothesis.threshold != 0.5:
+    if frame.hypothesis.mode.two_sided and frame.hypothesis.threshold != 0.5:
         parts.append(f"threshold {frame.hypothesis.threshold:g}")
     return _DOT.join(parts)
 

@@ -10,12 +10,12 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from explorer.model.limits import MAX_MAGNITUDE
-from explorer.ui import theme
-from explorer.ui.controls import action_button, as_caption, button, label, menu_button
-from explorer.ui.fields import NumberField
-from explorer.ui.layout import STRETCH, holding, row
-from explorer.ui.pointer import Tool
-from explorer.ui.state import State
+from explorer.ui.state.pointer import Tool
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import action_button, as_caption, button, label, menu_button
+from explorer.ui.widgets.fields import NumberField
+from explorer.ui.widgets.layout import STRETCH, holding, row
 
 
 class ToolBar(QWidget):

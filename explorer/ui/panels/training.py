@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.notation import START_TITLES
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import StartName
-from explorer.ui import theme
-from explorer.ui.controls import button, check_box, label
-from explorer.ui.fields import Choice, NumberField, Segments, Slider
-from explorer.ui.layout import STRETCH, column, holding, row
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import button, check_box, label
+from explorer.ui.widgets.fields import Choice, NumberField, Segments, Slider
+from explorer.ui.widgets.layout import STRETCH, column, holding, row
 
 _START_TIPS: dict[StartName, str] = {
     "guess": "Start from a boundary that is plainly wrong, and watch it swing into place",

@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.training.pacing import timeline_share, timeline_step
-from explorer.ui import theme
-from explorer.ui.controls import LiveText, action_button, set_icon
-from explorer.ui.fields import Choice, Slider
-from explorer.ui.layout import holding, row
-from explorer.ui.state import State
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import LiveText, action_button, set_icon
+from explorer.ui.widgets.fields import Choice, Slider
+from explorer.ui.widgets.layout import holding, row
 
 _SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
 

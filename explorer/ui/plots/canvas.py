@@ -1,24 +1,22 @@
 """The canvas: the scene, with the mouse to edit it."""
 
-import math
-
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from explorer.document import edits
+from explorer.geometry.boundaries import curve_heights
+from explorer.geometry.cloud import canvas_places
+from explorer.geometry.viewport import zoomed
 from explorer.model.arrays import Floats
 from explorer.ui.plots import gestures
-from explorer.ui.plots.boundaries import curve_heights
-from explorer.ui.plots.cloud import canvas_places
 from explorer.ui.plots.gestures import BRUSH_RADIUS, REACH, Gesture, StraightBoundary
 from explorer.ui.plots.hover_card import draw_card, point_heading
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import CIRCLE, Marker, dot, hover_mark
 from explorer.ui.plots.scene import Scene
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import zoomed
-from explorer.ui.pointer import NOTHING
-from explorer.ui.state import State
+from explorer.ui.state.pointer import NOTHING
+from explorer.ui.state.state import State
 
 _Button, _Cursor = Qt.MouseButton, Qt.CursorShape
 _REPEAT_MS = 60
@@ -41,57 +39,45 @@ class Canvas(Scene):
         for signal in (state.released, state.opened, state.history.indexChanged):
             signal.connect(self._drop_gesture)
 
-    def points_at(self, pixels: Floats) -> Floats:
-        """The points (m, dimensions) at these pixels, without digits finer than a pixel."""
-        view = self.view
-        places = view.to_data(np.clip(pixels, 0, [view.width, view.height]))
-        spans = view.right - view.left, view.top - view.bottom
-        decimals = [3 - math.floor(math.log10(span)) for span in spans]
-        dimensions = self.state.document.dataset.dimensions
-        rounded = [
-            [round(p[i], decimals[i]) + 0.0 for i in range(dimensions)] for p in places.tolist()
-        ]
-        return np.array(rounded)
-
     def zoom(self, factor: float) -> None:
         """Magnify about the middle."""
         view = self.view
         self.look_at(zoomed(view, factor, np.array([view.width, view.height]) / 2))
 
-    def draw(self, sketch: Sketch) -> None:
-        super().draw(sketch)
+    def draw(self, layer: Layer) -> None:
+        super().draw(layer)
         pointer, frame, document = self.state.pointer, self.state.frame, self.state.document
         rows = document.dataset.rows_of(
             NOTHING if pointer.hovered is None else np.array([pointer.hovered])
         )
-        sketch.markers(canvas_places(document, rows), hover_mark(self.cloud().size))
+        layer.markers(canvas_places(document, rows), hover_mark(self.cloud().size))
         if pointer.probe is not None:
-            self._draw_probe(sketch, pointer.probe)
+            self._draw_probe(layer, pointer.probe)
         if self._gesture and self._gesture.dragged:
-            self._gesture.draw(sketch)
+            self._gesture.draw(layer)
         if self._pixel is None:
             return
         if pointer.tool in ("spray", "erase"):
             radius = BRUSH_RADIUS if pointer.tool == "spray" else BRUSH_RADIUS / 1.5
-            sketch.stamp(self._pixel[None], [Marker(CIRCLE, 2 * radius, None, sketch.theme.muted)])
+            layer.stamp(self._pixel[None], [Marker(CIRCLE, 2 * radius, None, layer.theme.muted)])
         elif pointer.place is not None and self._gesture is None:
             if len(rows):
                 heading = point_heading(document.dataset, rows[0], self.cloud().counts_at(rows[0]))
-                draw_card(sketch, frame, pointer.place, self._pixel, heading)
+                draw_card(layer, frame, pointer.place, self._pixel, heading)
             elif pointer.probe is None or not np.array_equal(pointer.place, pointer.probe):
-                draw_card(sketch, frame, pointer.place, self._pixel)
+                draw_card(layer, frame, pointer.place, self._pixel)
 
-    def _draw_probe(self, sketch: Sketch, probe: Floats) -> None:
+    def _draw_probe(self, layer: Layer, probe: Floats) -> None:
         """With one feature it rides on the curve, or on the highest of several."""
         glide, spot = self.state.glide, np.array([*probe, 0.5][:2])
         if len(probe) == 1 and glide:
             spot[1] = curve_heights(glide.hypothesis, probe).max()
-        sketch.upright(spot[0], sketch.theme.muted)
-        sketch.level(spot[1], sketch.theme.muted)
-        sketch.markers(spot, dot(sketch.theme.ink, 8))
-        pixel = sketch.view.to_pixels(spot[None])[0]
-        if sketch.view.contains(pixel):
-            draw_card(sketch, self.state.frame, probe, pixel)
+        layer.upright(spot[0], layer.theme.muted)
+        layer.level(spot[1], layer.theme.muted)
+        layer.markers(spot, dot(layer.theme.ink, 8))
+        pixel = layer.view.to_pixels(spot[None])[0]
+        if layer.view.contains(pixel):
+            draw_card(layer, self.state.frame, probe, pixel)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
@@ -195,7 +181,7 @@ class Canvas(Scene):
 
     def _boundary_at(self, pixel: Floats) -> StraightBoundary | None:
         frame = self.state.frame
-        if frame and frame.hypothesis.mode == "binary" and frame.hypothesis.features.degree == 1:
+        if frame and frame.hypothesis.mode.two_sided and frame.hypothesis.features.degree == 1:
             boundary = StraightBoundary(frame.hypothesis, self.view, frame.dataset.dimensions)
             return boundary if boundary.touches(pixel) else None
         return None

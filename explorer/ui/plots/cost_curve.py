@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
+from explorer.geometry.ticks import Ticks, linear_ticks, log_ticks, round_up, tick_label
+from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats
 from explorer.model.history import Curve
 from explorer.training.frame import Frame, Position
-from explorer.ui import theme
+from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot
 from explorer.ui.plots.plot import Plot
-from explorer.ui.plots.sketch import Same, Sketch
-from explorer.ui.plots.ticks import Ticks, linear_ticks, log_ticks, round_up, tick_label
-from explorer.ui.plots.viewport import Viewport
-from explorer.ui.state import State
-from explorer.ui.theme import mixed
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import mixed
 from explorer.ui.views import OPEN_VIEW
 
 LOG_STEPS, LOG_COST = "cost.log_steps", "cost.log_cost"
@@ -81,32 +81,32 @@ class CostCurve(Plot):
             entries.append(Entry("before each edit", _grey()))
         self.set_legend(entries, min(self.legend.rows_for(entries), 3) * bool(entries))
 
-    def draw(self, sketch: Sketch) -> None:
-        self.draw_grid(sketch)
+    def draw(self, layer: Layer) -> None:
+        self.draw_grid(layer)
         frame = self.state.frame
         if frame is None or not self._curves:
             return
-        sketch.layer("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
+        layer.part("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
         earlier = self.state.player.earlier
-        sketch.layer("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
+        layer.part("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
         runs = np.arange(len(self._curves))[::-1]  # the main one on top
-        colours = [sketch.theme.series_colour(k) for k in range(len(runs))]
+        colours = [layer.theme.series_colour(k) for k in range(len(runs))]
         ends = np.array([(curve.steps[-1], curve.costs[-1]) for curve in self._curves])
         tips = np.column_stack([self._across(ends[:, 0]), self._up(ends[:, 1])])
         for k in runs:
-            line = np.concatenate([self._line(self._curves[k], sketch.view), tips[k : k + 1]])
-            sketch.line(line, colours[k], 1.6 if k else 2)
-        sketch.stamp(sketch.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
-        self._draw_held_out(sketch, frame)
+            line = np.concatenate([self._line(self._curves[k], layer.view), tips[k : k + 1]])
+            layer.line(line, colours[k], 1.6 if k else 2)
+        layer.stamp(layer.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
+        self._draw_held_out(layer, frame)
 
-    def _draw_cost_at_zero(self, frame: Frame, sketch: Sketch) -> None:
+    def _draw_cost_at_zero(self, frame: Frame, layer: Layer) -> None:
         cost, formula = _cost_at_zero(frame)
-        height, view = float(self._up(np.array(cost))), sketch.view
+        height, view = float(self._up(np.array(cost))), layer.view
         if view.bottom < height < view.top:
-            sketch.level(height, sketch.theme.muted)
-            lift = 1 if view.down(np.array(height)) > sketch.theme.px(24) else -1
+            layer.level(height, layer.theme.muted)
+            lift = 1 if view.down(np.array(height)) > layer.theme.px(24) else -1
             text = f"J(0) = {formula} = {cost:.3f}"
-            sketch.label([view.right, height], text, sketch.theme.muted, -1, lift)
+            layer.label([view.right, height], text, layer.theme.muted, -1, lift)
 
     def _extremes(self) -> tuple[float, float]:
         """The costs to make room for. Held-out and earlier ones may not flatten the run's own."""
@@ -121,25 +121,23 @@ class CostCurve(Plot):
         values = np.maximum(np.concatenate([own, others]), _SMALLEST_COST)
         return values.min(), values.max()
 
-    def _draw_held_out(self, sketch: Sketch, frame: Frame) -> None:
+    def _draw_held_out(self, layer: Layer, frame: Frame) -> None:
         if frame.problem.test:
             curve = self._curves[0]
             held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
-            line = self._line(held, sketch.view)
-            sketch.line(line, sketch.theme.alert, 1.6, dashed=True)
-            sketch.markers(
-                np.minimum(line[-1], [np.inf, sketch.view.top]), dot(sketch.theme.alert, 7)
-            )
+            line = self._line(held, layer.view)
+            layer.line(line, layer.theme.alert, 1.6, dashed=True)
+            layer.markers(np.minimum(line[-1], [np.inf, layer.view.top]), dot(layer.theme.alert, 7))
 
-    def _draw_earlier(self, sketch: Sketch) -> None:
+    def _draw_earlier(self, layer: Layer) -> None:
         slot, lines = _SLOT * 1.3 * self._reach, []
         for age, curve in enumerate(reversed(self.state.player.earlier), 1):
             x = self._across(curve.steps)
-            lines.append(self._line(curve, sketch.view, slot * (0.8 * x / max(x[-1], 1e-9) - age)))
-        sketch.lines(lines, _grey(), 1.5)
-        sketch.markers([line[0] for line in lines], dot(_grey(), 6))
+            lines.append(self._line(curve, layer.view, slot * (0.8 * x / max(x[-1], 1e-9) - age)))
+        layer.lines(lines, _grey(), 1.5)
+        layer.markers([line[0] for line in lines], dot(_grey(), 6))
         if lines:
-            sketch.upright(0, _grey())
+            layer.upright(0, _grey())
 
     def _line(self, curve: Curve, view: Viewport, x: Floats | None = None) -> Floats:
         """The curve, with at most its highest and lowest values in each two columns of pixels."""
@@ -184,7 +182,7 @@ def _cost_at_zero(frame: Frame) -> tuple[float, str]:
     settings, rows = frame.problem.settings, len(frame.hypothesis.theta)
     if settings.squared_error:
         return 1 / 8, "1/8"
-    if settings.mode == "softmax":
+    if settings.classifier.competing:
         return math.log(rows), f"ln {rows}"
     return rows * math.log(2), f"{rows} ln 2" if rows > 1 else "ln 2"
 

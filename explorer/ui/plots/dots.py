@@ -5,13 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.document.dataset import PointClass
+from explorer.geometry.boundaries import grid_scores
+from explorer.geometry.cloud import Cloud
 from explorer.model.arrays import Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_CLASSES
-from explorer.ui.plots.boundaries import grid_scores
-from explorer.ui.plots.cloud import Cloud
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.theme import Theme, mixed
+from explorer.ui.plots.layer import Layer
+from explorer.ui.style.theme import Theme, mixed
 
 # A dot's code is 1 + its class, plus these.
 _HELD_OUT, _WRONG, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 128
@@ -23,14 +23,14 @@ class Dots:
     """For one cloud, on one medium."""
 
     def __init__(
-        self, cloud: Cloud, sketch: Sketch, held_out: Mask | None, selected: Mask | None
+        self, cloud: Cloud, layer: Layer, held_out: Mask | None, selected: Mask | None
     ) -> None:
         self._view, self._classes = cloud.view, cloud.dataset.classes
-        top = cloud.topmost(sketch.ratio)
+        top = cloud.topmost(layer.ratio)
         self._cells = np.flatnonzero(top >= 0)
         self.rows: Integers = top.take(self._cells).astype(np.intp)
         self._shape = top.shape
-        across = (3 if len(cloud.rows) < 30_000 else 2) * sketch.ratio * sketch.theme.weight**0.5
+        across = (3 if len(cloud.rows) < 30_000 else 2) * layer.ratio * layer.theme.weight**0.5
         self._across = round(across)
         self._own = cloud.dataset.labels.take(self.rows) + np.uint8(1)
         self._marked = self._own.copy()
@@ -39,12 +39,12 @@ class Dots:
                 self._marked += mask.take(self.rows) * np.uint8(shift)
         self._moving: tuple[object, np.ndarray, np.ndarray, np.ndarray] | None = None
 
-    def draw(self, sketch: Sketch, wrong: Mask | None) -> None:
+    def draw(self, layer: Layer, wrong: Mask | None) -> None:
         """`wrong` covers `rows`."""
         codes = self._marked if wrong is None else self._marked + wrong * np.uint8(_WRONG)
-        sketch.cover(self._picture(codes), _colour_table(self._classes, sketch.theme))
+        layer.cover(self._picture(codes), _colour_table(self._classes, layer.theme))
 
-    def draw_moving(self, sketch: Sketch, hypothesis: Hypothesis, truths: Integers) -> None:
+    def draw_moving(self, layer: Layer, hypothesis: Hypothesis, truths: Integers) -> None:
         """`truths` gives each class's index among the model's outputs."""
         if self._moving is None or self._moving[0] != truths.tobytes():
             codes = self._picture(self._marked)
@@ -55,7 +55,7 @@ class Dots:
         said = hypothesis.decide(grid_scores(hypothesis, *centres))
         down, along = (np.arange(side) * _CELLS // side for side in self._shape)
         wrong = said.take(along, axis=1).take(down, axis=0) != truth
-        sketch.cover(codes + wrong * shifts, _colour_table(self._classes, sketch.theme))
+        layer.cover(codes + wrong * shifts, _colour_table(self._classes, layer.theme))
 
     def _picture(self, codes: np.ndarray) -> np.ndarray:
         """Each dot grows into the empty pixels around it, until it is large enough."""

@@ -1,19 +1,15 @@
 """What a press, a drag and a release on the canvas mean, for each tool."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from explorer.document import edits
+from explorer.geometry.viewport import Viewport, panned
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
-from explorer.ui.plots.sketch import Sketch, rectangle
-from explorer.ui.plots.viewport import Viewport, panned
-from explorer.ui.pointer import NOTHING
-from explorer.ui.theme import faded
-
-if TYPE_CHECKING:
-    from explorer.ui.plots.canvas import Canvas
+from explorer.ui.plots.layer import Layer, rectangle
+from explorer.ui.plots.scene import Scene
+from explorer.ui.state.pointer import NOTHING
+from explorer.ui.style.theme import faded
 
 BRUSH_RADIUS = 22.0
 REACH = 8.0
@@ -25,7 +21,7 @@ class Gesture:
 
     repeats = False
 
-    def __init__(self, canvas: "Canvas", pixel: Floats) -> None:
+    def __init__(self, canvas: Scene, pixel: Floats) -> None:
         self.canvas, self.state, self.view = canvas, canvas.state, canvas.view
         self.origin = self.pixel = pixel
         self.dragged = False
@@ -39,7 +35,7 @@ class Gesture:
     def drag(self, pixel: Floats) -> None:
         """`self.pixel` is still the previous position."""
 
-    def draw(self, sketch: Sketch) -> None:
+    def draw(self, layer: Layer) -> None:
         """Whatever shows the gesture in progress."""
 
 
@@ -51,7 +47,7 @@ class Pan(Gesture):
 class Spray(Gesture):
     repeats = True
 
-    def __init__(self, canvas: "Canvas", pixel: Floats, label: int) -> None:
+    def __init__(self, canvas: Scene, pixel: Floats, label: int) -> None:
         super().__init__(canvas, pixel)
         self._label, self._random = label, np.random.default_rng()
 
@@ -76,7 +72,7 @@ class Erase(Gesture):
 
 
 class MovePoints(Gesture):
-    def __init__(self, canvas: "Canvas", pixel: Floats, numbers: Integers) -> None:
+    def __init__(self, canvas: Scene, pixel: Floats, numbers: Integers) -> None:
         super().__init__(canvas, pixel)
         dataset = self.state.document.dataset
         self._numbers, self._from = numbers, dataset.points[dataset.rows_of(numbers)]
@@ -88,7 +84,7 @@ class MovePoints(Gesture):
 
 
 class Select(Gesture):
-    def __init__(self, canvas: "Canvas", pixel: Floats, extend: bool) -> None:
+    def __init__(self, canvas: Scene, pixel: Floats, extend: bool) -> None:
         super().__init__(canvas, pixel)
         self._kept = self.state.pointer.selection if extend else NOTHING
 
@@ -98,10 +94,10 @@ class Select(Gesture):
         chosen[cloud.rows[cloud.within(self.origin, pixel)]] = True
         self.state.pointer.select(cloud.dataset.numbers[chosen])
 
-    def draw(self, sketch: Sketch) -> None:
-        box = rectangle(*sketch.view.to_data(np.array([self.origin, self.pixel])))
-        sketch.fill([box], faded(sketch.theme.accent, 0.1))
-        sketch.line(box, sketch.theme.accent, 1)
+    def draw(self, layer: Layer) -> None:
+        box = rectangle(*layer.view.to_data(np.array([self.origin, self.pixel])))
+        layer.fill([box], faded(layer.theme.accent, 0.1))
+        layer.line(box, layer.theme.accent, 1)
 
 
 class Probe(Gesture):
@@ -146,7 +142,7 @@ class StraightBoundary:
 
 
 class DragBoundary(Gesture):
-    def __init__(self, canvas: "Canvas", pixel: Floats, boundary: StraightBoundary) -> None:
+    def __init__(self, canvas: Scene, pixel: Floats, boundary: StraightBoundary) -> None:
         super().__init__(canvas, pixel)
         self._boundary = boundary
 

@@ -9,11 +9,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Integers
 from explorer.model.losses import sigmoid
+from explorer.model.modes import ONE_VS_REST
 from explorer.model.notation import number, output_names, short
 from explorer.training.frame import Frame
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.theme import SMALL, faded
+from explorer.ui.style.theme import SMALL, faded
 
 
 def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
@@ -23,7 +24,7 @@ def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
         scores = np.nan_to_num(hypothesis.scores(place[None]), posinf=1e300, neginf=-1e300)
         chances = hypothesis.probabilities(scores)[:, 0].tolist()
     figures = [f"{chance:.3f}" for chance in chances]
-    if hypothesis.mode == "ovr":
+    if hypothesis.mode is ONE_VS_REST:
         raw = sigmoid(scores)[:, 0]
         figures = [f"h {h:.3f}   h/Σh {p}" for p, h in zip(figures, raw, strict=True)]
     names = output_names(hypothesis.outputs, frame.dataset.class_names)
@@ -47,21 +48,21 @@ def point_heading(dataset: Dataset, row: int, counts: Integers | None) -> str:
 
 
 def draw_card(
-    sketch: Sketch, frame: Frame | None, place: Floats, pixel: Floats, heading: str = ""
+    layer: Layer, frame: Frame | None, place: Floats, pixel: Floats, heading: str = ""
 ) -> None:
     if frame or heading:
-        sketch.words(partial(_write_card, sketch, frame, place, pixel, heading))
+        layer.words(partial(_write_card, layer, frame, place, pixel, heading))
 
 
 def _write_card(
-    sketch: Sketch,
+    layer: Layer,
     frame: Frame | None,
     place: Floats,
     pixel: Floats,
     heading: str,
     painter: QPainter,
 ) -> None:
-    look, view = sketch.theme, sketch.view
+    look, view = layer.theme, layer.view
     painter.setFont(look.font(SMALL))
     metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
     resolution = np.array([view.right - view.left, view.top - view.bottom]) / 1000

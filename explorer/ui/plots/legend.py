@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from explorer.training.frame import Frame
-from explorer.ui import theme
 from explorer.ui.plots.markers import Marker, paint_marker
-from explorer.ui.theme import SMALL
+from explorer.ui.style import theme
+from explorer.ui.style.theme import SMALL
 
 _SHORTEST = 90
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from explorer.document.dataset import PointClass
-from explorer.ui import theme
+from explorer.ui.style import theme
 
 CIRCLE, SQUARE = 0, 2
 # No class has these shapes. A wedge and an arc span a `share` of the circle, clockwise from a

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QWheelEvent
 
+from explorer.geometry.viewport import Bounds, Viewport, panned, zoomed
 from explorer.model.arrays import Floats
-from explorer.ui.plots.viewport import Bounds, Viewport, panned, zoomed
 
 _ZOOM_PER_ANGLE = 1.0015
 _PIXELS_PER_ANGLE = 0.5

@@ -18,16 +18,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy
 
+from explorer.geometry.ticks import Ticks, linear_ticks
+from explorer.geometry.viewport import Bounds, Viewport
 from explorer.model.arrays import Floats
 from explorer.model.notation import number
-from explorer.ui import theme
+from explorer.ui.plots.layer import Layer, Medium
 from explorer.ui.plots.legend import Entry, Legend
 from explorer.ui.plots.navigation import navigated, navigates
-from explorer.ui.plots.sketch import Medium, Sketch
-from explorer.ui.plots.ticks import Ticks, linear_ticks
-from explorer.ui.plots.viewport import Bounds, Viewport
-from explorer.ui.state import State
-from explorer.ui.theme import BODY, SMALL, faded
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import BODY, SMALL, faded
 
 TickRule = Callable[[float, float, float], Ticks]
 _MARGIN = 12
@@ -63,8 +63,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.field = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True, defaultPadding=0)
-        self.legend, self.sketch = Legend(), Sketch()
-        self.field.addItem(self.sketch.group, ignoreBounds=True)
+        self.legend, self.layer = Legend(), Layer()
+        self.field.addItem(self.layer.group, ignoreBounds=True)
         self._stale = True
         self._medium: Medium | None = None
         self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
@@ -85,7 +85,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def prepare(self) -> None:
         """Call `set_axes` and `set_legend`."""
 
-    def draw(self, sketch: Sketch) -> None:
+    def draw(self, layer: Layer) -> None:
         raise NotImplementedError
 
     def look_at(self, bounds: Bounds) -> None:
@@ -148,8 +148,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.legend.show_entries(entries)
             self._update(self.rect())
 
-    def draw_grid(self, sketch: Sketch) -> None:
-        sketch.layer("grid", tuple(self.ticks), self._draw_grid)
+    def draw_grid(self, layer: Layer) -> None:
+        layer.part("grid", tuple(self.ticks), self._draw_grid)
 
     def prepare_export(self, ratio: float, vector: bool) -> None:
         """Paint for a file from now on: at this pixel ratio, or as shapes."""
@@ -176,7 +176,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         medium = Medium(self.view, theme.current(), ratio, self._export is not None, vector)
         if self._stale or medium != self._medium:
             self._stale, self._medium = False, medium
-            self.sketch.redraw(medium, self.draw)
+            self.layer.redraw(medium, self.draw)
         super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -233,12 +233,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._axes_shown = ()
         self.set_legend([])
 
-    def _draw_grid(self, sketch: Sketch) -> None:
-        view = sketch.view
+    def _draw_grid(self, layer: Layer) -> None:
+        view = layer.view
         # Through the middle of a row of pixels, a line is sharp.
         xs = np.floor(view.across(np.array(self.ticks[0].values))) + 0.5
         ys = np.floor(view.down(np.array(self.ticks[1].values))) + 0.5
         ends = [(x, 0, x, view.height) for x in xs] + [(0, y, view.width, y) for y in ys]
         pixels = np.reshape(ends, (-1, 2))
         joined = np.arange(len(pixels)) % 2 == 0
-        sketch.pixel_lines(pixels, joined, faded(sketch.theme.ink, 0.06), 1)
+        layer.pixel_lines(pixels, joined, faded(layer.theme.ink, 0.06), 1)

@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from explorer.geometry.cloud import MOST_SHAPES, Cloud
 from explorer.model.arrays import Integers, Mask
-from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_CLASSES
+from explorer.model.modes import REST
 from explorer.training.glide import Glide
-from explorer.ui.plots.cloud import MOST_SHAPES, Cloud
 from explorer.ui.plots.dots import Dots
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import added_mark, marker_of, ring, selection_mark
-from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.stacks import Stacks
-from explorer.ui.theme import mixed
+from explorer.ui.style.theme import mixed
 
 _FEW_SHAPES, _CROWD = 300, 600
 _MOST_VECTOR_SHAPES = 20_000
@@ -25,7 +26,7 @@ class Points:
     """
 
     def __init__(
-        self, cloud: Cloud, sketch: Sketch, held_out: Mask | None, selected: Mask | None
+        self, cloud: Cloud, layer: Layer, held_out: Mask | None, selected: Mask | None
     ) -> None:
         self._cloud, self._held_out, self._selected = cloud, held_out, selected
         data, self._size = cloud.dataset, cloud.size
@@ -40,65 +41,63 @@ class Points:
                 area = cloud.view.width * cloud.view.height
                 pixels = cloud.pixels(self._stacked)
                 self._stacks = Stacks(pixels, spots.counts[~alone], self._size, area)
-        elif sketch.vector and len(cloud.rows) <= _MOST_VECTOR_SHAPES:
+        elif layer.vector and len(cloud.rows) <= _MOST_VECTOR_SHAPES:
             shapes, self._size = np.arange(len(cloud.rows)), _SMALL
         else:
-            self._dots = Dots(cloud, sketch, held_out, selected)
+            self._dots = Dots(cloud, layer, held_out, selected)
             rare = np.flatnonzero(cloud.rare)
             shapes = np.union1d(rare[:: len(rare) // MOST_SHAPES + 1], self._added)
         self.shapes = shapes[np.argsort(cloud.rare[shapes], kind="stable")]
 
-    def draw(self, sketch: Sketch, glide: Glide | None, small: bool = False) -> None:
+    def draw(self, layer: Layer, glide: Glide | None, small: bool = False) -> None:
         """Those that are wrong in the `glide` are marked, if there is one."""
         size = _SMALL if small else self._size
         if self._dots:
-            sketch.layer("dots", (self, glide), lambda layer: self._draw_dots(layer, glide))
+            layer.part("dots", (self, glide), lambda own: self._draw_dots(own, glide))
         if glide:
-            sketch.layer(
-                "rings", (self, glide, size), lambda own: self._draw_rings(own, glide, size)
-            )
+            layer.part("rings", (self, glide, size), lambda own: self._draw_rings(own, glide, size))
         many = len(self.shapes) > _FEW_SHAPES or self._stacks is not None
-        sketch.layer(
+        layer.part(
             ("shapes", many), (self, size), lambda own: self._draw_shapes(own, size), 1, many
         )
 
-    def _draw_dots(self, sketch: Sketch, glide: Glide | None) -> None:
+    def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
         dots, data = self._dots, self._cloud.dataset
         assert dots
-        if glide and data.dimensions == 2 and not (sketch.exported or self._is_exact(glide)):
-            dots.draw_moving(sketch, glide.hypothesis, _truths(glide.hypothesis))
+        if glide and data.dimensions == 2 and not (layer.exported or self._is_exact(glide)):
+            dots.draw_moving(layer, glide.hypothesis, _truths(glide.hypothesis))
         else:
-            dots.draw(sketch, self._wrong(glide, dots.rows) if glide else None)
+            dots.draw(layer, self._wrong(glide, dots.rows) if glide else None)
 
-    def _draw_rings(self, sketch: Sketch, glide: Glide, size: int) -> None:
-        cloud, look = self._cloud, sketch.theme
+    def _draw_rings(self, layer: Layer, glide: Glide, size: int) -> None:
+        cloud, look = self._cloud, layer.theme
         ringed = cloud.pixels(self.shapes[self._wrong(glide, cloud.rows[self.shapes])])
         # Fainter in a crowd, where they would merge into a blot.
         if len(self.shapes) > _CROWD:
-            sketch.stamp(ringed, [ring(size + 4, mixed(look.muted, look.ink, 0.2), 0.8)])
+            layer.stamp(ringed, [ring(size + 4, mixed(look.muted, look.ink, 0.2), 0.8)])
         else:
-            sketch.stamp(ringed, [ring(size + 6, look.ink, 1.2 if size > 7 else 0.8)])
+            layer.stamp(ringed, [ring(size + 6, look.ink, 1.2 if size > 7 else 0.8)])
         if stacks := self._stacks:
             said = self._decisions(glide, cloud.rows[self._stacked])
             wrong = _truths(glide.hypothesis)[: stacks.counts.shape[1]] != said[:, None]
-            stacks.draw_rings(sketch, wrong)
+            stacks.draw_rings(layer, wrong)
 
-    def _draw_shapes(self, sketch: Sketch, size: int) -> None:
+    def _draw_shapes(self, layer: Layer, size: int) -> None:
         cloud, data = self._cloud, self._cloud.dataset
-        sketch.stamp(cloud.pixels(self._added), [added_mark(size)])
+        layer.stamp(cloud.pixels(self._added), [added_mark(size)])
         if self._stacks:
-            self._stacks.draw(sketch, data)
+            self._stacks.draw(layer, data)
         rows = cloud.rows[self.shapes]
         choices = 2 * data.labels[rows].astype(np.intp)
         if self._held_out is not None:
             choices += self._held_out[rows]
         markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
-        sketch.stamp(cloud.pixels(self.shapes), markers, choices)
+        layer.stamp(cloud.pixels(self.shapes), markers, choices)
         if self._selected is not None:
             chosen = np.flatnonzero(self._selected[cloud.rows])
             if self._dots is None or len(chosen) <= _FEW_SHAPES:
                 pixels = np.unique(cloud.pixels(chosen).view(np.complex128))
-                sketch.stamp(pixels.view(np.float64).reshape(-1, 2), [selection_mark(self._size)])
+                layer.stamp(pixels.view(np.float64).reshape(-1, 2), [selection_mark(self._size)])
 
     def _wrong(self, glide: Glide, rows: Integers) -> Mask:
         truth = _truths(glide.hypothesis).take(self._cloud.dataset.labels.take(rows))

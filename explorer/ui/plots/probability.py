@@ -7,33 +7,33 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from explorer.document.dataset import Dataset
+from explorer.geometry.boundaries import contours, grid_scores, lattice
+from explorer.geometry.viewport import Viewport
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names, short
-from explorer.ui.plots.boundaries import contours, grid_scores, lattice
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours, tints
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Viewport
-from explorer.ui.theme import SMALL, Theme, faded
+from explorer.ui.style.theme import SMALL, Theme, faded
 
 _BINARY_LEVELS, _WINNER_LEVELS = (0.1, 0.25, 0.75, 0.9), (0.6, 0.9)
 
 
 def contour_title(hypothesis: Hypothesis, dataset: Dataset) -> str:
-    if hypothesis.mode != "binary":
+    if not hypothesis.mode.two_sided:
         return "the largest P"
     return f"P({short(dataset.classes[hypothesis.outputs[1]].name)})"
 
 
-def draw_contours(sketch: Sketch, hypothesis: Hypothesis, rough: bool) -> None:
+def draw_contours(layer: Layer, hypothesis: Hypothesis, rough: bool) -> None:
     """Of h, or with several rows of θ of the largest probability."""
-    view, binary = sketch.view, hypothesis.mode == "binary"
+    view, binary = layer.view, hypothesis.mode.two_sided
     x1, x2 = lattice(view, rough)
     chances = hypothesis.probabilities(grid_scores(hypothesis, x1, x2))
     chance = (chances[1] if binary else chances.max(axis=0)).clip(1e-12, 1 - 1e-12)
     odds = np.log(chance / (1 - chance))  # nearly straight between cells, unlike the probability
     levels = _BINARY_LEVELS if binary else _WINNER_LEVELS
     found = [contours(x1, x2, odds, np.log(level / (1 - level))) for level in levels]
-    sketch.lines([line for lines in found for line in lines], sketch.theme.muted, 1, dashed=True)
+    layer.lines([line for lines in found for line in lines], layer.theme.muted, 1, dashed=True)
     for k, (level, lines) in enumerate(zip(levels, found, strict=True)):
         if lines:
             # Each label goes near its own place, so that labels of close contours stay apart.
@@ -41,10 +41,10 @@ def draw_contours(sketch: Sketch, hypothesis: Hypothesis, rough: bool) -> None:
             share = 0.15 + 0.7 * k / (len(levels) - 1)
             wanted = np.array([share * view.width, share * view.height])
             nearest = np.hypot(*(view.to_pixels(vertices) - wanted).T).argmin()
-            sketch.label(vertices[nearest], f"{level:g}", sketch.theme.muted, 0, 0)
+            layer.label(vertices[nearest], f"{level:g}", layer.theme.muted, 0, 0)
 
 
-def draw_scale(sketch: Sketch, hypothesis: Hypothesis, dataset: Dataset) -> None:
+def draw_scale(layer: Layer, hypothesis: Hypothesis, dataset: Dataset) -> None:
     """A bar of tints for each row of θ, as its probability goes from 0 to 1."""
     colours = output_colours(hypothesis, dataset)
     names, count = output_names(hypothesis.outputs, dataset.class_names), len(colours)
@@ -54,9 +54,9 @@ def draw_scale(sketch: Sketch, hypothesis: Hypothesis, dataset: Dataset) -> None
         chances = np.where(np.arange(count)[:, None] == k, stops, (1 - stops) / (count - 1))
         if count > 2:  # below an even share, the tint is some other class's
             chances[:, 0] = 1 / count
-        shades = [QColor(*rgba) for rgba in tints(chances, colours, sketch.theme).tolist()]
+        shades = [QColor(*rgba) for rgba in tints(chances, colours, layer.theme).tolist()]
         bars.append((f"P({short(names[k], 12)})", list(zip(stops.tolist(), shades, strict=True))))
-    sketch.words(partial(_write_scale, sketch.view, sketch.theme, bars))
+    layer.words(partial(_write_scale, layer.view, layer.theme, bars))
 
 
 def _write_scale(

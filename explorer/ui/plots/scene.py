@@ -1,29 +1,32 @@
 """The picture on the canvas: shading, boundary and points. `Canvas` adds the mouse to it."""
 
+import math
 from functools import partial
+
+import numpy as np
 
 from explorer.document.dataset import AXIS_NAMES, Dataset
 from explorer.document.document import Document
-from explorer.model.arrays import Mask
+from explorer.geometry.boundaries import boundary_lines, probability_curves
+from explorer.geometry.cloud import Cloud, canvas_places
+from explorer.geometry.viewport import Bounds, bounds_around, with_equal_units
+from explorer.model.arrays import Floats, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names, short
 from explorer.training.frame import Frame
 from explorer.training.glide import Fading, Glide
-from explorer.ui import theme
-from explorer.ui.deferred import Deferred
 from explorer.ui.plots import switches
-from explorer.ui.plots.boundaries import boundary_lines, probability_curves
-from explorer.ui.plots.cloud import Cloud, canvas_places
+from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import added_mark, marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.points import Points
 from explorer.ui.plots.probability import contour_title, draw_contours, draw_scale
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
-from explorer.ui.plots.sketch import Same, Sketch
 from explorer.ui.plots.trail import Trail
-from explorer.ui.plots.viewport import Bounds, bounds_around, with_equal_units
-from explorer.ui.state import State
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.views.view import DetailView
 
 _BLANK: Bounds = (-5.0, 5.0, -5.0, 5.0)
@@ -48,7 +51,7 @@ class Scene(Plot):
         for signal in (state.document_changed, state.frame_changed, state.options_changed):
             signal.connect(self.refresh)
         state.glided.connect(self.redraw)
-        state.opened.connect(self.sketch.forget)
+        state.opened.connect(self.layer.forget)
 
     def look_at(self, bounds: Bounds | None) -> None:
         """Show these bounds, or with None all the points."""
@@ -71,6 +74,18 @@ class Scene(Plot):
             self._cloud = key, Cloud(document.dataset, canvas_places(document), view)
         return self._cloud[1]
 
+    def points_at(self, pixels: Floats) -> Floats:
+        """The points (m, dimensions) at these pixels, without digits finer than a pixel."""
+        view = self.view
+        places = view.to_data(np.clip(pixels, 0, [view.width, view.height]))
+        spans = view.right - view.left, view.top - view.bottom
+        decimals = [3 - math.floor(math.log10(span)) for span in spans]
+        dimensions = self.state.document.dataset.dimensions
+        rounded = [
+            [round(p[i], decimals[i]) + 0.0 for i in range(dimensions)] for p in places.tolist()
+        ]
+        return np.array(rounded)
+
     def prepare(self) -> None:
         state, data = self.state, self.state.document.dataset
         (generation, before), self._shown = self._shown, (state.generation, data)
@@ -84,34 +99,34 @@ class Scene(Plot):
         self.set_axes(bounds, _axis_titles(state.document))
         self.set_legend(self._legend())
 
-    def draw(self, sketch: Sketch) -> None:
+    def draw(self, layer: Layer) -> None:
         state, glide, overlay = self.state, self.state.glide, self._overlay
         if glide is None:
             self.shading = self._shading_key = None
             self._fine.clear()
-            self.draw_grid(sketch)
-            self._points_for(sketch).draw(sketch, None)
+            self.draw_grid(layer)
+            self._points_for(layer).draw(layer, None)
             return
         dense, hypothesis, data = self.cloud().dense, glide.hypothesis, glide.frame.dataset
-        self._draw_shading(sketch, glide)
+        self._draw_shading(layer, glide)
         if not dense:
-            self._draw_lines(sketch, glide)
+            self._draw_lines(layer, glide)
         if overlay:
-            overlay.draw_under_points(sketch, glide)
+            overlay.draw_under_points(layer, glide)
         # At θ = 0 every point is on the boundary, and calling half of them wrong would mislead.
         judged = glide if switches.RINGS.is_on(state) and hypothesis.theta.any() else None
-        self._points_for(sketch).draw(sketch, judged, bool(overlay and overlay.shrinks_points()))
+        self._points_for(layer).draw(layer, judged, bool(overlay and overlay.shrinks_points()))
         if overlay:
-            overlay.draw_over_points(sketch, glide)
+            overlay.draw_over_points(layer, glide)
         if dense:  # dots would bury them
-            self._draw_lines(sketch, glide)
+            self._draw_lines(layer, glide)
         if switches.SCALE.is_on(state) and switches.SHADING.is_on(state):
             key = (hypothesis.mode, hypothesis.outputs, data.classes)
-            sketch.layer("scale", key, lambda own: draw_scale(own, hypothesis, data))
+            layer.part("scale", key, lambda own: draw_scale(own, hypothesis, data))
 
-    def _draw_shading(self, sketch: Sketch, glide: Glide) -> None:
+    def _draw_shading(self, layer: Layer, glide: Glide) -> None:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
-        hypothesis, view, look = glide.hypothesis, sketch.view, sketch.theme
+        hypothesis, view, look = glide.hypothesis, layer.view, layer.theme
         colours = output_colours(hypothesis, glide.frame.dataset)
         key, make = (
             (hypothesis, colours, view, look),
@@ -119,7 +134,7 @@ class Scene(Plot):
         )
         if glide.moving:
             self._fine.clear()
-        elif sketch.exported:
+        elif layer.exported:
             self._fine.get(key, lambda: [make()], cheap=True)
         else:
             self._fine.get(key, lambda: [make(pause=self._fine.pause)], family=key)
@@ -127,55 +142,55 @@ class Scene(Plot):
             self.shading, self._shading_key = self._fine.value or make(rough=True), key
         shading = self.shading
         if shading and switches.SHADING.is_on(self.state):
-            if sketch.vector:
-                draw_bands(sketch, hypothesis, colours)
+            if layer.vector:
+                draw_bands(layer, hypothesis, colours)
             else:
-                sketch.layer("shading", shading, partial(_draw_image, shading))
+                layer.part("shading", shading, partial(_draw_image, shading))
         if fading := glide.fading:
             draw = partial(self._draw_fading, fading)
-            sketch.layer("fading", fading.hypothesis, draw, fading.opacity)
-        self.draw_grid(sketch)
+            layer.part("fading", fading.hypothesis, draw, fading.opacity)
+        self.draw_grid(layer)
 
-    def _draw_fading(self, fading: Fading, sketch: Sketch) -> None:
+    def _draw_fading(self, fading: Fading, layer: Layer) -> None:
         colours = output_colours(fading.hypothesis, fading.dataset)
-        shading = shade(fading.hypothesis, colours, sketch.view, sketch.theme, rough=True)
+        shading = shade(fading.hypothesis, colours, layer.view, layer.theme, rough=True)
         if switches.SHADING.is_on(self.state):
-            _draw_image(shading, sketch)
+            _draw_image(shading, layer)
         if switches.BOUNDARY.is_on(self.state):
-            sketch.lines(shading.boundary, sketch.theme.ink)
+            layer.lines(shading.boundary, layer.theme.ink)
 
-    def _draw_lines(self, sketch: Sketch, glide: Glide) -> None:
-        state, hypothesis, look = self.state, glide.hypothesis, sketch.theme
+    def _draw_lines(self, layer: Layer, glide: Glide) -> None:
+        state, hypothesis, look = self.state, glide.hypothesis, layer.theme
         one = glide.frame.dataset.dimensions == 1
         if switches.TRAIL.is_on(state) and not glide.frame.rivals:
-            self._trail.draw(sketch, glide)
+            self._trail.draw(layer, glide)
         if switches.CONTOURS.is_on(state):
             draw = partial(draw_contours, hypothesis=hypothesis, rough=glide.moving)
-            sketch.layer("contours", (hypothesis, glide.moving), draw)
+            layer.part("contours", (hypothesis, glide.moving), draw)
         if one:
-            sketch.layer("curves", glide, partial(_draw_curves, glide))
+            layer.part("curves", glide, partial(_draw_curves, glide))
         if not (switches.BOUNDARY.is_on(state) and self.shading):
             return
         for index, (_, rival) in enumerate(glide.poses[1:], 1):
             draw = partial(_draw_rival, rival, index, glide.moving)
-            sketch.layer(("rival", index), (rival, glide.moving), draw, may_lag=glide.moving)
+            layer.part(("rival", index), (rival, glide.moving), draw, may_lag=glide.moving)
         lines, colour = self.shading.boundary, look.accent if glide.frame.rivals else look.ink
-        sketch.layer(
+        layer.part(
             "boundary",
             (self.shading, colour),
             lambda own: own.lines(lines, colour, 1.3 if one else 2.2, dashed=one),
             1 - glide.fading.opacity if glide.fading else 1,
         )
 
-    def _points_for(self, sketch: Sketch) -> Points:
+    def _points_for(self, layer: Layer) -> Points:
         cloud, frame, selection = self.cloud(), self.state.frame, self.state.pointer.selection
         split = frame if frame and frame.problem.test else None
-        key = (cloud, sketch.theme, sketch.ratio, split and split.problem, Same(selection))
+        key = (cloud, layer.theme, layer.ratio, split and split.problem, Same(selection))
         if self._points is None or self._points[0] != key:
             data = cloud.dataset
             held_out = _held_out(split, data) if split else None
             selected = data.mask_of(selection) if len(selection) else None
-            self._points = key, Points(cloud, sketch, held_out, selected)
+            self._points = key, Points(cloud, layer, held_out, selected)
         return self._points[1]
 
     def _legend(self) -> list[Entry]:
@@ -195,7 +210,7 @@ class Scene(Plot):
             notes.append(Entry(f"{'faint' if dense else 'hollow'}: held out"))
         if switches.CONTOURS.is_on(state):
             notes.append(Entry(contour_title(hypothesis, frame.dataset), look.muted, dashed=True))
-        if hypothesis.mode == "binary" and len(frame.problem.classes) > 2:
+        if hypothesis.mode.two_sided and len(frame.problem.classes) > 2:
             positive = output_names(hypothesis.outputs, frame.dataset.class_names)[1]
             entries.insert(0, Entry(f"{positive} against all the others:"))
         if self._overlay:
@@ -207,23 +222,23 @@ class Scene(Plot):
         return entries
 
 
-def _draw_image(shading: Shading, sketch: Sketch) -> None:
-    sketch.image(shading.pixels, shading.bounds, shading.table)
+def _draw_image(shading: Shading, layer: Layer) -> None:
+    layer.image(shading.pixels, shading.bounds, shading.table)
 
 
-def _draw_rival(hypothesis: Hypothesis, index: int, rough: bool, sketch: Sketch) -> None:
-    lines = boundary_lines(hypothesis, sketch.view, rough)
-    sketch.lines(lines, sketch.theme.series_colour(index), 1.8)
+def _draw_rival(hypothesis: Hypothesis, index: int, rough: bool, layer: Layer) -> None:
+    lines = boundary_lines(hypothesis, layer.view, rough)
+    layer.lines(lines, layer.theme.series_colour(index), 1.8)
 
 
-def _draw_curves(glide: Glide, sketch: Sketch) -> None:
+def _draw_curves(glide: Glide, layer: Layer) -> None:
     hypothesis = glide.hypothesis
     colours = output_colours(hypothesis, glide.frame.dataset)
-    if hypothesis.mode == "binary":
-        sketch.level(hypothesis.threshold, sketch.theme.muted)
-        colours = (sketch.theme.ink,)
-    for curve, colour in zip(probability_curves(hypothesis, sketch.view), colours, strict=True):
-        sketch.line(curve, colour, 2.2)
+    if hypothesis.mode.two_sided:
+        layer.level(hypothesis.threshold, layer.theme.muted)
+        colours = (layer.theme.ink,)
+    for curve, colour in zip(probability_curves(hypothesis, layer.view), colours, strict=True):
+        layer.line(curve, colour, 2.2)
 
 
 def _held_out(frame: Frame, data: Dataset) -> Mask:

@@ -8,14 +8,15 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.document.dataset import Dataset
+from explorer.geometry.boundaries import boundary_lines, grid_scores, lattice, nested_regions
+from explorer.geometry.viewport import Bounds, Viewport
 from explorer.model.arrays import Floats
-from explorer.model.hypothesis import REST, Hypothesis
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
-from explorer.ui import theme
-from explorer.ui.plots.boundaries import boundary_lines, grid_scores, lattice, nested_regions
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import Bounds, Viewport
-from explorer.ui.theme import Theme, faded
+from explorer.model.modes import REST
+from explorer.ui.plots.layer import Layer
+from explorer.ui.style import theme
+from explorer.ui.style.theme import Theme, faded
 
 # A picture at rest has this many cells across. A moving one has this many scores in all.
 _CELLS, _MOVING_SCORES = 400, 60_000
@@ -26,7 +27,7 @@ _BANDS = 14
 
 @dataclass(frozen=True, eq=False)
 class Shading:
-    """`pixels` and `table` are as for `Sketch.image`."""
+    """`pixels` and `table` are as for `Layer.image`."""
 
     pixels: np.ndarray
     table: np.ndarray | None
@@ -54,7 +55,7 @@ def shade(
     rows = len(hypothesis.theta)
     cells = math.isqrt(_MOVING_SCORES // rows) if rough else _CELLS
     x1, x2 = view.cell_centres(cells, cells)
-    table = _ramp(colours, look) if hypothesis.mode == "binary" else None
+    table = _ramp(colours, look) if hypothesis.mode.two_sided else None
     strips = []
     for x2_strip in np.array_split(x2, 1 if rough else 2 + rows // 3):  # small temporary arrays
         pause()
@@ -69,14 +70,14 @@ def shade(
     return Shading(np.concatenate(strips), table, view.bounds, boundary)
 
 
-def draw_bands(sketch: Sketch, hypothesis: Hypothesis, colours: Sequence[str]) -> None:
+def draw_bands(layer: Layer, hypothesis: Hypothesis, colours: Sequence[str]) -> None:
     """The same shading as nested, translucent shapes, for an SVG."""
-    x1, x2 = lattice(sketch.view)
+    x1, x2 = lattice(layer.view)
     excess = _excess(hypothesis.probabilities(grid_scores(hypothesis, x1, x2)))
-    opacity = 1 - (1 - sketch.theme.shading) ** (1 / _BANDS)
+    opacity = 1 - (1 - layer.theme.shading) ** (1 / _BANDS)
     for colour, sureness in zip(colours, excess / (1 - 1 / len(colours)), strict=True):
         for outlines in nested_regions(x1, x2, sureness, (np.arange(_BANDS) + 0.5) / _BANDS):
-            sketch.fill(outlines, faded(colour, opacity))
+            layer.fill(outlines, faded(colour, opacity))
 
 
 def tints(chances: Floats, colours: Sequence[str], look: Theme) -> np.ndarray:

@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import ARC, WEDGE, Marker, marker_of, ring
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.theme import SMALL, Theme
+from explorer.ui.style.theme import SMALL, Theme
 
 _SLICES = 36
 _MOST_COUNTED = 120
@@ -30,9 +30,9 @@ class Stacks:
         unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
         self.sizes = np.maximum(size + 2, unit * np.sqrt(totals)).round().astype(int)
 
-    def draw(self, sketch: Sketch, dataset: Dataset) -> None:
+    def draw(self, layer: Layer, dataset: Dataset) -> None:
         """A stack of one class keeps its shape. A mixed one is wedges laid over each other."""
-        look, counts = sketch.theme, self.counts
+        look, counts = layer.theme, self.counts
         ends = _slices(counts.cumsum(axis=1), self.totals[:, None])
         stacks, labels = np.nonzero(counts)
         order = np.lexsort((-labels, stacks, -self.totals[stacks]))
@@ -44,10 +44,10 @@ class Stacks:
         for label, size, end in kinds.tolist():
             marker = marker_of(dataset.classes[label], size)
             markers.append(marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker)
-        sketch.stamp(self.pixels[stacks], markers, choices)
-        sketch.words(partial(self._write_counts, look))
+        layer.stamp(self.pixels[stacks], markers, choices)
+        layer.words(partial(self._write_counts, look))
 
-    def draw_rings(self, sketch: Sketch, wrong: Mask) -> None:
+    def draw_rings(self, layer: Layer, wrong: Mask) -> None:
         """A ring goes round the wedges that are `wrong` (stacks, classes), which are neighbours."""
         counts, ringed = self.counts, np.flatnonzero((self.counts * wrong).any(axis=1))
         first = (wrong & ~np.roll(wrong, 1, axis=1)).argmax(axis=1)
@@ -58,10 +58,10 @@ class Stacks:
         codes = np.ravel_multi_index((self.sizes, shares, turns), shape)
         kinds, choices = np.unique(codes[ringed], return_inverse=True)
         arcs = [
-            _arc(size, share, turn, sketch.theme)
+            _arc(size, share, turn, layer.theme)
             for size, share, turn in np.transpose(np.unravel_index(kinds, shape)).tolist()
         ]
-        sketch.stamp(self.pixels[ringed], arcs, choices)
+        layer.stamp(self.pixels[ringed], arcs, choices)
 
     def _write_counts(self, look: Theme, painter: QPainter) -> None:
         """Beside each stack, largest first, wherever that covers no other count."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from explorer.ui.state import State
+from explorer.ui.state.state import State
 
 
 class Switch(NamedTuple):

@@ -7,12 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from explorer.geometry.boundaries import boundary_lines, probability_curves
 from explorer.model.arrays import Floats
 from explorer.training.glide import Glide
-from explorer.ui.deferred import Deferred
-from explorer.ui.plots.boundaries import boundary_lines, probability_curves
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.state import State
+from explorer.ui.plots.layer import Layer
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
 
 # These steps leave a line, and each is gone once this many more have been left.
 _STEPS = (0, 1, 2, 3, 4, 6, 9, *(2**power for power in range(4, 31)))
@@ -26,8 +26,8 @@ class Trail:
     def __init__(self, owner: QObject, state: State, changed: Callable[[], None]) -> None:
         self._lines: Deferred[tuple[object, Lines]] = Deferred(owner, state, changed)
 
-    def draw(self, sketch: Sketch, glide: Glide) -> None:
-        frame, position, view = glide.frame, glide.poses[0].step, sketch.view
+    def draw(self, layer: Layer, glide: Glide) -> None:
+        frame, position, view = glide.frame, glide.poses[0].step, layer.view
         run, passed = frame.run, bisect_left(_STEPS, position)
         if not passed:
             return
@@ -48,20 +48,20 @@ class Trail:
                 )
             yield (run, key), lines
 
-        found = self._lines.get((steps, key), trace, sketch.exported, family=run)
+        found = self._lines.get((steps, key), trace, layer.exported, family=run)
         before, after = _STEPS[passed - 1 : passed + 1]
         now = passed - (after - position) / (after - before)
         for index, step in enumerate(_STEPS[:passed]):
             age = (now - index) / _LENGTH
             if found and step in found[1] and age < 1:
                 draw = partial(_draw_line, found[1][step])
-                sketch.layer(("trail", index % _LENGTH), (found[0], step), draw, _opacity(age))
+                layer.part(("trail", index % _LENGTH), (found[0], step), draw, _opacity(age))
 
 
 def _opacity(age: float) -> float:
     return _OPACITY * (1 - age) ** 2
 
 
-def _draw_line(lines: list[Floats], sketch: Sketch) -> None:
+def _draw_line(lines: list[Floats], layer: Layer) -> None:
     """One pixel wide in any theme, since Qt paints no other line nearly as fast."""
-    sketch.lines(lines, sketch.theme.ink, 1 / sketch.theme.weight)
+    layer.lines(lines, layer.theme.ink, 1 / layer.theme.weight)

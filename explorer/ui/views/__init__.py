@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from explorer.ui.state import State
+from explorer.ui.state.state import State
 from explorer.ui.views.view import DetailView
 
 OPEN_VIEW = "view"

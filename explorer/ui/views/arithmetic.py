@@ -11,14 +11,14 @@ from explorer.model.losses import sigmoid
 from explorer.model.notation import number, output_names, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Segments
-from explorer.ui.layout import row
-from explorer.ui.pointer import Subject
-from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Maths, Sheet, Words
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.pointer import Subject
+from explorer.ui.state.state import State
+from explorer.ui.views.page import Block, Grid, Maths, Page, Words
 from explorer.ui.views.typeset import Down, Over, Piece, Up
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
+from explorer.ui.widgets.fields import Segments
+from explorer.ui.widgets.layout import row
 
 PART = "arithmetic.part"
 # Results have a few digits fewer than what goes into them, so that a calculator agrees.
@@ -78,10 +78,10 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
     )
     names = [short(name) for name in output_names(hypothesis.outputs, data.class_names)]
     truth = None if subject.row is None else int(frame.problem.truth[subject.row])
-    if hypothesis.mode == "binary":
+    if hypothesis.mode.two_sided:
         return blocks + _binary(work, names, truth, frame.problem.settings.squared_error)
     blocks.append(Maths(["z", Down(names[focus]), f" = their sum = {_score(work.scores[focus])}"]))
-    finish = _softmax if hypothesis.mode == "softmax" else _one_vs_rest
+    finish = _softmax if hypothesis.mode.competing else _one_vs_rest
     return blocks + finish(work, names, truth, focus)
 
 
@@ -165,7 +165,7 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     run, settings, features = frame.run, frame.problem.settings, work.now.features
     symbols = [term_symbol(term) for term in features.terms]
     several = f", for {short(name)}" * (len(work.now.theta) > 1)
-    slope = "(p − y)" if settings.mode == "softmax" else "(h − y)"
+    slope = f"({settings.classifier.letter} − y)"
     if settings.squared_error:
         slope += " h (1 − h)"
     gradient: list[Piece] = ["∇J = ", Over(["1"], ["m"]), f" Σ {slope} x"]
@@ -245,9 +245,9 @@ class ArithmeticView(DetailView):
             },
             partial(state.set_option, PART),
         )
-        self.choice, self.sheet = ClassChoice(state), Sheet("The arithmetic")
+        self.choice, self.page = ClassChoice(state), Page("The arithmetic")
         self._step: Deferred[list[Block]] = Deferred(self, state, self.refresh)
-        self.lay_out(self.control(row(self.part, self.choice)), self.sheet)
+        self.lay_out(self.control(row(self.part, self.choice)), self.page)
 
     def show_frame(self, frame: Frame) -> None:
         part, focus = self.state.option(PART, "point"), row_in_focus(self.state, frame)
@@ -260,7 +260,7 @@ class ArithmeticView(DetailView):
                 work = work_step(frame.run, frame.step, frame.hypothesis.theta)
                 return [step_blocks(frame, work, focus, name)]
 
-            self.sheet.show_blocks(self._step.get((frame, focus), job, is_small(frame)) or [])
+            self.page.show_blocks(self._step.get((frame, focus), job, is_small(frame)) or [])
             return
         subject = self.state.pointer.subject(frame.dataset)
         blocks = point_blocks(frame, subject or Subject.first(frame.dataset), focus)
@@ -268,4 +268,4 @@ class ArithmeticView(DetailView):
             blocks.append(
                 Words(self.hint("Hover over another point, select one, or pin a place with Probe."))
             )
-        self.sheet.show_blocks(blocks)
+        self.page.show_blocks(blocks)

@@ -10,12 +10,12 @@ from explorer.model.arrays import Floats
 from explorer.model.notation import cost_text, counted, number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.ui.controls import button
-from explorer.ui.deferred import Deferred
-from explorer.ui.layout import STRETCH, row
-from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle
+from explorer.ui.widgets.controls import button
+from explorer.ui.widgets.layout import STRETCH, row
 
 
 def coefficient_blocks(
@@ -55,13 +55,13 @@ def coefficient_blocks(
 class CoefficientsView(DetailView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.sheet = Sheet("Coefficients")
+        self.page = Page("Coefficients")
         copy = button("Copy as CSV", "Copy the table with all its digits", self._copy)
         self._table: Deferred[Coefficients | str] = Deferred(self, state, self.refresh)
-        self.lay_out(self.sheet, self.control(row(copy, STRETCH)))
+        self.lay_out(self.page, self.control(row(copy, STRETCH)))
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
-        if frame.hypothesis.mode != "binary":
+        if not frame.hypothesis.mode.two_sided:
             reason = "The table is for one class against another, or against all the others."
             return NEEDS_BINARY._replace(reason=reason)
         run, pause = frame.run, self._table.pause
@@ -75,8 +75,8 @@ class CoefficientsView(DetailView):
         blocks: list[Block] = [Words("Working it out…")]
         if isinstance(table, Coefficients) and table.positive < len(names):
             blocks = coefficient_blocks(table, names[table.positive], frame.dataset.axis_names)
-        if blocks != self.sheet.blocks:
-            self.sheet.show_blocks(blocks)
+        if blocks != self.page.blocks:
+            self.page.show_blocks(blocks)
 
     def _copy(self) -> None:
         if isinstance(table := self._table.value, Coefficients) and self.state.frame:

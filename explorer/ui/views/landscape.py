@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from explorer.geometry.viewport import Bounds, Viewport, panned, with_equal_units
 from explorer.model.analysis.landscape import (
     SAMPLE,
     Landscape,
@@ -22,17 +23,16 @@ from explorer.model.notation import counted, percent, short
 from explorer.model.run import Run
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import check_box, icon_button, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Choice
-from explorer.ui.layout import STRETCH, row
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot, ring
-from explorer.ui.plots.viewport import Bounds, Viewport, panned, with_equal_units
-from explorer.ui.state import State
-from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable, minimum_mark
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.views.contour_plot import NEEDS_TWO_WEIGHTS, ContourPlot, comparable, minimum_mark
 from explorer.ui.views.view import DetailView, Obstacle
+from explorer.ui.widgets.controls import check_box, icon_button, label
+from explorer.ui.widgets.fields import Choice
+from explorer.ui.widgets.layout import STRETCH, row
 
 ACROSS, UP, EQUAL = "landscape.across", "landscape.up", "landscape.equal_scales"
 # How far it is zoomed in, and the middle of the view, in parts of the whole map from its middle.
@@ -80,7 +80,7 @@ def _optimum(run: Run, pause: Callable[[], None]) -> Floats | None:
     return run.at(run.steps)[0] if run.outcome == "converged" else None
 
 
-class LandscapePlot(Terrain):
+class LandscapePlot(ContourPlot):
     """It can be zoomed, and dragged. `whole` is the view before either."""
 
     navigable = True

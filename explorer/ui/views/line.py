@@ -3,31 +3,31 @@
 import numpy as np
 
 from explorer.document import edits
+from explorer.geometry.boundaries import boundary_lines, grid_scores
+from explorer.geometry.viewport import padded
 from explorer.model.analysis.least_squares import LeastSquares, far_points, least_squares
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_POINTS
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
-from explorer.ui import theme
-from explorer.ui.controls import LiveText, button, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.layout import STRETCH, row
-from explorer.ui.plots.boundaries import boundary_lines, grid_scores
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.plots.viewport import padded
-from explorer.ui.state import State
-from explorer.ui.theme import faded
-from explorer.ui.views.strip import Strip, StripPlot, make_strip
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import faded
+from explorer.ui.views.points_on_curve import CurvePoints, PointsOnCurve, curve_points
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle, is_small
+from explorer.ui.widgets.controls import LiveText, button, label
+from explorer.ui.widgets.layout import STRETCH, row
 
 
-class LinePlot(StripPlot):
+class LinePlot(PointsOnCurve):
     """Each point's label against its fitted value, with the line that least squares believes in."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "Labels against the least-squares fit")
-        self.fit: tuple[LeastSquares, Strip] | None = None
+        self.fit: tuple[LeastSquares, CurvePoints] | None = None
 
     def prepare_frame(self, frame: Frame) -> None:
         low, high = (self.fit[1].low, self.fit[1].high) if self.fit else (0.0, 1.0)
@@ -36,27 +36,27 @@ class LinePlot(StripPlot):
         look = theme.current()
         self.set_legend([Entry("the line", look.alert), Entry("cut at 0.5", look.muted, True)])
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        sketch.layer("fit", self.fit, self._draw_fit)
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
+        layer.part("fit", self.fit, self._draw_fit)
         if self.fit:
-            fit, strip = self.fit
-            subject = self.state.pointer.subject(strip.frame.dataset)
+            fit, shown = self.fit
+            subject = self.state.pointer.subject(shown.frame.dataset)
             if subject and subject.row is not None:
-                fitted, y = fit.fitted[subject.row], strip.frame.problem.truth[subject.row]
-                self.draw_subject(sketch, fitted, y, f"ŷ = {fitted:.4f}")
+                fitted, y = fit.fitted[subject.row], shown.frame.problem.truth[subject.row]
+                self.draw_subject(layer, fitted, y, f"ŷ = {fitted:.4f}")
 
-    def _draw_fit(self, sketch: Sketch) -> None:
-        view, look = sketch.view, sketch.theme
-        self.draw_grid(sketch)
+    def _draw_fit(self, layer: Layer) -> None:
+        view, look = layer.view, layer.theme
+        self.draw_grid(layer)
         for edge, beyond in ((0.0, view.bottom), (1.0, view.top)):
-            sketch.box([view.left, edge], [view.right, beyond], faded(look.alert, 0.07))
-        sketch.label([view.left, view.top], "not a probability", look.alert, 1, -1)
-        sketch.upright(0.5, look.muted)
-        sketch.line([[view.left, view.left], [view.right, view.right]], look.alert)
+            layer.box([view.left, edge], [view.right, beyond], faded(look.alert, 0.07))
+        layer.label([view.left, view.top], "not a probability", look.alert, 1, -1)
+        layer.upright(0.5, look.muted)
+        layer.line([[view.left, view.left], [view.right, view.right]], look.alert)
         if self.fit:
-            strip = self.fit[1]
-            labels = strip.frame.problem.truth[strip.rows]
-            self.draw_points(sketch, strip, np.column_stack([strip.values, labels]))
+            shown = self.fit[1]
+            labels = shown.frame.problem.truth[shown.rows]
+            self.draw_points(layer, shown, np.column_stack([shown.values, labels]))
 
 
 class LineView(DetailView):
@@ -72,13 +72,13 @@ class LineView(DetailView):
             "note",
             wrap=True,
         )
-        self._fit: Deferred[tuple[LeastSquares, Strip]] = Deferred(
+        self._fit: Deferred[tuple[LeastSquares, CurvePoints]] = Deferred(
             self, state, self.refresh_with_overlay
         )
         self.lay_out(self.control(row(self.add_far, STRETCH)), self.plot, *self.counts, note)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
-        return None if frame.hypothesis.mode == "binary" else NEEDS_BINARY
+        return None if frame.hypothesis.mode.two_sided else NEEDS_BINARY
 
     def show_frame(self, frame: Frame) -> None:
         self.plot.fit = found = self._fit_for(frame)
@@ -93,15 +93,15 @@ class LineView(DetailView):
     def canvas_legend(self, frame: Frame) -> list[Entry]:
         return [] if self.obstacle(frame) else [Entry("least squares", theme.current().alert, True)]
 
-    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
+    def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame
         if not self.obstacle(frame) and (found := self._fit_for(frame)):
-            sketch.layer("line", found[0], lambda layer: _draw_line(layer, found[0], frame))
+            layer.part("line", found[0], lambda own: _draw_line(own, found[0], frame))
 
-    def _fit_for(self, frame: Frame) -> tuple[LeastSquares, Strip] | None:
-        def job() -> list[tuple[LeastSquares, Strip]]:
+    def _fit_for(self, frame: Frame) -> tuple[LeastSquares, CurvePoints] | None:
+        def job() -> list[tuple[LeastSquares, CurvePoints]]:
             fit = least_squares(frame.problem)
-            return [(fit, make_strip(frame, 0, fit.fitted))]
+            return [(fit, curve_points(frame, 0, fit.fitted))]
 
         key = (frame.problem, frame.dataset.classes)
         return self._fit.get(key, job, is_small(frame), frame.dataset.axis_names)
@@ -126,11 +126,11 @@ class LineView(DetailView):
         state.edit("Add far points", lambda d: edits.add_points(d, points, positive))
 
 
-def _draw_line(sketch: Sketch, fit: LeastSquares, frame: Frame) -> None:
-    view, colour = sketch.view, sketch.theme.alert
-    sketch.lines(boundary_lines(fit.hypothesis, view), colour, 2, dashed=True)
+def _draw_line(layer: Layer, fit: LeastSquares, frame: Frame) -> None:
+    view, colour = layer.view, layer.theme.alert
+    layer.lines(boundary_lines(fit.hypothesis, view), colour, 2, dashed=True)
     if frame.dataset.dimensions == 1:
         x = np.linspace(view.left, view.right, 200)
-        sketch.line(
+        layer.line(
             np.column_stack([x, grid_scores(fit.hypothesis, x, np.zeros(1))[0, 0] + 0.5]), colour
         )

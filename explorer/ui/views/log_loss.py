@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.document.document import Document
+from explorer.geometry.ticks import Ticks, linear_ticks
 from explorer.model.analysis.landscape import Landscape, plane_of_steepness, survey
 from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Floats
 from explorer.model.problem import Problem
 from explorer.model.settings import Cost
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import button, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Segments
-from explorer.ui.layout import keeping_its_room, row
+from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Same, Sketch
-from explorer.ui.plots.ticks import Ticks, linear_ticks
-from explorer.ui.state import State
-from explorer.ui.views.terrain import NEEDS_TWO_WEIGHTS, Terrain, comparable
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.views.contour_plot import NEEDS_TWO_WEIGHTS, ContourPlot, comparable
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, FramePlot, Obstacle
+from explorer.ui.widgets.controls import button, label
+from explorer.ui.widgets.fields import Segments
+from explorer.ui.widgets.layout import keeping_its_room, row
 
 _COSTS: dict[Cost, str] = {"log": "log loss", "squared": "squared error"}
 # With every score this low, squared error's gradient is about 10⁻⁷, and log loss's about ½.
@@ -68,15 +68,15 @@ class Cut(FramePlot):
             [Entry("one bowl", self.colours[0]), Entry("flat, so not convex", self.colours[1])]
         )
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        sketch.layer("curves", (self.pair, self.colours), self._draw_curves)
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
+        layer.part("curves", (self.pair, self.colours), self._draw_curves)
 
-    def _draw_curves(self, sketch: Sketch) -> None:
-        self.draw_grid(sketch)
+    def _draw_curves(self, layer: Layer) -> None:
+        self.draw_grid(layer)
         if self.pair:
             for land, colour in zip(self.pair.landscapes, self.colours, strict=True):
                 costs = land.costs[self.pair.row] - land.costs[self.pair.row].min()
-                sketch.line(np.column_stack([land.a, costs / (costs.max() or 1)]), colour)
+                layer.line(np.column_stack([land.a, costs / (costs.max() or 1)]), colour)
 
 
 def _no_ticks(low: float, high: float, most: float) -> Ticks:
@@ -95,7 +95,8 @@ class LogLossView(DetailView):
         tip = "Run both costs from weights that are sure that every point is negative"
         self.bad_start = button("Bad start", tip, self._start_badly, "primary")
         self.plots = [
-            Terrain(state, f"The landscape of {name}", self._race_from) for name in _COSTS.values()
+            ContourPlot(state, f"The landscape of {name}", self._race_from)
+            for name in _COSTS.values()
         ]
         for plot, width in zip(self.plots, (42, 26), strict=True):
             plot.left_width = width
@@ -110,7 +111,7 @@ class LogLossView(DetailView):
         self.share_height(self.cut, 2)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
-        if frame.hypothesis.mode != "binary":
+        if not frame.hypothesis.mode.two_sided:
             return NEEDS_BINARY
         if frame.hypothesis.theta.size < 2:
             return NEEDS_TWO_WEIGHTS

@@ -5,33 +5,34 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.analysis.metrics import claims
-from explorer.model.analysis.reference import best_fit
-from explorer.model.arrays import Integers
-from explorer.model.hypothesis import Hypothesis
-from explorer.model.losses import sigmoid
-from explorer.model.notation import short
-from explorer.training.frame import Frame
-from explorer.training.glide import Glide
-from explorer.ui import theme
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Choice, Segments
-from explorer.ui.plots.boundaries import (
+from explorer.geometry.boundaries import (
     boundary_lines,
     contours,
     grid_scores,
     lattice,
     regions_above,
 )
+from explorer.model.analysis.metrics import claims
+from explorer.model.analysis.reference import best_fit
+from explorer.model.arrays import Integers
+from explorer.model.hypothesis import Hypothesis
+from explorer.model.losses import sigmoid
+from explorer.model.modes import ONE_VS_REST
+from explorer.model.notation import short
+from explorer.training.frame import Frame
+from explorer.training.glide import Glide
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import SQUARE, Marker
 from explorer.ui.plots.shading import output_colours
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.pointer import Subject
-from explorer.ui.state import State
-from explorer.ui.theme import faded, mixed
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.pointer import Subject
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import faded, mixed
+from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import DetailView, Obstacle, is_small
+from explorer.ui.widgets.fields import Choice, Segments
 
 ALONE, REGIONS = "one_vs_rest.class", "one_vs_rest.regions"
 TOGETHER = -1
@@ -43,12 +44,12 @@ class Softmax:
     predicted: Integers
 
 
-def draw_claims(glide: Glide, alone: int, sketch: Sketch) -> None:
-    look, colours = sketch.theme, output_colours(glide.hypothesis, glide.frame.dataset)
-    x1, x2 = lattice(sketch.view, glide.moving)
+def draw_claims(glide: Glide, alone: int, layer: Layer) -> None:
+    look, colours = layer.theme, output_colours(glide.hypothesis, glide.frame.dataset)
+    x1, x2 = lattice(layer.view, glide.moving)
     scores = grid_scores(glide.hypothesis, x1, x2)
 
-    def regions(own: Sketch) -> None:
+    def regions(own: Layer) -> None:
         if alone != TOGETHER:
             own.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
             return
@@ -58,23 +59,23 @@ def draw_claims(glide: Glide, alone: int, sketch: Sketch) -> None:
         own.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
         own.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
 
-    def boundary(k: int, own: Sketch) -> None:
+    def boundary(k: int, own: Layer) -> None:
         own.lines(contours(x1, x2, scores[k], 0.0), colours[k], 2, dashed=True)
 
-    sketch.layer("claimed", (glide, alone), regions)
+    layer.part("claimed", (glide, alone), regions)
     for k in range(len(scores)) if alone == TOGETHER else [alone]:
-        sketch.layer(("claim", k), glide, partial(boundary, k), may_lag=glide.moving)
+        layer.part(("claim", k), glide, partial(boundary, k), may_lag=glide.moving)
 
 
-def draw_disagreement(glide: Glide, softmax: Hypothesis, sketch: Sketch) -> None:
-    x1, x2 = lattice(sketch.view, glide.moving)
+def draw_disagreement(glide: Glide, softmax: Hypothesis, layer: Layer) -> None:
+    x1, x2 = lattice(layer.view, glide.moving)
     # How far each class trails the winner, in both models together, is 0 for some class exactly
     # where the models agree. Unlike the winners themselves, that can be contoured smoothly.
     scores = (grid_scores(model, x1, x2) for model in (glide.hypothesis, softmax))
     ours, theirs = (each.max(axis=0) - each for each in scores)
     differing = regions_above(x1, x2, (ours + theirs).min(axis=0), 1e-9)
-    sketch.fill(differing, faded(sketch.theme.alert, 0.4))
-    sketch.layer(
+    layer.fill(differing, faded(layer.theme.alert, 0.4))
+    layer.part(
         "softmax",
         softmax,
         lambda own: own.lines(boundary_lines(softmax, own.view), own.theme.alert, 1.6, dashed=True),
@@ -131,13 +132,13 @@ class OneVsRestView(DetailView):
         self.alone = Choice(
             "Boundaries", "Show every class's boundary, or one", partial(state.set_option, ALONE)
         )
-        self.sheet = Sheet("One-vs-rest")
+        self.page = Page("One-vs-rest")
         self._softmax: Deferred[Softmax] = Deferred(self, state, self.refresh_with_overlay)
         self._counts: Deferred[list[Block]] = Deferred(self, state, self.refresh)
-        self.lay_out(self.control(self.regions), self.control(self.alone), self.sheet)
+        self.lay_out(self.control(self.regions), self.control(self.alone), self.page)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
-        if frame.hypothesis.mode == "ovr":
+        if frame.hypothesis.mode is ONE_VS_REST:
             return None
         reason = "One-vs-rest trains a binary model for each class. This run is in another mode."
         return Obstacle(reason, "Switch to one-vs-rest", {"mode": "ovr"})
@@ -160,7 +161,7 @@ class OneVsRestView(DetailView):
             "wins. The softmax model has the same terms and λ, and is trained to its end."
         )
         blocks = [*(counts or []), Words(note)]
-        self.sheet.show_blocks(
+        self.page.show_blocks(
             blocks + subject_blocks(frame, subject or Subject.first(frame.dataset), softmax)
         )
 
@@ -178,15 +179,15 @@ class OneVsRestView(DetailView):
             return [Entry("hatched: claimed")]
         return [Entry("claimed by none", patch(look.muted)), Entry("hatched: by several")]
 
-    def draw_under_points(self, sketch: Sketch, glide: Glide) -> None:
+    def draw_under_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame
         if self.obstacle(frame) or not glide.hypothesis.theta.any():
             return
         if not self._comparing():
-            draw_claims(glide, self._alone(frame), sketch)
+            draw_claims(glide, self._alone(frame), layer)
         elif softmax := self._softmax_for(frame):
             draw = partial(draw_disagreement, glide, softmax.hypothesis)
-            sketch.layer("regions", (glide, softmax), draw)
+            layer.part("regions", (glide, softmax), draw)
 
     def _comparing(self) -> bool:
         return bool(self.state.option(REGIONS, "") == "softmax")

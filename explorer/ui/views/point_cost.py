@@ -6,26 +6,27 @@ import numpy as np
 
 from explorer.document.dataset import PointClass
 from explorer.document.document import Document
+from explorer.geometry.cloud import canvas_places
 from explorer.model.analysis.metrics import log_odds, own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import LogLoss, Loss, sigmoid
+from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
 from explorer.model.notation import number, short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
-from explorer.ui import theme
-from explorer.ui.controls import check_box, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.layout import row
-from explorer.ui.plots.cloud import canvas_places
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import Marker, marker_of, ring
-from explorer.ui.plots.sketch import Sketch
 from explorer.ui.plots.switches import RINGS
-from explorer.ui.state import State
-from explorer.ui.theme import Theme
-from explorer.ui.views.strip import StripPlot
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.theme import Theme
+from explorer.ui.views.points_on_curve import PointsOnCurve
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
+from explorer.ui.widgets.controls import check_box, label
+from explorer.ui.widgets.layout import row
 
 SIZES = "point_cost.sizes"
 _HIGHEST = 5.0
@@ -33,34 +34,34 @@ _HIGHEST = 5.0
 _LARGEST_COST, _LARGEST_SIZE = 4.0, 30
 _MOST_SIZED = 200
 _NOTES = {
-    "binary": "A point that is confidently right costs almost nothing. "
+    BINARY: "A point that is confidently right costs almost nothing. "
     "One that is confidently wrong costs without limit.",
-    "ovr": "This is one class's binary model. A point pays one such cost for each class.",
-    "softmax": "A point pays −log p of its own class, however the rest is shared among the others.",
+    ONE_VS_REST: "This is one class's binary model. A point pays one such cost for each class.",
+    SOFTMAX: "A point pays −log p of its own class, however the rest is shared among the others.",
     "squared": "With squared error no point costs more than ½, however wrong it is.",
 }
 
 
 def _curve_loss(frame: Frame) -> Loss:
-    return LogLoss() if frame.hypothesis.mode == "softmax" else frame.problem.loss
+    return LogLoss() if frame.hypothesis.mode.competing else frame.problem.loss
 
 
 def _costs(frame: Frame, odds: Floats, y: Mask) -> Floats:
     return _curve_loss(frame).costs(odds[None], y[None])
 
 
-class PointCostPlot(StripPlot):
+class PointCostPlot(PointsOnCurve):
     def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
-        if hypothesis.mode == "softmax":
+        if hypothesis.mode.competing:
             return own_probability(hypothesis, scores, truth)
         return sigmoid(log_odds(hypothesis, scores, row))
 
     def prepare_frame(self, frame: Frame) -> None:
-        self.current_strip(frame)
+        self.current_points(frame)
         look, name = theme.current(), short(class_in_focus(self.state, frame))
         squared = frame.problem.settings.squared_error
         top = 0.55 if squared else _HIGHEST
-        if frame.hypothesis.mode == "softmax":
+        if frame.hypothesis.mode.competing:
             across, entries = "p of the point's own class", [Entry("−log p", look.ink)]
         else:
             yes, no = ("½(1 − h)²", "½h²") if squared else ("−log h", "−log(1 − h)")
@@ -69,27 +70,26 @@ class PointCostPlot(StripPlot):
         self.set_axes((-0.04, 1.04, -0.04 * top, 1.04 * top), (across, "cost"))
         self.set_legend(entries)
 
-    def _draw_curves(self, frame: Frame, sketch: Sketch) -> None:
-        self.draw_grid(sketch)
-        z, look = np.linspace(-6, 6, 80), sketch.theme
-        for y in (True,) if frame.hypothesis.mode == "softmax" else (True, False):
+    def _draw_curves(self, frame: Frame, layer: Layer) -> None:
+        self.draw_grid(layer)
+        z, look = np.linspace(-6, 6, 80), layer.theme
+        for y in (True,) if frame.hypothesis.mode.competing else (True, False):
             curve = np.column_stack([sigmoid(z), _costs(frame, z, np.full(len(z), y))])
-            sketch.line(curve, look.ink if y else look.muted, 1.5, dashed=not y)
+            layer.line(curve, look.ink if y else look.muted, 1.5, dashed=not y)
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
         key = (frame.hypothesis.mode, frame.problem.settings.squared_error)
-        sketch.layer("curves", key, partial(self._draw_curves, frame))
-        if strip := self.strip.value:
-            scores, values = self.glided(strip)
-            costs = _point_costs(strip.frame, scores, strip.row, strip.rows)
-            self.draw_points(sketch, strip, np.column_stack([values, costs.clip(0, _HIGHEST)]))
+        layer.part("curves", key, partial(self._draw_curves, frame))
+        if shown := self.shown.value:
+            scores, values = self.glided(shown)
+            costs = _point_costs(shown.frame, scores, shown.row, shown.rows)
+            self.draw_points(layer, shown, np.column_stack([values, costs.clip(0, _HIGHEST)]))
         subject = self.state.pointer.subject(frame.dataset)
         if subject and subject.row is not None:
             chance, cost = self._place_of(frame, frame.hypothesis, subject.row)
             x, y = self._place_of(frame, self.gliding(frame), subject.row)
-            letter = "p" if frame.hypothesis.mode == "softmax" else "h"
-            text = f"{letter} = {chance:.4f}, cost {number(cost, 4)}"
-            self.draw_subject(sketch, x, min(y, _HIGHEST), text)
+            text = f"{frame.hypothesis.mode.letter} = {chance:.4f}, cost {number(cost, 4)}"
+            self.draw_subject(layer, x, min(y, _HIGHEST), text)
 
     def _place_of(self, frame: Frame, hypothesis: Hypothesis, point: int) -> tuple[float, float]:
         rows, row = np.array([point]), row_in_focus(self.state, frame)
@@ -100,7 +100,7 @@ class PointCostPlot(StripPlot):
 
 def _point_costs(frame: Frame, scores: Floats, row: int, rows: Integers) -> Floats:
     """Of the points in those rows, which have those scores."""
-    models = slice(None) if frame.hypothesis.mode == "softmax" else slice(row, row + 1)
+    models = slice(None) if frame.hypothesis.mode.competing else slice(row, row + 1)
     return frame.problem.loss.costs(scores[models], frame.problem.targets[models][:, rows])
 
 
@@ -131,7 +131,7 @@ class PointCostView(DetailView):
 
     def show_frame(self, frame: Frame) -> None:
         mode = frame.hypothesis.mode
-        self.choice.show_frame(frame, mode == "ovr")
+        self.choice.show_frame(frame, mode is ONE_VS_REST)
         self.sizes.setChecked(self.state.option(SIZES, True))
         self.note.setText(_NOTES["squared" if frame.problem.settings.squared_error else mode])
         self.plot.show_frame(frame)
@@ -143,7 +143,7 @@ class PointCostView(DetailView):
     def shrinks_points(self) -> bool:
         return bool(self.state.option(SIZES, True))
 
-    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
+    def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame
         if not self.state.option(SIZES, True):
             return
@@ -159,14 +159,14 @@ class PointCostView(DetailView):
             costs = np.nan_to_num(problem.loss.costs(scores, problem.targets[:, rows]))
         largest = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
         sizes = np.rint(largest * np.sqrt(np.minimum(costs / _LARGEST_COST, 1))).astype(int)
-        pixels = sketch.view.to_pixels(canvas_places(Document(data, problem.settings), rows))
+        pixels = layer.view.to_pixels(canvas_places(Document(data, problem.settings), rows))
         seen = sizes > 4
         if largest == _LARGEST_SIZE and hypothesis.theta.any() and RINGS.is_on(self.state):
             # Grown points cover the canvas's own rings.
             wrong = seen & (hypothesis.decide(scores) != problem.truth[rows])
-            sketch.stamp(pixels[wrong], _rings(sketch.theme), sizes[wrong])
+            layer.stamp(pixels[wrong], _rings(layer.theme), sizes[wrong])
         choices = data.labels[rows].astype(int) * (_LARGEST_SIZE + 1) + sizes
-        sketch.stamp(pixels[seen], _markers(data.classes, sketch.theme), choices[seen])
+        layer.stamp(pixels[seen], _markers(data.classes, layer.theme), choices[seen])
 
 
 @lru_cache(maxsize=2)

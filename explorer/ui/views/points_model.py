@@ -14,11 +14,11 @@ from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
 from explorer.model.notation import short
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.cell_editing import Index
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import parse_number
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.style import theme
 from explorer.ui.views.view import DetailView
+from explorer.ui.widgets.cell_editing import Index
+from explorer.ui.widgets.fields import parse_number
 
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND = map(
@@ -34,7 +34,7 @@ _SORTED_AT_ONCE, _PAGE = 20_000, 24
 def chances(frame: Frame, rows: Integers | slice) -> Floats:
     """h in binary mode, and otherwise the probability of each point's own class."""
     truth = frame.problem.truth[rows]
-    wanted = np.ones_like(truth) if frame.hypothesis.mode == "binary" else truth
+    wanted = np.ones_like(truth) if frame.hypothesis.mode.two_sided else truth
     return own_probability(frame.hypothesis, frame.scores[:, rows], wanted)
 
 

@@ -11,17 +11,17 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import cost_text, output_names, percent, short
 from explorer.model.settings import MAX_HELD_OUT
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import label
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Choice, NumberField, Slider, WholeNumber
-from explorer.ui.layout import row
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
+from explorer.ui.widgets.controls import label
+from explorer.ui.widgets.fields import Choice, NumberField, Slider, WholeNumber
+from explorer.ui.widgets.layout import row
 
 SCORED = "quality.points"
 _GLIDING_POINTS = 2000
@@ -42,7 +42,7 @@ class Quality:
 def assess(frame: Frame, row: int, held_out: bool) -> Quality:
     problem, hypothesis = frame.problem, frame.hypothesis
     rows = problem.held_out if held_out else problem.training
-    truth, output = problem.truth[rows], row + (hypothesis.mode == "binary")
+    truth, output = problem.truth[rows], row + (hypothesis.mode.two_sided)
     odds = metrics.log_odds(hypothesis, frame.scores, row)[rows]
     with np.errstate(all="ignore"):
         cost = problem.test(hypothesis.theta)[0] if problem.test and held_out else None
@@ -91,19 +91,19 @@ class RocPlot(FramePlot):
             area += f", {scored}"
         self.set_legend([Entry(area, look.accent), Entry("this model", dot(look.ink))])
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
-        self.draw_grid(sketch)
-        sketch.line([[0, 0], [1, 1]], sketch.theme.border, 1, dashed=True)
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
+        self.draw_grid(layer)
+        layer.line([[0, 0], [1, 1]], layer.theme.border, 1, dashed=True)
         quality, hypothesis = self.quality, self.gliding(frame)
         if quality is None or quality.roc is None:
             return
         curve, confusion, k = quality.roc.curve, quality.confusion, quality.output
         if hypothesis is not frame.hypothesis:
             curve, confusion = _glided(frame, hypothesis, quality) or (curve, confusion)
-        sketch.line(curve, sketch.theme.accent)
+        layer.line(curve, layer.theme.accent)
         hits, positives = confusion[k, k], confusion[k].sum()
         false_alarms = (confusion[:, k].sum() - hits) / (confusion.sum() - positives)
-        sketch.markers([false_alarms, hits / positives], dot(sketch.theme.ink))
+        layer.markers([false_alarms, hits / positives], dot(layer.theme.ink))
 
 
 @lru_cache(maxsize=1)
@@ -156,15 +156,15 @@ class QualityView(DetailView):
         self.scored = Choice(
             "Points to score", "Which points these figures count", partial(state.set_option, SCORED)
         )
-        self.sheet, self.plot = Sheet("Confusion matrix, precision and recall"), RocPlot(state)
+        self.page, self.plot = Page("Confusion matrix, precision and recall"), RocPlot(state)
         self._quality: Deferred[Quality] = Deferred(self, state, self.refresh)
         split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
         controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
-        self.lay_out(*controls, self.sheet, self.plot)
+        self.lay_out(*controls, self.page, self.plot)
 
     def show_frame(self, frame: Frame) -> None:
         settings, focus = self.state.document.settings, row_in_focus(self.state, frame)
-        binary = frame.hypothesis.mode == "binary"
+        binary = frame.hypothesis.mode.two_sided
         self._threshold_row.setVisible(binary)
         self._no_threshold.setVisible(not binary)
         self.choice.show_frame(frame)
@@ -179,14 +179,14 @@ class QualityView(DetailView):
         self.scored.show_choices(
             {"held out": "held-out", "training": "training"}, "held out" if held_out else "training"
         )
-        self.sheet.setMaximumHeight(
+        self.page.setMaximumHeight(
             theme.current().px(17) * (len(frame.hypothesis.outputs) + 3) + 12
         )
 
         quality = self._quality.get(
             (frame, focus, held_out), lambda: [assess(frame, focus, held_out)], is_small(frame)
         )
-        self.sheet.show_blocks(quality_blocks(quality) if quality else [Words("Working it out…")])
+        self.page.show_blocks(quality_blocks(quality) if quality else [Words("Working it out…")])
         self.plot.quality = quality
         self.plot.show_frame(frame)
 

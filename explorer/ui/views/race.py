@@ -6,14 +6,14 @@ from explorer.document import edits
 from explorer.model.notation import cost_text, short
 from explorer.model.run import Run
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import button
-from explorer.ui.deferred import Deferred
-from explorer.ui.layout import row
 from explorer.ui.plots.cost_curve import LOG_STEPS
-from explorer.ui.state import State
-from explorer.ui.views.sheet import Block, Grid, Sheet, Words
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import DetailView
+from explorer.ui.widgets.controls import button
+from explorer.ui.widgets.layout import row
 
 _ALONE = (
     "Race all five optimisers from one start. Or pin this run, then change α, λ, the degree or the "
@@ -68,8 +68,8 @@ class RaceView(DetailView):
             "Remove every pinned run",
             lambda: state.edit("Clear the race", edits.clear_rivals),
         )
-        self.sheet = Sheet("The race")
-        self.lay_out(self.control(row(self.race, self.pin, self.unpin)), self.sheet)
+        self.page = Page("The race")
+        self.lay_out(self.control(row(self.race, self.pin, self.unpin)), self.page)
         # SciPy takes a quarter of a second to load, which would hold up the start of a race.
         self._loading: Deferred[object] = Deferred(self, state, lambda: None)
         self._loading.get("SciPy", lambda: [import_module("scipy.optimize")])
@@ -84,14 +84,14 @@ class RaceView(DetailView):
             notes.append(Words(_COMPARING + self.hint(" Any change restarts every run.")))
         elif not failures:
             notes.append(Words(self.hint("Pinned. Now change a setting." if pinned else _ALONE)))
-        self.sheet.show_blocks(race_blocks(frame) + notes)
+        self.page.show_blocks(race_blocks(frame) + notes)
 
     def refresh(self) -> None:
         """The buttons stay when there is no run to show, so that the race can be cleared."""
         super().refresh()
         if self.isVisible() and self.state.frame is None:
             self.unpin.setEnabled(bool(self.state.document.rivals))
-            self.sheet.show_blocks([Words(self.why_no_fit())])
+            self.page.show_blocks([Words(self.why_no_fit())])
 
     def _race(self) -> None:
         self.state.edit("Race the optimisers", edits.race_optimisers)

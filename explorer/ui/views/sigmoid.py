@@ -8,64 +8,65 @@ from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
+from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
 from explorer.model.notation import number, short
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.controls import label
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.state import State
-from explorer.ui.views.strip import StripPlot, subject_odds
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.views.points_on_curve import PointsOnCurve, subject_odds
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus
+from explorer.ui.widgets.controls import label
 
 _NOTES = {
-    "binary": "The score z = θᵀx can be any number, and g squeezes it into a probability.",
-    "ovr": "Each class has its own score z and its own sigmoid: this class, or not. "
+    BINARY: "The score z = θᵀx can be any number, and g squeezes it into a probability.",
+    ONE_VS_REST: "Each class has its own score z and its own sigmoid: this class, or not. "
     "The class with the largest h wins.",
-    "softmax": "Softmax is a sigmoid too, of a class's lead over the rest: its score less the "
+    SOFTMAX: "Softmax is a sigmoid too, of a class's lead over the rest: its score less the "
     "log of the sum of the others' exponentials. It has no threshold: the largest p wins.",
 }
 
 
-class SigmoidPlot(StripPlot):
+class SigmoidPlot(PointsOnCurve):
     _scores: Floats
 
     def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
         return log_odds(hypothesis, scores, row)
 
     def prepare_frame(self, frame: Frame) -> None:
-        strip, mode = self.current_strip(frame), frame.hypothesis.mode
-        self._scores = self.glided(strip)[1] if strip else np.empty(0)
+        shown, mode = self.current_points(frame), frame.hypothesis.mode
+        self._scores = self.glided(shown)[1] if shown else np.empty(0)
         reach = 1.05 * float(abs(self._scores).max(initial=8.0))
         name = short(class_in_focus(self.state, frame))
-        across = f"lead of {name} over the rest" if mode == "softmax" else "score z"
+        across = f"lead of {name} over the rest" if mode.competing else "score z"
         self.set_axes((-reach, reach, -0.06, 1.06), (across, f"P({name})"))
         look = theme.current()
         entries = [Entry("g(z) = 1 / (1 + e⁻ᶻ)", look.ink)]
-        if mode == "binary":
+        if mode.two_sided:
             entries.append(Entry(f"threshold {frame.hypothesis.threshold:g}", look.muted, True))
         self.set_legend(entries)
 
-    def _draw_curves(self, frame: Frame, sketch: Sketch) -> None:
-        view, look, hypothesis = sketch.view, sketch.theme, frame.hypothesis
-        self.draw_grid(sketch)
-        if hypothesis.mode == "binary":
-            sketch.level(hypothesis.threshold, look.muted)
-            sketch.upright(hypothesis.cut, look.muted)
+    def _draw_curves(self, frame: Frame, layer: Layer) -> None:
+        view, look, hypothesis = layer.view, layer.theme, frame.hypothesis
+        self.draw_grid(layer)
+        if hypothesis.mode.two_sided:
+            layer.level(hypothesis.threshold, look.muted)
+            layer.upright(hypothesis.cut, look.muted)
         z = np.concatenate(
             [[view.left], np.linspace(-6.2, 6.2, 90), [min(view.right, 9), view.right]]
         )
-        sketch.line(np.column_stack([z, sigmoid(z)]), look.ink, 1.5)
+        layer.line(np.column_stack([z, sigmoid(z)]), look.ink, 1.5)
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
         key = (frame.hypothesis.mode, frame.hypothesis.threshold)
-        sketch.layer("curves", key, partial(self._draw_curves, frame))
-        if (strip := self.strip.value) and len(strip.rows) == len(self._scores):
-            self.draw_points(sketch, strip, np.column_stack([self._scores, sigmoid(self._scores)]))
+        layer.part("curves", key, partial(self._draw_curves, frame))
+        if (shown := self.shown.value) and len(shown.rows) == len(self._scores):
+            self.draw_points(layer, shown, np.column_stack([self._scores, sigmoid(self._scores)]))
         subject = subject_odds(self.state, frame, frame.hypothesis)
         if subject and (drawn := subject_odds(self.state, frame, self.gliding(frame))):
             h, height = sigmoid(np.array([subject[0], drawn[0]])).tolist()
-            self.draw_subject(sketch, drawn[0], height, f"g({number(subject[0], 4)}) = {h:.4f}")
+            self.draw_subject(layer, drawn[0], height, f"g({number(subject[0], 4)}) = {h:.4f}")
 
 
 class SigmoidView(DetailView):

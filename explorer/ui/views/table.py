@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from explorer.document import edits
 from explorer.model.notation import counted
-from explorer.ui import theme
-from explorer.ui.cell_editing import CellEditing
-from explorer.ui.clipboard import copy_rows
-from explorer.ui.controls import button, described
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.layout import STRETCH, row
-from explorer.ui.plots.sketch import Same
-from explorer.ui.state import State
+from explorer.ui.plots.layer import Same
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.views.points_model import PointsModel
 from explorer.ui.views.view import DetailView
+from explorer.ui.widgets.cell_editing import CellEditing
+from explorer.ui.widgets.clipboard import copy_rows
+from explorer.ui.widgets.controls import button, described
+from explorer.ui.widgets.layout import STRETCH, row
 
 
 class PointsTable(QTableView):

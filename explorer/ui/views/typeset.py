@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from explorer.ui import theme
+from explorer.ui.style import theme
 
 
 class Over(NamedTuple):

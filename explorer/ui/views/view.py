@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 from explorer.model.hypothesis import Hypothesis
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
-from explorer.ui.controls import button, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Choice
-from explorer.ui.layout import STRETCH, column, holding, row
+from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.plot import Plot
-from explorer.ui.plots.sketch import Sketch
-from explorer.ui.state import State
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.widgets.controls import button, label
+from explorer.ui.widgets.fields import Choice
+from explorer.ui.widgets.layout import STRETCH, column, holding, row
 
 FOCUS = "class_in_focus"
 # Up to this many scores, a view's figures are worked out at once and not on a thread.
@@ -84,10 +84,10 @@ class DetailView(QWidget):
     def canvas_legend(self, frame: Frame) -> list[Entry]:
         return []
 
-    def draw_under_points(self, sketch: Sketch, glide: Glide) -> None:
+    def draw_under_points(self, layer: Layer, glide: Glide) -> None:
         """What this view adds to the canvas while it is open."""
 
-    def draw_over_points(self, sketch: Sketch, glide: Glide) -> None:
+    def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         pass
 
     def shrinks_points(self) -> bool:
@@ -157,7 +157,7 @@ class DetailView(QWidget):
             deferred.clear()
         for plot in self.findChildren(FramePlot):
             plot.frame = None
-            plot.sketch.forget()
+            plot.layer.forget()
 
     def _accept_offer(self) -> None:
         if self._obstacle and self._obstacle.changes:
@@ -186,16 +186,16 @@ class FramePlot(Plot):
     def prepare_frame(self, frame: Frame) -> None:
         raise NotImplementedError
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
         raise NotImplementedError
 
     def prepare(self) -> None:
         if self.frame:
             self.prepare_frame(self.frame)
 
-    def draw(self, sketch: Sketch) -> None:
+    def draw(self, layer: Layer) -> None:
         if self.frame:
-            self.draw_frame(sketch, self.frame)
+            self.draw_frame(layer, self.frame)
 
 
 def row_in_focus(state: State, frame: Frame) -> int:

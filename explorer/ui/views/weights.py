@@ -9,26 +9,26 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
+from explorer.geometry.ticks import linear_ticks
+from explorer.geometry.viewport import padded
 from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.model.notation import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
-from explorer.ui import theme
-from explorer.ui.cell_editing import CellEditing
-from explorer.ui.controls import described, label
-from explorer.ui.deferred import Deferred
-from explorer.ui.fields import Segments, parse_number
-from explorer.ui.keys import give_keys_back
 from explorer.ui.plots.cost_curve import log_step_ticks
+from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
-from explorer.ui.plots.sketch import Same, Sketch
-from explorer.ui.plots.ticks import linear_ticks
-from explorer.ui.plots.viewport import padded
-from explorer.ui.state import State
+from explorer.ui.state.deferred import Deferred
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.views.view import FOCUS, DetailView, FramePlot, class_in_focus, row_in_focus
+from explorer.ui.widgets.cell_editing import CellEditing
+from explorer.ui.widgets.controls import described, label
+from explorer.ui.widgets.fields import Segments, parse_number
+from explorer.ui.widgets.keys import give_keys_back
 
 SCALED = "weights.scaled"
 # Dragging by one pixel changes a typical point's score by this much.
@@ -59,7 +59,7 @@ class WeightPaths(FramePlot):
         if found := self._paths.get(key, job, len(terms) < 12, (terms, row, scaled)):
             x, path = found
             several = len(frame.hypothesis.theta) > 1
-            letter = "W" if frame.hypothesis.mode == "softmax" else "θ"
+            letter = "W" if frame.hypothesis.mode.competing else "θ"
             title = f"{letter} of {short(class_in_focus(self.state, frame), 8)}" if several else "θ"
             bounds = (*padded(0, max(x[-1], 1.0), 0.04), *padded(path.min(), path.max()))
             self.set_axes(bounds, ("step", title), (log_step_ticks, linear_ticks))
@@ -71,25 +71,25 @@ class WeightPaths(FramePlot):
             ]
         )
 
-    def draw_frame(self, sketch: Sketch, frame: Frame) -> None:
+    def draw_frame(self, layer: Layer, frame: Frame) -> None:
         found, glide = self._paths.value, self.state.glide
         if found is None or glide is None:
             return
-        sketch.layer("paths", Same(found), lambda own: self._draw_paths(own, *found), cached=True)
+        layer.part("paths", Same(found), lambda own: self._draw_paths(own, *found), cached=True)
         now, hypothesis = math.log10(1 + glide.poses[0].step), self.gliding(frame)
-        sketch.upright(now, sketch.theme.muted, dashed=False)
+        layer.upright(now, layer.theme.muted, dashed=False)
         weights = hypothesis.theta if self.state.option(SCALED, False) else hypothesis.weights
         named = weights[row_in_focus(self.state, frame), :_NAMED_PATHS]
-        pixels = sketch.view.to_pixels(np.column_stack([np.full(len(named), now), named]))
-        dots = [dot(sketch.theme.series_colour(k), 8) for k in range(len(named))]
-        sketch.stamp(pixels, dots, np.arange(len(named)))
+        pixels = layer.view.to_pixels(np.column_stack([np.full(len(named), now), named]))
+        dots = [dot(layer.theme.series_colour(k), 8) for k in range(len(named))]
+        layer.stamp(pixels, dots, np.arange(len(named)))
 
-    def _draw_paths(self, sketch: Sketch, x: Floats, path: Floats) -> None:
-        self.draw_grid(sketch)
+    def _draw_paths(self, layer: Layer, x: Floats, path: Floats) -> None:
+        self.draw_grid(layer)
         lines = [np.column_stack([x, weights]) for weights in path.T]
-        sketch.lines(lines[_NAMED_PATHS:], sketch.theme.border, 1)
+        layer.lines(lines[_NAMED_PATHS:], layer.theme.border, 1)
         for k, line in enumerate(lines[:_NAMED_PATHS]):
-            sketch.line(line, sketch.theme.series_colour(k), 1.6)
+            layer.line(line, layer.theme.series_colour(k), 1.6)
 
 
 class WeightTable(QTableWidget):

@@ -1,0 +1,1 @@
+"""Boundaries, ticks and places on the screen, as arrays. No Qt."""

@@ -1,0 +1,163 @@
+"""Decision boundaries as lines, from scores on a grid."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import contourpy
+import numpy as np
+
+from explorer.geometry.viewport import Viewport
+from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import Hypothesis
+
+_CELLS, _ROUGH_CELLS = 141, 57
+# Planes that are positive inside the unit square.
+_INSIDE = np.array([[1, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1.0]])
+
+
+def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float = 1e200) -> Floats:
+    """Scores (rows, len(x2), len(x1)). Any that pass `largest` are squeezed, in their order."""
+    with np.errstate(all="ignore"):
+        scores = hypothesis.features.grid_scores(hypothesis.theta, x1, x2)
+    rim = np.concatenate([scores[:, [0, -1]].ravel(), scores[:, :, [0, -1]].ravel()])
+    if not abs(rim).max() < largest:
+        scores = np.nan_to_num(scores, posinf=1e300, neginf=-1e300)
+        scores = np.arcsinh(scores / (largest / 1e3)) * (largest / 1e3)
+    return scores
+
+
+def lattice(view: Viewport, rough: bool = False) -> tuple[Floats, Floats]:
+    """Where to sample for lines. A `rough` lattice is for a picture that is moving."""
+    cells = _ROUGH_CELLS if rough else _CELLS
+    return np.linspace(view.left, view.right, cells), np.linspace(view.bottom, view.top, cells)
+
+
+def contours(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
+    lines = _generator(x, y, z).lines(level)
+    return [np.asarray(line) for line in lines]
+
+
+def regions_above(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
+    """The closed outlines of the region where z exceeds the level."""
+    return next(nested_regions(x, y, z, [level]))
+
+
+def nested_regions(
+    x: Floats, y: Floats, z: Floats, levels: Iterable[float]
+) -> Iterator[list[Floats]]:
+    generator = _generator(x, y, z)
+    for level in levels:
+        points, offsets = (np.asarray(part[0]) for part in generator.filled(level, np.inf))
+        yield np.split(points, offsets[1:-1]) if points.ndim else []
+
+
+def boundary_lines(
+    hypothesis: Hypothesis,
+    view: Viewport,
+    rough: bool = False,
+    pause: Callable[[], None] = lambda: None,
+) -> list[Floats]:
+    """Where the decision changes: h meets the threshold, or the two best classes tie."""
+    if not hypothesis.mode.two_sided and hypothesis.features.degree == 1:
+        return _straight_boundaries(hypothesis, view)
+    x1, x2 = lattice(view, rough)
+    scores = grid_scores(hypothesis, x1, x2)
+    if hypothesis.mode.two_sided:
+        return contours(x1, x2, scores[0], hypothesis.cut)
+
+    ties, pairs = [], []
+    for first, second, down, along in _meetings(hypothesis.decide(scores), len(scores)):
+        pause()
+        lead = scores[first, down, along] - scores[second, down, along]
+        for tie in contours(x1[along], x2[down], lead, 0.0):
+            ties.append(tie)
+            pairs.append((first, second))
+    return _where_both_win(ties, pairs, hypothesis) if ties and len(scores) > 2 else ties
+
+
+def curve_heights(hypothesis: Hypothesis, x: Floats) -> Floats:
+    """With one feature: the probability (rows, len(x)) that each row of θ speaks for."""
+    chances = hypothesis.probabilities(grid_scores(hypothesis, x, np.zeros(1))[:, 0])
+    return chances[-len(hypothesis.theta) :]
+
+
+def probability_curves(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+    x = np.linspace(view.left, view.right, 400)
+    return [np.column_stack([x, heights]) for heights in curve_heights(hypothesis, x)]
+
+
+def _straight_boundaries(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+    """Two classes tie on a line. Keep the stretch of it in view where no other class is ahead."""
+    corner, far = np.array([[view.left, view.bottom], [view.right, view.top]])
+    z = grid_scores(hypothesis, *np.array([corner, far]).T)
+    z /= abs(z).max() or 1.0
+    # Across the view as a unit square, each score is its plane times (x, y, 1).
+    planes = np.column_stack([z[:, 0, 1] - z[:, 0, 0], z[:, 1, 0] - z[:, 0, 0], z[:, 0, 0]])
+    first, second = np.nonzero(~np.tri(len(planes), dtype=bool))
+    a, b, c = (planes[first] - planes[second]).T
+    leads = planes[first, None] - planes
+    leads[np.arange(len(first)), [first, second]] = (0, 0, 1)
+    limits = np.concatenate([leads, np.broadcast_to(_INSIDE, (len(first), 4, 3))], axis=1)
+    with np.errstate(all="ignore"):
+        start = np.column_stack([a, b]) * (-c / (a * a + b * b))[:, None]
+        along = np.column_stack([-b, a])
+        slope = np.vecdot(limits[..., :2], along[:, None]) + 0.0
+        zero_at = -(np.vecdot(limits[..., :2], start[:, None]) + limits[..., 2]) / slope
+        enter = np.where(slope >= 0, zero_at, -np.inf).max(axis=1)
+        leave = np.where(slope < 0, zero_at, np.inf).min(axis=1)
+        ends = start[:, None] + np.column_stack([enter, leave])[..., None] * along[:, None]
+    return list(corner + ends[enter < leave] * (far - corner))
+
+
+def _meetings(winner: Integers, classes: int) -> Iterator[tuple[int, int, slice, slice]]:
+    """Each two classes that win side by side on a grid, with the rows and columns around there."""
+    here, below, beside = winner[:-1, :-1], winner[1:, :-1], winner[:-1, 1:]
+    cells = np.nonzero((here != below) | (here != beside))
+    here, below, beside = (each[cells].astype(int) for each in (here, below, beside))
+    there = np.where(here != below, below, beside)
+    pairs = np.minimum(here, there) * classes + np.maximum(here, there)
+    order = np.argsort(pairs)
+    starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    places = np.array(cells)[:, order]
+    top, left = (np.minimum.reduceat(places, starts, axis=1) - 4).clip(0).tolist()
+    bottom, right = (np.maximum.reduceat(places, starts, axis=1) + 6).tolist()
+    for k, pair in enumerate(pairs[order[starts]].tolist()):
+        first, second = divmod(pair, classes)
+        yield first, second, slice(top[k], bottom[k]), slice(left[k], right[k])
+
+
+def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenerator:
+    """Made directly, since `contour_generator` spends longer looking for NaN than contouring."""
+    return contourpy.SerialContourGenerator(
+        x + np.zeros(z.shape),
+        y[:, None] + np.zeros(z.shape),
+        z,
+        np.zeros(z.shape, dtype=bool),
+        corner_mask=False,
+        line_type=contourpy.LineType.Separate,
+        fill_type=contourpy.FillType.ChunkCombinedOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
+    )
+
+
+def _where_both_win(
+    ties: list[Floats], pairs: list[tuple[int, int]], hypothesis: Hypothesis
+) -> list[Floats]:
+    """The stretches of each pair's tie with no third class ahead, cut just where one overtakes."""
+    lengths = [len(tie) for tie in ties]
+    vertices = np.concatenate(ties)
+    tied = np.repeat(pairs, lengths, axis=0).T, np.arange(len(vertices))
+    with np.errstate(all="ignore"):
+        scores = hypothesis.scores(vertices)
+        level = scores[tied].mean(axis=0)
+        scores[tied] = -np.inf
+        lead = np.nan_to_num(level - scores.max(axis=0), posinf=1e300, neginf=-1e300)
+    winning, begins = lead >= 0, np.zeros(len(vertices), bool)
+    begins[np.cumsum(lengths) - lengths] = True
+    after = 1 + np.flatnonzero((winning[:-1] != winning[1:]) & ~begins[1:])
+    shares = lead[after - 1] / (lead[after - 1] - lead[after])
+    corners = vertices[after - 1] + shares[:, None] * (vertices[after] - vertices[after - 1])
+
+    kept = np.insert(winning, after, True)
+    begins = np.insert(begins, after, winning[after])[kept]
+    return np.split(np.insert(vertices, after, corners, axis=0)[kept], np.flatnonzero(begins))[1:]

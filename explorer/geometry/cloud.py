@@ -1,0 +1,126 @@
+"""Where the points in view lie on the screen, and which of them lie on each other."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Document
+from explorer.geometry.viewport import Viewport
+from explorer.model.arrays import Floats, Integers, Mask
+
+MOST_SHAPES = 2500
+_MARGIN = 8
+# A class is rare if another has this many times its points.
+_RARITY = 4
+
+
+def class_levels(document: Document) -> Floats:
+    """With one feature, the height of each class's points: 0 and 1, or rows between them."""
+    count = len(document.dataset.classes)
+    if document.positive is not None:
+        return np.where(np.arange(count) == document.positive, 1.0, 0.0)
+    return np.linspace(0, 1, count)
+
+
+def canvas_places(document: Document, rows: Integers | slice = slice(None)) -> Floats:
+    data = document.dataset
+    if data.dimensions == 2:
+        return data.points[rows]
+    return np.column_stack([data.points[rows, 0], class_levels(document)[data.labels[rows]]])
+
+
+class Spots(NamedTuple):
+    """Distinct places: for each, the index of one point there, and its count of each class."""
+
+    indices: Integers
+    counts: Integers
+
+
+class Cloud:
+    """The points that lie in one view. An index is into `rows`, theirs in the data set."""
+
+    def __init__(self, dataset: Dataset, places: Floats, view: Viewport) -> None:
+        self.dataset, self.view = dataset, view
+        with np.errstate(over="ignore"):
+            x = view.across(places[:, 0]).astype(np.float32)
+            y = view.down(places[:, 1]).astype(np.float32)
+        inside = (x > -_MARGIN) & (x < view.width + _MARGIN)
+        inside &= (y > -_MARGIN) & (y < view.height + _MARGIN)
+        self.rows: Integers = np.flatnonzero(inside)
+        self._x, self._y = (x, y) if len(self.rows) == len(x) else (x[self.rows], y[self.rows])
+
+    @cached_property
+    def spots(self) -> Spots | None:
+        """None if there are too many to draw as shapes."""
+        places = np.column_stack([self._x, self._y]).view(np.int64)[:, 0]
+        some = np.sort(places[:: len(places) // (4 * MOST_SHAPES) + 1])
+        if np.count_nonzero(np.diff(some)) >= MOST_SHAPES:  # this spares a crowd the full sort
+            return None
+        _, indices, spot_of = np.unique(places, return_index=True, return_inverse=True)
+        if len(indices) > MOST_SHAPES:
+            return None
+        classes, labels = len(self.dataset.classes), self.dataset.labels[self.rows]
+        counts = np.bincount(spot_of * classes + labels, minlength=len(indices) * classes)
+        return Spots(indices, counts.reshape(-1, classes))
+
+    @property
+    def dense(self) -> bool:
+        return self.spots is None
+
+    @cached_property
+    def size(self) -> int:
+        """Of a point's marker."""
+        count = len(self.spots.indices) if self.spots else MOST_SHAPES
+        return round(float(np.interp(math.log10(count + 1), [2, 3.4], [11, 6])))
+
+    @cached_property
+    def rare(self) -> Mask:
+        """The points of classes that would be lost among the others."""
+        counts = np.array(self.dataset.counts)
+        is_rare = (counts * _RARITY <= counts.max()) & (counts > 0)
+        if not is_rare.any():
+            return np.zeros(len(self.rows), dtype=bool)
+        rare: Mask = is_rare[self.dataset.labels[self.rows]]
+        return rare
+
+    def pixels(self, which: Mask | Integers) -> Floats:
+        return np.column_stack([self._x[which], self._y[which]]).astype(float)
+
+    def counts_at(self, row: int) -> Integers | None:
+        """How many points of each class lie just where that one does, if it is in view."""
+        index = int(self.rows.searchsorted(row))
+        if index == len(self.rows) or self.rows[index] != row:
+            return None
+        same = (self._x == self._x[index]) & (self._y == self._y[index])
+        return np.bincount(self.dataset.labels[self.rows[same]])
+
+    def within(self, corner: Floats, opposite: Floats) -> Integers:
+        """The indices of the points in a rectangle of pixels."""
+        (left, top), (right, bottom) = np.sort([corner, opposite], axis=0).tolist()
+        strip = np.flatnonzero((self._x >= left) & (self._x <= right))
+        return strip.compress((self._y[strip] >= top) & (self._y[strip] <= bottom))
+
+    def along(self, start: Floats, end: Floats, radius: float) -> Integers:
+        """The rows of the points near a stroke, nearest first."""
+        near = self.within(np.minimum(start, end) - radius, np.maximum(start, end) + radius)
+        offsets, stroke = self.pixels(near) - start, end - start
+        shares = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
+        distances = np.hypot(*(offsets - shares[:, None] * stroke).T)
+        order = np.argsort(distances, kind="stable")
+        rows: Integers = self.rows[near[order[distances[order] <= radius]]]
+        return rows
+
+    def topmost(self, ratio: float) -> Integers:
+        """For each device pixel (height, width), the row of the point on top there, or −1."""
+        width, height = self.view.device_size(ratio)
+        x, y = (self._x * ratio).astype(np.int32), (self._y * ratio).astype(np.int32)
+        cells = (y * width + x).astype(np.intp)
+        cells[(x.view(np.uint32) >= width) | (y.view(np.uint32) >= height)] = width * height
+        top = np.full(width * height + 1, -1, dtype=np.int32)
+        for phase in range(13):  # interleaved, or a table sorted by class shows only its last
+            top[cells[phase::13]] = self.rows[phase::13]
+        top[cells[self.rare]] = self.rows[self.rare]
+        return top[:-1].reshape(height, width)

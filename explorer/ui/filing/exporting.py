@@ -1,0 +1,148 @@
+"""The commands that take something away: pictures, a script, tables and the equation.
+
+Each imports what it needs when it is first used, which keeps the window's start short.
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication
+
+from explorer.model.notation import equation_text
+from explorer.training.frame import Frame
+from explorer.ui.dialogs.messages import refusals_shown
+from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
+from explorer.ui.dialogs.task import Progress, Task
+from explorer.ui.filing.filing import POINTS, Filing
+from explorer.ui.offscreen.renderer import LARGEST, OffscreenRenderer, PictureSpec
+
+_TABLE = "CSV table (*.csv)"
+_DIGITS = 7
+
+
+def picture(filing: Filing, canvas: QSize, animated: bool = False) -> None:
+    dialog = PictureDialog(filing.window, ".gif" if animated else ".png", canvas * 2)
+    if not dialog.confirmed():
+        return
+    order, kind = dialog.order(), dialog.kind.value()
+    if kind == CLIPBOARD:
+        _copy(filing, order)
+    elif path := filing.choose_target("Export", [f"{KINDS[kind]} (*{kind})"]):
+        write_picture(filing, order, path)
+
+
+def write_picture(filing: Filing, order: PictureSpec, path: Path) -> None:
+    with refusals_shown(filing.window):
+        with (
+            Task(filing.window, f"Drawing {path.name}…") as task,
+            _renderer(filing, order, task) as renderer,
+        ):
+            content = renderer.content()
+        filing.export(path, lambda _: content)
+
+
+def copy_picture(filing: Filing, canvas: QSize) -> None:
+    sides = (min(2 * side, LARGEST) for side in (canvas.width(), canvas.height()))
+    _copy(filing, PictureSpec("canvas", ".png", *sides))
+
+
+def copy_text(filing: Filing) -> None:
+    if frame := filing.state.frame:
+        _copy_equation(filing, equation_text(frame.hypothesis, frame.dataset.class_names, _DIGITS))
+
+
+def copy_latex(filing: Filing) -> None:
+    from explorer.files.latex import equation_latex
+
+    if frame := filing.state.frame:
+        _copy_equation(filing, equation_latex(frame.hypothesis, frame.dataset.class_names, _DIGITS))
+
+
+def points(filing: Filing) -> None:
+    if path := filing.choose_target("Export the points", [POINTS], "-points"):
+        filing.export_points(path)
+
+
+def script(filing: Filing) -> None:
+    from explorer.files.script import python_script
+
+    def content(frame: Frame, progress: Progress) -> bytes:
+        _wait_for_the_run(frame, progress)
+        threshold = frame.hypothesis.threshold
+        return python_script(frame.dataset, frame.run, frame.step, threshold, progress).encode()
+
+    _export(filing, "fit", "Python script (*.py)", content)
+
+
+def weights(filing: Filing) -> None:
+    from explorer.files.results import weights_csv
+
+    _export(
+        filing, "weights", _TABLE, lambda frame, _: weights_csv(frame.dataset, frame.hypothesis)
+    )
+
+
+def history(filing: Filing) -> None:
+    from explorer.files.results import history_csv
+
+    def content(frame: Frame, progress: Progress) -> bytes:
+        _wait_for_the_run(frame, progress)
+        return history_csv(frame.dataset, frame.run, progress)
+
+    _export(filing, "history", _TABLE, content)
+
+
+def predictions(filing: Filing) -> None:
+    from explorer.files.results import predictions_csv
+
+    _export(
+        filing,
+        "predictions",
+        _TABLE,
+        lambda frame, go: predictions_csv(frame.dataset, frame.run, frame.hypothesis, go),
+    )
+
+
+def _export(
+    filing: Filing, what: str, kind: str, content: Callable[[Frame, Progress], bytes]
+) -> None:
+    """Write something about the frame that was on show when the command was given."""
+    frame = filing.state.frame
+    if frame and (path := filing.choose_target(f"Export the {what}", [kind], f"-{what}")):
+        filing.export(path, lambda progress: content(frame, progress))
+
+
+def _wait_for_the_run(frame: Frame, progress: Progress) -> None:
+    """After an undo or on opening, a saved θ is on show before its run has been computed again."""
+    while frame.run.steps < frame.step and frame.run.outcome is None:
+        progress(frame.run.steps / frame.step)
+        time.sleep(0.01)
+
+
+def _renderer(filing: Filing, order: PictureSpec, task: Task) -> OffscreenRenderer:
+    player = filing.state.player
+    recorded = player.race.runs if player.settled and player.race.finished else []
+    renderer = OffscreenRenderer(filing.state.project(), order, task, recorded)
+    renderer.state.pointer.probe = filing.state.pointer.probe
+    if order.subject != "canvas":
+        renderer.state.pointer.selection = filing.state.pointer.selection
+    if order.suffix != ".gif":
+        renderer.state.player.earlier.extend(player.earlier)
+    return renderer
+
+
+def _copy(filing: Filing, order: PictureSpec) -> None:
+    with (
+        refusals_shown(filing.window),
+        Task(filing.window, "Drawing…") as task,
+        _renderer(filing, order, task) as renderer,
+    ):
+        QApplication.clipboard().setImage(renderer.image())
+        filing.state.noticed.emit("The picture is on the clipboard.")
+
+
+def _copy_equation(filing: Filing, text: str) -> None:
+    QApplication.clipboard().setText(text)
+    filing.state.noticed.emit("The equation is on the clipboard.")

@@ -1,0 +1,1 @@
+"""Pictures for files and the clipboard."""

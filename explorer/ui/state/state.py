@@ -1,0 +1,274 @@
+"""The window's one truth: the document, its undo history, and its training."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
+
+from explorer.document import edits
+from explorer.document.change import Change
+from explorer.document.document import Document, Moment, Option, Project, View
+from explorer.model.arrays import Floats
+from explorer.model.limits import Refusal
+from explorer.model.run import Run
+from explorer.training.frame import Frame
+from explorer.training.glide import Glide
+from explorer.training.player import Playback
+from explorer.training.priority import taking_priority
+from explorer.ui.state.clock import Clock
+from explorer.ui.state.pointer import Pointer
+
+Edit = Callable[[Document], Document]
+
+
+@dataclass
+class _Gesture:
+    text: str
+    before: Document
+    moment: Moment
+    retrained: bool = False
+
+
+class State(QObject):
+    """Gesture → edit → new document → run → frame → views.
+
+    opened       another project has replaced this one; `generation` counts them
+    glided       the picture has moved, whether or not there is a new frame
+    released     the gesture in progress is over, perhaps because something else interrupted it
+    noticed      a sentence for the user
+    """
+
+    opened = Signal()
+    document_changed = Signal()
+    frame_changed = Signal()
+    glided = Signal()
+    options_changed = Signal()
+    released = Signal()
+    noticed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document.blank()
+        self.frame: Frame | None = None
+        self.glide: Glide | None = None
+        self.options: dict[str, Option] = {}
+        self.bounds: tuple[float, float, float, float] | None = None
+        self.generation = 0
+        self.history = QUndoGroup(self)
+        self.steps = QUndoStack(self.history)
+        self.steps.setActive()
+        self.pointer = Pointer(self.document, self)
+        self.clock = Clock(self.document, self)
+        self.player = self.clock.player
+        self.clock.beat.connect(self._take_frame)
+        self._gesture: _Gesture | None = None
+        self._rival_failures: list[str] = []
+
+    def open(
+        self, project: Project, steps: QUndoStack | None = None, recordings: Sequence[Run] = ()
+    ) -> None:
+        """`steps` is the undo history that the project had, and `recordings` its finished runs."""
+        self.release()
+        if steps:
+            self.steps.deleteLater()
+            self.steps = steps
+            steps.setActive()
+        else:
+            self.steps.clear()
+        self.generation += 1
+        self.options, self.bounds = dict(project.view.options), project.view.bounds
+        self.pointer.reset()
+        self.player.open(project.document, project.moment, recordings)
+        self._show(project.document)
+        self.opened.emit()
+        self.options_changed.emit()
+
+    def set_aside(self) -> tuple[Project, QUndoStack]:
+        """The project and its undo history, which `open` takes back. Open another one next."""
+        self.release()
+        kept, self.steps = self.steps, QUndoStack(self.history)
+        self.steps.setActive()
+        return self.project(), kept
+
+    def close(self) -> None:
+        """Stop for good, and wait for every thread."""
+        self.history.blockSignals(True)  # its stacks clear themselves when they are destroyed
+        self.clock.close()
+
+    def preview(self, document: Document) -> None:
+        """Show a document's points without training on them."""
+        self.generation, self.bounds = self.generation + 1, None
+        self._show(document)
+
+    def project(self) -> Project:
+        return Project(self.document, self.player.moment(), View(self.bounds, dict(self.options)))
+
+    def edit(
+        self, text: str, edit: Edit, *, dragging: bool = False, carry_on: bool = False
+    ) -> None:
+        """Make one undo step. While `dragging`, edits of one name join it until `release`."""
+        gesture = self._begin(text, dragging)
+        before = self.document
+        try:
+            after = edit(before)
+        except Refusal as refusal:
+            after = before
+            self.noticed.emit(str(refusal))
+            self.document_changed.emit()  # so that a control goes back to the value in force
+        if after is not before:
+            self._train(before, after, gesture, dragging, carry_on)
+            self._show(after)
+            if after.settings.mode != before.settings.mode and after.dataset is not before.dataset:
+                self.noticed.emit(
+                    f"With {len(after.dataset.present)} classes, the mode is now "
+                    f"{after.settings.mode}."
+                )
+        if not dragging:
+            self.release()
+
+    def configure(self, text: str, *, dragging: bool = False, **changes: Any) -> None:
+        self.edit(text, lambda document: edits.configure(document, **changes), dragging=dragging)
+
+    def start_from(
+        self,
+        text: str,
+        theta: Floats,
+        *,
+        dragging: bool = False,
+        play: bool = False,
+        edit: Edit = lambda same: same,
+    ) -> None:
+        """Hold a new run at this θ, in the frame's coordinates, which `edit` must not change."""
+        frame = self.frame
+        if (
+            frame is None
+            or theta.shape != frame.hypothesis.theta.shape
+            or not self.player.frame_fits()
+        ):
+            return
+        self._begin(text, dragging).retrained = True
+        document = edit(self.document)
+        self.player.load(document, Moment(theta), by_hand=dragging)
+        if play:
+            self.player.play()
+        self._show(document)
+        if not dragging:
+            self.release()
+
+    def release(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture is None:
+            return
+        if gesture.retrained:
+            self.player.let_go()
+        if gesture.retrained or gesture.before is not self.document:
+            self.steps.push(_Step(self, gesture))
+        self.released.emit()
+
+    def undo(self) -> None:
+        self.release()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.release()
+        self.history.redo()
+
+    def restore(self, document: Document, moment: Moment | None) -> None:
+        """Go to a document from the undo history, and to its moment if it was trained anew."""
+        if moment is None:
+            self.player.restyle(document)
+        else:
+            self.player.load(document, moment)
+        self._show(document)
+
+    def restart(self) -> None:
+        self.release()
+        self.player.load(self.document, Moment())
+        self.clock.start()
+
+    def playback(self, command: Callable[..., None], *arguments: float) -> None:
+        """Give the player a command, and show its effect."""
+        command(*arguments)
+        self.clock.start()
+
+    def option(self, name: str, default: Any) -> Any:
+        """A plot's saved choice. One of the wrong type, from an edited file, gives the default."""
+        value = self.options.get(name)
+        return value if type(value) is type(default) else default
+
+    def set_option(self, name: str, value: Option) -> None:
+        if self.options.get(name) != value:
+            self.options[name] = value
+            with taking_priority():
+                self.options_changed.emit()
+
+    def _begin(self, text: str, dragging: bool) -> _Gesture:
+        if self._gesture and (self._gesture.text != text or not dragging):
+            self.release()
+        self._gesture = self._gesture or _Gesture(text, self.document, self.player.moment())
+        return self._gesture
+
+    def _train(
+        self, before: Document, after: Document, gesture: _Gesture, dragging: bool, carry_on: bool
+    ) -> None:
+        if after.trains_like(before):
+            self.player.restyle(after)
+            return
+        hurried = Playback.FOLLOWING if dragging else Playback.CATCHING_UP
+        if replace(after, rivals=before.rivals).trains_like(before):
+            self.player.load(after, self.player.moment())  # only the rivals changed
+        elif after.carries_on_from(before) or (carry_on and not after.rivals):
+            self.player.carry_on(after, hurried, segment=not gesture.retrained)
+        else:
+            edited = dragging or after.dataset is not before.dataset
+            self.player.load(after, Moment(), hurried if edited else Playback.PLAYING)
+        gesture.retrained = True
+
+    def _show(self, document: Document) -> None:
+        self.document = document
+        changed = self.frame is not self.player.frame
+        self.frame, self.glide = self.player.frame, self.player.glide
+        self.pointer.follow(document)
+        self.document_changed.emit()
+        if changed:
+            self.frame_changed.emit()
+        self.clock.start()
+
+    def _take_frame(self) -> None:
+        frame, glide = self.frame, self.glide
+        self.frame, self.glide = self.player.frame, self.player.glide
+        if self.frame is not frame:
+            self.frame_changed.emit()
+        if self.glide is not glide:
+            self.glided.emit()
+        race, known = self.player.race, self._rival_failures
+        if not race.building:
+            self._rival_failures = race.rival_failures
+            if self._rival_failures not in (known, []):
+                self.noticed.emit(f"A pinned run is left out. {self._rival_failures[0]}")
+
+
+class _Step(QUndoCommand):
+    """One gesture, with the boundary that was on show on either side of it."""
+
+    def __init__(self, state: State, gesture: _Gesture) -> None:
+        super().__init__(gesture.text)
+        self._state = state
+        self._forward, self._backward = Change.between(gesture.before, state.document)
+        self._other_side = gesture.moment if gesture.retrained else None
+        self._done = True
+
+    def undo(self) -> None:
+        self._cross(self._backward)
+
+    def redo(self) -> None:
+        if not self._done:  # pushing a command calls redo
+            self._cross(self._forward)
+
+    def _cross(self, change: Change) -> None:
+        state, moment = self._state, self._other_side
+        self._other_side = moment and state.player.moment()
+        self._done = change is self._forward
+        state.restore(change.apply(state.document), moment)

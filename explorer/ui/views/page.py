@@ -1,0 +1,183 @@
+"""A scrolling page of headings, notes, formulas and tables, cheap enough to rewrite each frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy
+
+from explorer.ui.style import theme
+from explorer.ui.style.theme import BODY, SMALL
+from explorer.ui.views import typeset
+from explorer.ui.views.typeset import Formula, font_of, metrics_of, text_width
+from explorer.ui.widgets.controls import described
+
+_Align = Qt.AlignmentFlag
+_WRAP = Qt.TextFlag.TextWordWrap.value | _Align.AlignVCenter.value
+_GAP = 8
+
+
+@dataclass(frozen=True)
+class Words:
+    """A paragraph, or with `heading` one bold line. `colour` overrides the usual one."""
+
+    text: str
+    heading: bool = False
+    colour: str | None = None
+
+    def size(self, room: int) -> tuple[float, float]:
+        look = theme.current()
+        if self.heading:
+            return 0, look.px(24)
+        return 0, _paragraph_height(self.text, look.px(SMALL), room) + look.px(6)
+
+    def paint(self, painter: QPainter, box: QRectF, _: QRectF) -> None:
+        look = theme.current()
+        painter.setPen(QColor(self.colour or (look.ink if self.heading else look.muted)))
+        painter.setFont(font_of(look.px(BODY if self.heading else SMALL), self.heading))
+        if self.heading:
+            text = painter.fontMetrics().elidedText(
+                self.text, Qt.TextElideMode.ElideRight, int(box.width())
+            )
+            painter.drawText(box.adjusted(0, 0, 0, -2), _Align.AlignBottom, text)
+        else:
+            painter.drawText(box, _WRAP, self.text)
+
+    def plain(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Maths:
+    formula: Formula
+
+    def size(self, room: int) -> tuple[float, float]:
+        width = typeset.width_of(self.formula, theme.current().px(BODY))
+        return width, typeset.height_of(self.formula)
+
+    def paint(self, painter: QPainter, box: QRectF, _: QRectF) -> None:
+        look = theme.current()
+        painter.setPen(QColor(look.ink))
+        typeset.paint_formula(painter, self.formula, box.left(), box.center().y(), look.px(BODY))
+
+    def plain(self) -> str:
+        return typeset.plain_text(self.formula)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. Its first row is the header, and its first column is aligned to the left.
+
+    `colours` are for the first column. With `diagonal`, the cells that lie on it are tinted.
+    """
+
+    rows: Sequence[Sequence[str]]
+    colours: Sequence[str] = ()
+    diagonal: bool = False
+
+    def size(self, room: int) -> tuple[float, float]:
+        return sum(self._widths()), _row_height() * len(self.rows) + 4
+
+    def paint(self, painter: QPainter, box: QRectF, visible: QRectF) -> None:
+        look, height, widths = theme.current(), _row_height(), self._widths()
+        # Spare room is shared evenly where that fits, so that columns stay put as digits change.
+        even = (box.width() - widths[0]) / (len(widths) - 1)
+        spare = max(0.0, box.width() - sum(widths)) / (len(widths) - 1)
+        widths[1:] = [even if even >= max(widths[1:]) else width + spare for width in widths[1:]]
+        painter.setFont(font_of(look.px(SMALL)))
+        painter.fillRect(
+            QRectF(box.left(), box.top() + height, sum(widths), 1), QColor(look.border)
+        )
+        for r, cells in enumerate(self.rows):
+            x, y = box.left(), box.top() + r * height + 2 * bool(r)
+            if y + height < visible.top() or y > visible.bottom():
+                continue
+            painter.setPen(QColor(look.ink if r else look.muted))
+            if 0 < r <= len(self.colours):
+                painter.fillRect(
+                    QRectF(x, y + height / 2 - 1.5, look.px(10), 3), QColor(self.colours[r - 1])
+                )
+            for c, (cell, width) in enumerate(zip(cells, widths, strict=False)):
+                place = QRectF(x + self._indent() * (c == 0), y, width, height)
+                if self.diagonal and r == c > 0:
+                    painter.fillRect(place, QColor(look.accent_soft))
+                side = _Align.AlignHCenter if self.diagonal else _Align.AlignRight
+                painter.drawText(
+                    place, (side if c else _Align.AlignLeft) | _Align.AlignVCenter, cell
+                )
+                x += width
+
+    def plain(self) -> str:
+        return "\n".join("\t".join(cells) for cells in self.rows)
+
+    def _indent(self) -> int:
+        return theme.current().px(15) if self.colours else 0
+
+    def _widths(self) -> list[float]:
+        size = theme.current().px(SMALL)
+        widths = [
+            max(text_width(cell, size) for cell in (cells[0], *sorted(cells[1:], key=len)[-2:]))
+            + _GAP
+            for cells in zip(*self.rows, strict=True)
+        ]
+        widths[0] += self._indent() - _GAP / 2
+        return widths
+
+
+Block = Words | Maths | Grid
+
+
+class Page(QAbstractScrollArea):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        described(self, name, name)
+        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.blocks: Sequence[Block] = ()
+        self._heights: list[float] = []
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.setSingleStep(18)
+
+    def show_blocks(self, blocks: Sequence[Block]) -> None:
+        self.blocks, room = blocks, self.viewport().size()
+        sizes = [block.size(self._room()) for block in blocks]
+        self._heights = [height for _, height in sizes]
+        widest = max((width for width, _ in sizes), default=0)
+        self.horizontalScrollBar().setRange(0, max(0, round(widest) - room.width()))
+        self.verticalScrollBar().setRange(0, max(0, round(sum(self._heights)) - room.height()))
+        self.horizontalScrollBar().setPageStep(room.width())
+        self.verticalScrollBar().setPageStep(room.height())
+        self.setAccessibleDescription(self.text())
+        self.viewport().update()
+
+    def text(self) -> str:
+        return "\n".join(block.plain() for block in self.blocks)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_blocks(self.blocks)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        visible = QRectF(self.viewport().rect())
+        x, y = -self.horizontalScrollBar().value(), -float(self.verticalScrollBar().value())
+        with QPainter(self.viewport()) as painter:
+            for block, height in zip(self.blocks, self._heights, strict=True):
+                if y + height > 0 and y < visible.bottom():
+                    left = 0 if isinstance(block, Words) else x
+                    block.paint(painter, QRectF(left + 2, y, self._room(), height), visible)
+                y += height
+
+    def _room(self) -> int:
+        """Always less a scroll bar, so that one appearing does not wrap the text anew."""
+        return max(40, self.width() - 14)
+
+
+def _row_height() -> int:
+    return theme.current().px(17)
+
+
+@lru_cache(maxsize=256)
+def _paragraph_height(text: str, size: int, width: int) -> float:
+    return metrics_of(size).boundingRect(QRectF(0, 0, width, 1e4), _WRAP, text).height()

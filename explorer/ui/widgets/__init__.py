@@ -1,0 +1,1 @@
+"""Plain controls and layouts, which know nothing of the model."""

@@ -1,0 +1,292 @@
+"""Where each part of the window goes: one large picture, and one column beside it."""
+
+import math
+from collections.abc import Container, Set
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidget
+
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.style.appearance import Appearance
+from explorer.ui.widgets.controls import menu_button
+from explorer.ui.widgets.layout import column, holding, measure_afresh, refill, row, rule, with_role
+from explorer.ui.window.parts import Parts
+
+# Widths of the side column, and heights of what stands in it. "Room" is presenter mode.
+_SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 281, 312, 250
+_PICTURE, _SQUEEZED_PICTURE = 195, 150
+_FEW_SETTINGS, _LEAST_VIEW = 130, 365
+_ANY = 16_777_215
+
+
+class Arrangement(QWidget):
+    """Only `arrange` places, shows and hides the parts, and a run never makes it do so.
+
+    main    the large picture: "canvas", or the "cost" or "details" that has taken its place
+    filled  whether that one also has the room of the side column and the canvas's own bars
+    """
+
+    changed = Signal()
+
+    def __init__(
+        self, window: QMainWindow, state: State, parts: Parts, appearance: Appearance, menu: QMenu
+    ) -> None:
+        super().__init__()
+        self.parts, self._window, self._state, self._appearance = parts, window, state, appearance
+        self.main: str = "canvas"
+        self.filled: bool = False
+        self.sides_hidden: bool = False
+        self.keeps_settings: bool = QSettings().value("keep_settings") in (True, "true")
+        self._hidden: Set[str] = set()
+        self._brief_equation = False
+        dragged = str(QSettings().value("side"))
+        self._dragged_side = int(dragged) if dragged.isdecimal() else 0
+
+        self._left, self._centre, self._side = (column(spacing=0) for _ in range(3))
+        self._strip, self._spare = row(spacing=0), QWidget()
+        self._rules = [rule() for _ in range(2)]
+        self._centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for part in (self._left, with_role(self._centre, "paper"), self._side):
+            self._across.addWidget(part)
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._across.setStretchFactor(1, 1)
+        self._centre.setMinimumWidth(300)
+        self._whole = column(self._across, spacing=0)
+        holding(self, self._whole)
+        self.menu = menu_button("menu", "Menu", "Every command", menu)
+        self.menu.setParent(parts.canvas)
+        for part in (parts.equation, parts.status, parts.advice, self._spare):
+            with_role(part, "paper")
+
+        self._across.splitterMoved.connect(self._remember_side)
+        parts.details.switched.connect(self.arrange)
+        parts.details.tab_chosen.connect(self.arrange)
+
+    def shows(self, name: str) -> bool:
+        """Whether the lesson, if there is one, lets this part be seen."""
+        return name not in self._hidden
+
+    def stage(self, hidden: Set[str], asked_for: Set[str]) -> None:
+        """Set up for a lesson's step, whose words say where things are, or for its end."""
+        parts, document = self.parts, self._state.document
+        self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
+        settings = document.settings
+        few = len(settings.terms(document.dataset.dimensions)) <= 3
+        one_row = settings.classifier.two_sided and not {"mode", "features"} - hidden
+        self._brief_equation = few and one_row
+        parts.settings.stage(hidden, asked_for)
+        parts.details.browse(parts.settings.empty)
+
+    def can_enlarge(self, picture: str) -> bool:
+        return self.shows(picture) and (picture == "cost" or self.parts.details.view is not None)
+
+    def enlarge(self, picture: str, fill: bool) -> None:
+        """Doing it a second time leads back."""
+        again = (self.main, self.filled) == (picture, fill)
+        self.main, self.filled = ("canvas", False) if again else (picture, fill)
+        self.arrange()
+
+    def restore(self) -> None:
+        self.enlarge(self.main, self.filled)
+        self.parts.canvas.setFocus()
+
+    def uncover_view(self) -> None:
+        if self.main != "details":
+            self.main, self.filled, self.sides_hidden = "canvas", False, False
+            self.arrange()
+
+    def toggle_sides(self) -> None:
+        self.sides_hidden = not self.sides_hidden
+        self.arrange()
+
+    def toggle_settings(self) -> None:
+        self.keeps_settings = not self.keeps_settings
+        QSettings().setValue("keep_settings", self.keeps_settings)
+        self.arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        p, focus = self.parts, self._window.focusWidget()
+        if self.main != "canvas" and not self.can_enlarge(self.main):
+            self.main, self.filled = "canvas", False
+        presenting, lesson = self._appearance.presenting, p.lesson.active
+        viewing = self.shows("details") and p.details.view is not None
+        alone = self.filled or self.sides_hidden
+        # For a room, the canvas has the full height, and the figures stand under the cost curve.
+        narrow = presenting and not alone
+        p.status.set_narrow(narrow)
+        p.advice.set_narrow(narrow and not viewing)  # a view cannot spare the room
+        p.equation.set_shape(narrow, self._brief_equation)
+        # Folded rather than hidden, so that its keys still work.
+        folded = presenting and self.main == "canvas"
+        self._window.menuBar().setMaximumHeight(0 if folded else _ANY)
+        self.menu.setVisible(folded)
+        self.menu.setGeometry(4, 2, 32, 26)
+
+        p.details.keep_settings.setHidden(lesson or alone)
+
+        left, side = ({}, {}) if alone else self._columns(viewing, narrow)
+        width, band = self._side_width(viewing), lesson
+        if lesson and not alone and (fitting := self._fit_card(side, width, viewing)):
+            width, band, side = fitting, False, {p.lesson: 0, self._rules[0]: 0} | side
+        if side and not any(side.values()):
+            side[self._spare] = 1
+        beside = width * bool(side) + _ROOM_SIDE * bool(left)
+        one_strip = presenting and self.width() - beside > theme.current().px(640)
+        p.tools.set_compact(one_strip)
+        strip = self._shown(transport=1, tools=int(not self.shows("transport"))) * one_strip
+        foot = self._shown(status=0) * (not narrow)
+        boxes = {
+            self._whole: {self._across: 1} | dict(foot),
+            self._left: left,
+            self._centre: self._centre_column(band, bool(strip), side),
+            self._strip: dict(strip),
+            self._side: side,
+        }
+        self._place(boxes)
+        self._size_parts(width if side else 0, bool(left), band, viewing)
+
+        # Whoever hands the keys back to the canvas need not know that it is out of sight.
+        p.canvas.setFocusProxy(self._centre if p.canvas.isHidden() else None)
+        (
+            focus if focus and focus.isVisible() and focus is not self._centre else p.canvas
+        ).setFocus()
+        self.changed.emit()
+
+    def _shown(self, **stretches: int) -> list[tuple[QWidget, int]]:
+        """Those that are on show, with the canvas in the place of a picture that has its place."""
+        return [
+            (getattr(self.parts, "canvas" if name == self.main else name), stretch)
+            for name, stretch in stretches.items()
+            if self.shows(name) and not (self.filled and name in ("tools", "equation", "advice"))
+        ]
+
+    def _columns(
+        self, viewing: bool, narrow: bool
+    ) -> tuple[dict[QWidget, int], dict[QWidget, int]]:
+        """What stands to the left of the large picture, which is seldom anything, and right."""
+        p = self.parts
+        upper = self._shown(cost=1) + self._shown(status=0, equation=0) * narrow
+        upper += self._shown(advice=0) * (narrow and not viewing)
+        browsing = self.shows("details") and not viewing and p.details.browsing
+        lower = self._shown(details=(3 if self.main == "canvas" else 2) * viewing)
+        if upper and lower:
+            upper.append((self._rules[1], 0))
+        left: list[tuple[QWidget, int]] = []
+        if not (p.settings.empty or browsing):
+            if p.lesson.active and (self._few_settings() or not lower):
+                upper.insert(0, (p.settings, 0))
+            elif not viewing:
+                lower.append((p.settings, 0))
+            elif p.lesson.active or self.keeps_settings:
+                left.append((p.settings, 1))
+        return dict(left), dict(upper + lower)
+
+    def _few_settings(self) -> bool:
+        measure_afresh(self.parts.settings)
+        return self.parts.settings.height_at(_SIDE) < theme.current().px(_FEW_SETTINGS)
+
+    def _centre_column(
+        self, band: bool, strip: bool, side: Container[QWidget]
+    ) -> dict[QWidget, int]:
+        p = self.parts
+        parts: list[tuple[QWidget, int]] = [(p.recovery_banner, 0), (p.banner, 0)]
+        parts += [(p.lesson, 0), (self._rules[0], 0)] * band
+        parts += self._shown(tools=0) * (not strip)
+        parts += [(getattr(p, self.main), 1)]
+        parts += self._shown(equation=0)
+        parts += [(self._strip, 0)] if strip else self._shown(transport=0)
+        parts += self._shown(advice=0)
+        return {part: stretch for part, stretch in parts if part not in side}
+
+    def _place(self, boxes: dict[QWidget, dict[QWidget, int]]) -> None:
+        p = self.parts
+        placed = {part for parts in boxes.values() for part in parts}
+        every: set[QWidget] = {
+            *(p.canvas, p.cost, p.details, p.settings, p.lesson, p.tools, p.transport),
+            *(p.equation, p.advice, p.status, self._strip, self._spare, *self._rules),
+        }
+        for part in every - placed:
+            if part.parent() is None:
+                part.setParent(self)
+            part.hide()
+        for box, parts in boxes.items():
+            refill(box, parts)
+        for part in every & placed:
+            part.show()
+
+    def _side_width(self, viewing: bool) -> int:
+        """It grows with a large window, and at a desk it stays where it was dragged to."""
+        p, growth = self.parts, math.sqrt(max(1.0, self.width() / 1280))
+        if self._appearance.presenting:
+            wide = viewing or (self.shows("details") and p.details.browsing)
+            scaled = theme.current().px(_ROOM_VIEW_SIDE) if wide else _ROOM_SIDE
+            if not (wide or self.shows("transport") or self.shows("tools")) and self.shows("cost"):
+                scaled += 40  # which the canvas makes up for in height
+            return round(growth * scaled)
+        if not self.shows("details"):
+            return round(growth * _LESSON_SIDE)
+        return self._dragged_side or round(growth * _SIDE)
+
+    def _fit_card(self, beneath: dict[QWidget, int], least: int, viewing: bool) -> int | None:
+        """The narrowest column that holds the lesson's card and all that is beneath it, if any.
+
+        For a room, the card's type comes down one size before any picture gives up room.
+        """
+        p, look = self.parts, theme.current()
+        status_lines = 4 - viewing + bool(self._state.document.settings.held_out)
+        heights: dict[QWidget, int] = {
+            p.status: look.px(9 + 15 * status_lines),
+            p.settings: p.settings.height_at(least),
+            p.equation: p.equation.height_at(least),
+            **dict.fromkeys((p.cost, p.canvas), _least_height(crowded=True)),
+        }
+        if viewing:
+            heights[p.canvas if self.main == "details" else p.details] = _LEAST_VIEW
+        taken = sum(heights.get(part, max(1, part.sizeHint().height())) for part in beneath)
+        if self.shows("status") and p.status not in beneath:
+            taken += p.status.sizeHint().height()
+        wider = range(least, min(least + 110, self.width() // 2 - 24), 10)
+        at_full_size = () if p.cost in beneath else wider[:1]
+        for small, widths in ((False, at_full_size), (self._appearance.presenting, wider)):
+            p.lesson.set_shape(wide=False, small=small)
+            for width in widths:
+                if p.lesson.height_at(width) + taken < self.height():
+                    return width
+        return None
+
+    def _size_parts(self, side: int, left: bool, band: bool, viewing: bool) -> None:
+        p, presenting = self.parts, self._appearance.presenting
+        settings = (_ROOM_SIDE if presenting else _SETTINGS_SIDE) * left
+        side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
+        centre = self.width() - side - settings - bool(side) - left
+        self._left.setVisible(left)
+        self._left.setFixedWidth(settings)
+        self._side.setVisible(side > 0)
+        self._side.setMinimumWidth(min(side, _SIDE))
+        self._across.setSizes([settings, centre, side])
+
+        p.lesson.setMinimumHeight(0)
+        p.lesson.setMaximumHeight(_ANY)
+        if band:
+            p.lesson.set_shape(wide=True, small=presenting)
+            p.lesson.setFixedHeight(min(p.lesson.height_at(centre), self.height() * 2 // 5))
+        crowded = p.lesson.active or (viewing and self.height() < theme.current().px(640))
+        for picture in (p.cost, p.canvas):
+            picture.setMinimumHeight(_least_height(crowded))
+
+    def _remember_side(self) -> None:
+        if not (self._appearance.presenting or self._side.isHidden()):
+            self._dragged_side = self._side.width()
+            QSettings().setValue("side", self._dragged_side)
+
+
+def _least_height(crowded: bool) -> int:
+    """Of the picture in the side column. Only its heading and axes grow with the type."""
+    look = theme.current()
+    return _SQUEEZED_PICTURE + look.px(110) - 110 if crowded else look.px(_PICTURE)

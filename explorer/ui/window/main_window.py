@@ -1,0 +1,117 @@
+"""The main window. It only assembles its parts."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
+
+from explorer.files.project import SUFFIX
+from explorer.training.priority import taking_priority
+from explorer.ui.filing.filing import LESSON_SUFFIX, Filing
+from explorer.ui.filing.recovery import Recovery
+from explorer.ui.lessons.launcher import LessonLauncher
+from explorer.ui.state.state import State
+from explorer.ui.style.appearance import Appearance
+from explorer.ui.widgets.controls import repaint_icons
+from explorer.ui.widgets.keys import keeps_key
+from explorer.ui.window.arrangement import Arrangement
+from explorer.ui.window.menus import Commands, Menus
+from explorer.ui.window.parts import Parts
+
+if TYPE_CHECKING:
+    from explorer.ui.filing.importing import Importer
+
+_SIZE = QSize(1280, 720)
+
+
+class Window(QMainWindow):
+    """It is given its `commands`, which in turn work on its parts."""
+
+    def __init__(self, commands: "Commands[Window]") -> None:
+        super().__init__()
+        self.appearance = Appearance(self)
+        state = self.state = State(self)
+        self.menus = Menus(self, state, commands, self.open)
+        parts = self.parts = Parts(
+            state, self.menus.actions, self.menus.menus, lambda name: self.filing.open_example(name)
+        )
+        self.canvas = parts.canvas
+        self.filing: Filing = Filing(self, state, parts.banner)
+        self.recovery = Recovery(self, state, self.filing, parts.recovery_banner)
+        self.arrangement = Arrangement(self, state, parts, self.appearance, self.menus.whole)
+        self.lessons = LessonLauncher(self.filing, self.arrangement, self.menus.menus["&Lessons"])
+        self.setCentralWidget(self.arrangement)
+        self._take_size()
+
+        self.filing.changed.connect(self._show_title)
+        self.appearance.changed.connect(self._restyle)
+        self.arrangement.changed.connect(self.menus.refresh)
+        self.appearance.apply()
+        self.setAcceptDrops(True)
+        self.canvas.setFocus()
+        self._show_title()
+        self.recovery.offer_orphan()
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from explorer.ui.filing.importing import Importer  # the readers are slow to load
+
+        return Importer(self, self.state, self.filing, self.parts.banner)
+
+    def open(self, path: Path | None) -> None:
+        if path is None:
+            return
+        kinds = {SUFFIX: self.filing.open_project, LESSON_SUFFIX: self.lessons.start}
+        (kinds.get(path.suffix.lower()) or self.importer.open)(path.absolute())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.appearance.suit(self.size())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            # Later, so that a dialog does not hold up the program that the file came from.
+            QTimer.singleShot(0, self, partial(self.open, Path(url.toLocalFile())))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            with taking_priority():
+                return super().event(event)
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and keeps_key(self.focusWidget(), event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.may_discard():
+            event.ignore()
+            return
+        QSettings().setValue("geometry", self.saveGeometry())
+        self.state.close()
+        self.recovery.close()
+
+    def _take_size(self) -> None:
+        self.setMinimumSize(960, 540)
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_SIZE))
+        if room.height() < _SIZE.height() + 40:  # no room for a title bar as well
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def _show_title(self) -> None:
+        title = f"{self.filing.origin.name}{' •' * self.filing.unsaved} — Logit Explorer"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+
+    def _restyle(self) -> None:
+        repaint_icons(self)
+        self.state.options_changed.emit()
+        self.arrangement.arrange()
