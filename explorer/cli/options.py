@@ -4,6 +4,7 @@ import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from explorer.document.document import Document, Moment, Project
 from explorer.document.edits import configure
@@ -11,15 +12,12 @@ from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
 from explorer.model.limits import Refusal
-from explorer.model.modes import MODES
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.settings import STARTS, Settings, StartName
+from explorer.model.setting import Between
+from explorer.model.settings import SETTINGS, Settings
 
 _TABLE_OPTIONS = ("x1", "x2", "label", "sheet", "decimal", "header")
-_SETTINGS = (
-    *("mode", "degree", "l2", "scaling", "threshold"),
-    *("optimizer", "alpha", "steps", "start", "seed"),
-)
+_OPTIONS = {name: each for name, each in SETTINGS.items() if each.option}
 
 
 def parser_for(command: str, description: str, optimizer: str) -> argparse.ArgumentParser:
@@ -38,33 +36,35 @@ def parser_for(command: str, description: str, optimizer: str) -> argparse.Argum
     )
 
     model = parser.add_argument_group("model", "A project brings its own settings as defaults.")
-    model.add_argument("--positive", metavar="CLASS", help="default: the last class")
-    model.add_argument("--mode", choices=MODES, help="default: binary for 2 classes, else softmax")
-    model.add_argument("--degree", type=int, metavar="N", help="1 to 10 (default: 1)")
-    model.add_argument("--l2", type=float, metavar="LAMBDA", help="λ = 1/C (default: 0)")
-    model.add_argument(
-        "--scaling", action=argparse.BooleanOptionalAction, help="standardise (default: on)"
-    )
-    model.add_argument("--optimizer", choices=list(OPTIMISERS), help=f"default: {optimizer}")
-    model.add_argument("--alpha", type=float, metavar="A", help="α for gd (default: automatic)")
-    model.add_argument("--steps", type=int, metavar="N", help="the step limit")
-    model.add_argument(
-        "--start", choices=STARTS, help="θ = 0, or a poor guess (default: zero; guess for a GIF)"
-    )
-    model.add_argument("--seed", type=int, metavar="N", help="varies the guess (default: 0)")
-    model.add_argument("--threshold", type=float, metavar="T", help="in binary mode (default: 0.5)")
+    for name, described in _OPTIONS.items():
+        allowed, default = (
+            described.allowed,
+            optimizer if name == "optimizer" else described.default,
+        )
+        how: dict[str, Any] = {"metavar": "CLASS"}
+        if isinstance(default, bool):
+            how = {"action": argparse.BooleanOptionalAction}
+        elif isinstance(allowed, Between):
+            how = {
+                "type": int if allowed.whole else float,
+                "metavar": "N" if allowed.whole else "X",
+            }
+        elif allowed:
+            how = {"choices": list(allowed)}
+        stated = "" if default is None or name == "mode" else f" Default: {default}."
+        model.add_argument(f"--{name}", help=f"{described.label}. {described.help}{stated}", **how)
     return parser
 
 
 def load(
-    arguments: argparse.Namespace, start: StartName = "zero"
+    arguments: argparse.Namespace, start: str = "zero"
 ) -> tuple[Project, tables.Imported | None]:
     """The file with the options applied, and for a table the account of its reading.
 
     `start` is a table's default.
     """
     project, imported = _read(arguments, start)
-    changes = {name: getattr(arguments, name) for name in _SETTINGS}
+    changes = {name: getattr(arguments, name) for name in _OPTIONS}
     if arguments.positive is not None:
         changes["positive"] = _find_class(project.document, arguments.positive)
     document = configure(project.document, **{k: v for k, v in changes.items() if v is not None})
@@ -81,9 +81,7 @@ def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
         raise Refusal(f"Writing {output.name} would overwrite the table. Choose another name.")
 
 
-def _read(
-    arguments: argparse.Namespace, start: StartName
-) -> tuple[Project, tables.Imported | None]:
+def _read(arguments: argparse.Namespace, start: str) -> tuple[Project, tables.Imported | None]:
     path = arguments.file
     if is_project(path):
         if any(getattr(arguments, name) is not None for name in _TABLE_OPTIONS):

@@ -33,11 +33,11 @@ def main(words: list[str]) -> int:
     from explorer.ui.style.styling import apply_theme
     from explorer.ui.window.application import make_application
 
-    order = PictureSpec(arguments.view, suffix, width, height)
+    spec = PictureSpec(arguments.view, suffix, width, height)
     make_application()
     look = theme.DARK if arguments.dark else theme.LIGHT
     apply_theme(look.for_a_room() if arguments.presenter else look)
-    with Task(None, "") as task, OffscreenRenderer(project, order, task) as renderer:
+    with Task(None, "") as task, OffscreenRenderer(project, spec, task) as renderer:
         if not project.moment.step and project.moment.start is None:
             renderer.finish_the_run()
         write_atomically(arguments.output, renderer.content())
@@ -49,7 +49,9 @@ def main(words: list[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = options.parser_for("render", "Draw a fit. It needs no display.", "gd")
+    parser = options.parser_for(
+        "render", "Draw a fit. It needs no display. A GIF of a table starts from a guess.", "gd"
+    )
     picture = parser.add_argument_group("picture")
     picture.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT", help=".png, .svg or .gif"

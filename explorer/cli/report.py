@@ -9,8 +9,10 @@ from explorer.files.tables import Imported
 from explorer.model.diagnoses import diagnose
 from explorer.model.fit import Result
 from explorer.model.modes import MODES
-from explorer.model.notation import cost_text, counted, ending, percent, skipped_text
+from explorer.model.notation import ending, skipped_text
+from explorer.model.numerals import cost_text, counted, percent
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.settings import SETTINGS
 
 
 def facts(
@@ -37,15 +39,9 @@ def facts(
         "columns": {"x1": x1, "x2": x2, "label": dataset.label_name},
         "classes": result.classes,
         "class_counts": [dataset.counts[k] for k in problem.classes],
+        **{name: getattr(settings, name) for name, each in SETTINGS.items() if each.option},
         "positive": result.positive,
-        "mode": settings.mode,
-        "degree": settings.degree,
-        "l2": settings.l2,
-        "scaling": settings.scaling,
-        "threshold": settings.threshold,
-        "optimizer": settings.optimizer,
         "alpha": None if math.isnan(run.alpha) else run.alpha,
-        "start": settings.start,
         "terms": result.terms,
         "theta": result.theta.tolist(),
         "cost": result.cost,

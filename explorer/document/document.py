@@ -1,11 +1,12 @@
 """A data set with its settings, and the place in its training that is on show."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.problem import Problem, Sample, Start, outputs_of
+from explorer.model.setting import Effect
 from explorer.model.settings import Settings, default_mode
 
 MAX_RIVALS = max(6, len(OPTIMISERS) - 1)  # a race has every other optimiser as a rival
@@ -39,34 +40,32 @@ class Document:
             return None
         return outputs_of(self.dataset.present, self.settings)[1]
 
-    def problem(self) -> Problem:
+    def sample(self) -> Sample:
         data = self.dataset
-        return Problem(Sample(data.points, data.labels, data.numbers, data.one_unit), self.settings)
+        return Sample(data.points, data.labels, data.numbers, data.one_unit)
+
+    def problem(self) -> Problem:
+        return Problem(self.sample(), self.settings)
 
     def trains_like(self, other: "Document") -> bool:
         """Whether both give the same runs. Names, colours and the threshold make no difference."""
         return (
             self.dataset.points is other.dataset.points
             and self.dataset.labels is other.dataset.labels
-            and self.settings == replace(other.settings, threshold=self.settings.threshold)
+            and self.settings.effect_of(other.settings) is Effect.KEEPS
             and self.rivals == other.rivals
         )
 
     def carries_on_from(self, before: "Document") -> bool:
         """Whether training goes on from the boundary on show, or starts again.
 
-        A new optimiser, cost, scaling, split or start is chosen in order to watch it work, a race
-        needs a fair start, and other columns are another data set. The model itself restarts on a
-        change of mode or classes, or with fewer terms.
+        A race needs a fair start, and other columns are another data set.
         """
-        fresh = ("optimizer", "cost", "scaling", "held_out", "seed", "start")
         now, then = self.dataset, before.dataset
         return (
             not self.rivals
             and (now.axis_names, now.label_name) == (then.axis_names, then.label_name)
-            and all(
-                getattr(self.settings, name) == getattr(before.settings, name) for name in fresh
-            )
+            and before.settings.effect_of(self.settings) is not Effect.RESTARTS
         )
 
 

@@ -15,7 +15,7 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.modes import ONE_VS_REST
 from explorer.model.notation import output_names
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.model.terms import Term, term_name
 
 # Few enough that the window's thread never waits long for the interpreter.
@@ -52,7 +52,7 @@ def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
 
 
 def predictions_csv(
-    dataset: Dataset, run: Run, hypothesis: Hypothesis, progress: Progress = unwatched
+    dataset: Dataset, run: Recording, hypothesis: Hypothesis, progress: Progress = unwatched
 ) -> bytes:
     """A row for each point of `dataset`, which must be the one that the run was given."""
     classes = np.array(dataset.class_names, dtype=object)
@@ -84,7 +84,7 @@ def predictions_csv(
     return csv_in_blocks(header, map(block, starts))
 
 
-def history_csv(dataset: Dataset, run: Run, progress: Progress = unwatched) -> bytes:
+def history_csv(dataset: Dataset, run: Recording, progress: Progress = unwatched) -> bytes:
     """A row for each step that the run had recorded at the time of the call.
 
     Gradient descent keeps every step up to 512, then 256 evenly spaced steps in each doubling,
@@ -115,7 +115,7 @@ def history_csv(dataset: Dataset, run: Run, progress: Progress = unwatched) -> b
     return csv_in_blocks(header, blocks())
 
 
-def _steps(run: Run, last: int, replay: bool, progress: Progress) -> Iterator[Step]:
+def _steps(run: Recording, last: int, replay: bool, progress: Progress) -> Iterator[Step]:
     """The kept steps up to `last`, and with `replay` those between them too."""
     curve = run.history.curve(last)
     kept = run.history.steps[: len(curve.steps)]
@@ -127,7 +127,7 @@ def _steps(run: Run, last: int, replay: bool, progress: Progress) -> Iterator[St
             yield from _between(run, step, kept[index + 1], last, progress)
 
 
-def _between(run: Run, step: int, end: int, last: int, progress: Progress) -> list[Step]:
+def _between(run: Recording, step: int, end: int, last: int, progress: Progress) -> list[Step]:
     """The steps after `step` and before `end`."""
     test = run.problem.test
     found: list[Step] = []

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from explorer.model.notation import number
+from explorer.model.numerals import number
 from explorer.model.terms import superscript
 
 

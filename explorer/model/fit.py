@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
-from explorer.model.settings import Settings, StartName, default_mode
+from explorer.model.settings import SETTINGS, Settings, default_mode
 from explorer.model.terms import term_name
 
 _BLOCK = 65_536
@@ -100,39 +100,31 @@ def fit(
     labels: ArrayLike,
     *,
     mode: ModeName | None = None,
-    degree: int = 1,
-    l2: float = 0.0,
-    scaling: bool = True,
     optimizer: str = "newton",
-    alpha: float | None = None,
-    steps: int | None = None,
     positive: Any = None,
-    threshold: float = 0.5,
-    start: StartName | ArrayLike = "zero",
-    seed: int = 0,
+    start: str | ArrayLike = "zero",
+    **others: Any,
 ) -> Result:
     """Fit logistic regression to points (m, 2) or (m, 1) and their m labels.
 
-    `mode` is binary for two classes and softmax for more, unless it is given. `l2` is λ, which
-    is 1/C in scikit-learn. `start` is "zero", "guess" or a θ in the data's units. Input that
-    cannot be used raises a ValueError that names the cause.
+    `mode` is binary for two classes and softmax for more, unless it is given. `start` is "zero",
+    "guess" or a θ in the data's units. The `others` are those of `Settings` that are options:
+    `degree`, `l2`, `scaling`, `alpha`, `steps`, `threshold` and `seed`. Input that cannot be used
+    raises a ValueError that names the cause.
     """
+    for name in others:
+        if name not in SETTINGS or not SETTINGS[name].option:
+            raise TypeError(f"fit() got an unexpected keyword argument {name!r}")
     coordinates = _as_points(points)
     names, indices = encode_labels(labels, len(coordinates))
     if positive is not None and positive not in names:
         raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
     settings = Settings(
         mode=mode or default_mode(len(names)),
-        degree=degree,
-        l2=l2,
-        scaling=bool(scaling),
         optimizer=optimizer,
-        alpha=alpha,
-        steps=steps,
         positive=None if positive is None else names.index(positive),
-        threshold=threshold,
-        start=cast(StartName, start) if isinstance(start, str) else "zero",
-        seed=seed,
+        start=start if isinstance(start, str) else "zero",
+        **others,
     )
     sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1, dtype=np.int32))
     problem = Problem(sample, settings)

@@ -1,16 +1,14 @@
-"""Numbers, hypotheses and outcomes in words, the same in the window and in reports."""
+"""Hypotheses, runs and outcomes in words, the same in the window and in reports."""
 
 from collections.abc import Sequence
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.modes import REST
-from explorer.model.optimisers import OPTIMISERS
+from explorer.model.numerals import counted, number, short
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Settings, StartName
-from explorer.model.terms import INTERCEPT, Term, superscript, term_symbol
-
-START_TITLES: dict[StartName, str] = {"guess": "a poor guess", "zero": "θ = 0"}
+from explorer.model.settings import SETTINGS, Settings
+from explorer.model.terms import INTERCEPT, Term, term_symbol
 
 _ENDINGS: dict[Outcome, str] = {
     "converged": "Converged after {}",
@@ -18,34 +16,6 @@ _ENDINGS: dict[Outcome, str] = {
     "step_limit": "Stopped at {}, before the optimum",
     "diverged": "Diverged after {}",
 }
-
-
-def number(value: float, digits: int = 5) -> str:
-    """To that many significant digits, with a true minus sign and a power of ten if needed."""
-    text = f"{value + 0.0:.{digits}g}"
-    mantissa, _, exponent = text.partition("e")
-    if exponent:
-        text = f"{mantissa}×10{superscript(int(exponent))}"
-    return text.replace("-", "−")
-
-
-def cost_text(cost: float) -> str:
-    return f"{cost:.6f}" if 1e-4 <= cost < 1e4 else number(cost, 4)
-
-
-def percent(share: float) -> str:
-    """To one decimal, but never 100% for less than all."""
-    return f"{min(100 * share, 100 if share == 1 else 99.9):.1f}".removesuffix(".0") + "%"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def short(name: str, longest: int = 14) -> str:
-    """A user's name for something, on one line and cut to fit."""
-    name = " ".join(name.split())
-    return name if len(name) <= longest else name[: longest - 1] + "…"
 
 
 def skipped_text(lines: Sequence[int], shown: int = 8) -> str:
@@ -61,25 +31,17 @@ def ending(outcome: Outcome, steps: int) -> str:
 def run_titles(runs: Sequence[Settings], positives: Sequence[str]) -> list[str]:
     """A name for each run, from what sets it apart. `positives` names each one's last output."""
     traits = [
-        (
-            OPTIMISERS[run.optimizer].title,
-            run.classifier.title,
-            f"{short(positive)} positive" * (run.classifier.two_sided and len(set(positives)) > 1),
-            "squared error" if run.squared_error else "log loss",
-            f"degree {run.degree}",
-            f"no {' or '.join(map(term_symbol, run.terms_off))}" if run.terms_off else "all terms",
-            "α auto" if run.alpha is None else f"α = {number(run.alpha)}",
-            f"λ = {number(run.l2)}",
-            "scaled" if run.scaling else "unscaled",
-            f"{percent(run.held_out)} held out",
-            f"seed {run.seed}",
-            f"from {START_TITLES[run.start]}",
-            "no step limit set" if run.steps is None else counted(run.steps, "step"),
-        )
-        for run, positive in zip(runs, positives, strict=True)
+        [described.phrase(getattr(run, name)) for run in runs]
+        for name, described in SETTINGS.items()
+        if described.phrase
     ]
-    differing = [i for i, values in enumerate(zip(*traits, strict=True)) if len(set(values)) > 1]
-    titles = (", ".join(each[i] for i in differing if each[i]) for each in traits)
+    if len(set(positives)) > 1:
+        pairs = zip(runs, positives, strict=True)
+        traits.insert(
+            1, [f"{short(name)} positive" * run.classifier.two_sided for run, name in pairs]
+        )
+    differing = [phrases for phrases in traits if len(set(phrases)) > 1]
+    titles = (", ".join(each[k] for each in differing if each[k]) for k in range(len(runs)))
     return [title or f"Run {k}" for k, title in enumerate(titles, 1)]
 
 

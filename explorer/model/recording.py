@@ -1,13 +1,14 @@
 """θ and J by step, whoever made them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.history import History
 from explorer.model.objective import State
+from explorer.model.optimisers.optimiser import Optimiser
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem
 
@@ -15,9 +16,18 @@ from explorer.model.problem import Problem
 class Recording:
     """One thread may add to it while others read.
 
-    outcome  None while more steps may come
-    rises    how many steps raised the cost
+    outcome        None while more steps may come
+    rises          how many steps raised the cost
+    continued      it carries on from the boundary of an earlier run
+    plain_descent  each step is θ − α∇J and no more, with these penalties
+    evaluations    of the cost, and `seconds` of processor time, both final when it ends
     """
+
+    # These are known only of a `Run`.
+    optimiser = Optimiser("Recorded steps", step_limit=0)
+    continued = plain_descent = False
+    alpha, evaluations, seconds = math.nan, 0, 0.0
+    start: Floats
 
     def __init__(self, problem: Problem, thinned: bool = False) -> None:
         self.problem = problem
@@ -33,7 +43,7 @@ class Recording:
         with np.errstate(all="ignore"):
             for step, theta in enumerate(thetas):
                 recording.add(step, problem.objective.at(theta))
-        recording.outcome = "step_limit"
+        recording.start, recording.outcome = recording.at(0)[0], "step_limit"
         return recording
 
     @property
@@ -45,6 +55,10 @@ class Recording:
         """θ and J at a step up to `steps`."""
         index = self.history.index(step)
         return self.history.thetas[index], self.history.cost(index)
+
+    def replay(self, first: int) -> Iterator[tuple[Floats, float]]:
+        """θ and J from that step onwards."""
+        return map(self.at, range(first, self.steps + 1))
 
     def add(self, step: int, state: State) -> None:
         """Take note of a step, and keep it unless the history is thinned there."""

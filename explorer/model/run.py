@@ -3,7 +3,6 @@
 import copy
 import importlib
 import itertools
-import math
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -27,12 +26,7 @@ _HUGE = 1e150
 
 
 class Run(Recording):
-    """A recording that an optimiser makes.
-
-    continued      it carries on from the boundary of an earlier run
-    plain_descent  each step is θ − α∇J and no more, with these penalties
-    evaluations    of the cost, and `seconds` of processor time, both final when it ends
-    """
+    """A recording that an optimiser makes."""
 
     def __init__(self, problem: Problem, start: Start = None) -> None:
         settings = problem.settings
@@ -41,10 +35,8 @@ class Run(Recording):
         self.start = problem.starting_theta(start)
         self.continued = problem.continues(start)
         self.step_limit = self.optimiser.step_limit if settings.steps is None else settings.steps
-        self.alpha = math.nan
         if self.optimiser.uses_alpha:
             self.alpha = settings.alpha or problem.objective.safe_alpha
-        self.evaluations, self.seconds = 0, 0.0
         self._step = self.optimiser.step_for(problem.objective)
         self.plain_descent = self.optimiser.plain_descent and self._step is self.optimiser.step
         self._memories: dict[int, Any] = {}

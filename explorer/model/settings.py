@@ -1,74 +1,120 @@
-"""Every choice that decides a fit."""
+"""Every choice that decides a fit. A new one is one more field here."""
 
 import math
-from dataclasses import dataclass
-from numbers import Integral, Real
-from typing import Literal, get_args
+from dataclasses import dataclass, fields
 
 from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
 from explorer.model.modes import MODES, Mode, ModeName
+from explorer.model.numerals import counted, number, percent
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.penalties import PENALTIES
+from explorer.model.penalties.l2 import L2
 from explorer.model.penalties.penalty import Penalty
-from explorer.model.terms import INTERCEPT, Term, terms_up_to
+from explorer.model.setting import Between, Effect, Named, Setting, setting
+from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
 
-Cost = Literal["log", "squared"]
-StartName = Literal["zero", "guess"]
-STARTS: tuple[StartName, ...] = get_args(StartName)
-_COSTS: tuple[Cost, ...] = get_args(Cost)
+KEEPS, CARRIES_ON, RESTARTS = Effect
+COSTS = {
+    "log": Named("log loss", "Train with log loss"),
+    "squared": Named("squared error", "Train with squared error"),
+}
+STARTS = {
+    "guess": Named(
+        "a poor guess", "Start from a boundary that is plainly wrong, and watch it swing"
+    ),
+    "zero": Named("θ = 0", "Start with every weight at 0, as the textbooks do"),
+}
 MAX_HELD_OUT = 0.9
 
 
 @dataclass(frozen=True)
 class Settings:
-    """
-    terms_off  terms up to `degree` that are left out
-    l2         λ
-    alpha      α, or None for 1/L, with which the cost cannot rise
-    steps      the step limit, or None for the optimiser's own
-    positive   the index of the positive class in binary mode, or None for the last class
-    threshold  binary mode says "positive" where h is at least this
-    cost       "squared" swaps log loss for squared error, in binary mode only
-    held_out   the share of each class that is kept out of training, drawn with `seed`
-    start      where a run begins: at θ = 0, or at a poor guess, which `seed` varies
-    """
+    """A change that `CARRIES_ON` still restarts if the new model cannot draw the old boundary."""
 
-    mode: ModeName = "binary"
-    degree: int = 1
-    terms_off: tuple[Term, ...] = ()
-    l2: float = 0.0
-    scaling: bool = True
-    optimizer: str = "gd"
-    alpha: float | None = None
-    steps: int | None = None
-    positive: int | None = None
-    threshold: float = 0.5
-    cost: Cost = "log"
-    held_out: float = 0.0
-    seed: int = 0
-    start: StartName = "zero"
+    # fmt: off
+    mode: ModeName = setting(
+        "binary", "Mode", "Unless it is chosen, binary for two classes and else softmax.",
+        CARRIES_ON, MODES, lambda name: MODES[name].title, shapes=True,
+    )
+    positive: int | None = setting(
+        None, "Positive class", "The class whose probability is h; unless it is chosen, the last.",
+        CARRIES_ON, shapes=True,
+    )
+    cost: str = setting(
+        "log", "Cost", "Squared error is for comparison, in binary mode only.",
+        RESTARTS, COSTS, lambda name: COSTS[name].title, option=False,
+    )
+    degree: int = setting(
+        1, "Degree", "The highest total power of a term.",
+        CARRIES_ON, Between(1, MAX_DEGREE, whole=True), "degree {}".format, shapes=True,
+    )
+    terms_off: tuple[Term, ...] = setting(
+        (), "Terms", "Single terms can be switched off.",
+        CARRIES_ON, shapes=True, option=False,
+        phrase=lambda off: f"no {' or '.join(map(term_symbol, off))}" if off else "all terms",
+    )
+    optimizer: str = setting(
+        "gd", "Optimiser", "How the weights are improved at each step.",
+        RESTARTS, OPTIMISERS, lambda name: OPTIMISERS[name].title, row=True,
+    )
+    alpha: float | None = setting(
+        None, "Learning rate α", "Unless it is given it is 1/L, with which the cost cannot rise.",
+        CARRIES_ON, Between(0, math.inf, strictly=True),
+        lambda alpha: "α auto" if alpha is None else f"α = {number(alpha)}", row=True,
+    )
+    start: str = setting(
+        "zero", "Start", "Where a run begins: at θ = 0, or at a poor guess.",
+        RESTARTS, STARTS, lambda name: f"from {STARTS[name].title}", row=True,
+    )
+    l2: float = setting(
+        0.0, "Regularisation λ", "The L2 penalty on large weights. It is 1/C in scikit-learn.",
+        CARRIES_ON, Between(0, MAX_MAGNITUDE), lambda l2: f"λ = {number(l2)}", row=True, penalty=L2,
+    )
+    steps: int | None = setting(
+        None, "Step limit", "Stop after this many steps; unless it is given, the optimiser's own.",
+        CARRIES_ON, Between(0, 2_000_000_000, whole=True),
+        lambda steps: "no step limit set" if steps is None else f"at most {counted(steps, 'step')}",
+        row=True,
+    )
+    scaling: bool = setting(
+        True, "Scale the features", "Standardise axes and terms. θ stays in the data's units.",
+        RESTARTS, None, lambda on: "scaled" if on else "not scaled", shapes=True, row=True,
+    )
+    threshold: float = setting(
+        0.5, "Threshold", "Binary mode says “positive” where h is at least this.",
+        KEEPS, Between(0, 1, strictly=True),
+    )
+    held_out: float = setting(
+        0.0, "Held-out share", "Keep this share of each class out of training, to test on.",
+        RESTARTS, Between(0, MAX_HELD_OUT), lambda share: f"{percent(share)} held out",
+        shapes=True, option=False,
+    )
+    seed: int = setting(
+        0, "Seed", "It draws the poor guess and the held-out points.",
+        RESTARTS, Between(0, 2**32 - 1, whole=True), "seed {}".format, shapes=True,
+    )
+    # fmt: on
 
     def __post_init__(self) -> None:
-        _check_choice("mode", self.mode, tuple(MODES))
-        _check_choice("optimizer", self.optimizer, tuple(OPTIMISERS))
-        _check_choice("cost", self.cost, _COSTS)
-        _check_choice("start", self.start, STARTS)
-        _check_whole("The degree", self.degree, 1, MAX_DEGREE)
-        _check_whole("The seed", self.seed, 0, 2**32 - 1)
-        if self.steps is not None:
-            _check_whole("The step limit", self.steps, 0, 2_000_000_000)
-        if not 0 <= _real(self.l2) <= MAX_MAGNITUDE:
-            raise Refusal(f"λ must be a number from 0 to {MAX_MAGNITUDE:g}, not {self.l2}.")
-        if self.alpha is not None and not 0 < _real(self.alpha) < math.inf:
-            raise Refusal(f"α must be a number above 0, not {self.alpha}.")
-        if not 0 < _real(self.threshold) < 1:
-            raise Refusal(f"The threshold must lie between 0 and 1, not {self.threshold}.")
-        if not 0 <= _real(self.held_out) <= MAX_HELD_OUT:
-            raise Refusal(
-                f"The held-out share must be from 0 to {MAX_HELD_OUT}, not {self.held_out}."
-            )
+        for name, described in SETTINGS.items():
+            if (value := getattr(self, name)) is not described.default:
+                described.check(value)
         if INTERCEPT in self.terms_off:
             raise Refusal("The intercept cannot be switched off.")
+
+    def changes(self, other: "Settings") -> list[Setting]:
+        return [
+            described
+            for name, described in SETTINGS.items()
+            if getattr(self, name) != getattr(other, name)
+        ]
+
+    def effect_of(self, other: "Settings") -> Effect:
+        """What changing these settings to those does to the run."""
+        return max((each.effect for each in self.changes(other)), default=KEEPS)
+
+    def same_weights(self, other: "Settings") -> bool:
+        """Whether one θ means the same boundary under both."""
+        return not any(each.shapes for each in self.changes(other))
 
     def terms(self, dimensions: int) -> tuple[Term, ...]:
         every = terms_up_to(self.degree, dimensions)
@@ -93,19 +139,9 @@ class Settings:
         return [PENALTIES[name](value / m) for name, value in self.lambdas.items()]
 
 
+SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+PENALTIES = {name: each.penalty for name, each in SETTINGS.items() if each.penalty}
+
+
 def default_mode(classes: int) -> ModeName:
     return "softmax" if classes > 2 else "binary"
-
-
-def _real(value: object) -> float:
-    return float(value) if isinstance(value, (float, int, Real)) else math.nan
-
-
-def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise Refusal(f"The {name} must be one of {', '.join(choices)}, not {value!r}.")
-
-
-def _check_whole(name: str, value: object, lowest: int, highest: int) -> None:
-    if not (isinstance(value, (int, Integral)) and lowest <= int(value) <= highest):
-        raise Refusal(f"{name} must be a whole number from {lowest} to {highest:,}, not {value}.")

@@ -13,14 +13,14 @@ from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import run_titles
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 
 
 @dataclass(frozen=True, eq=False)
 class Position:
     """One run at one step. `outcome` is None unless that is the run's last."""
 
-    run: Run
+    run: Recording
     step: int
     cost: float
     hypothesis: Hypothesis
@@ -64,7 +64,7 @@ class Frame(Position):
 
 
 def make_frame(
-    document: Document, runs: Sequence[Run], playhead: int, theta: Floats | None = None
+    document: Document, runs: Sequence[Recording], playhead: int, theta: Floats | None = None
 ) -> Frame:
     """The frame of the document's run and its rivals'. A `theta` stands in for the recorded one."""
     threshold = document.settings.threshold
@@ -91,7 +91,7 @@ def make_frame(
     )
 
 
-def frame_is_cheap(runs: Sequence[Run], playhead: int) -> bool:
+def frame_is_cheap(runs: Sequence[Recording], playhead: int) -> bool:
     """Whether it takes well under a millisecond, and so needs no thread."""
     work = 0
     for run in runs:
@@ -103,7 +103,7 @@ def frame_is_cheap(runs: Sequence[Run], playhead: int) -> bool:
     return work < 1_000_000
 
 
-def _position(run: Run, playhead: int, threshold: float) -> Position:
+def _position(run: Recording, playhead: int, threshold: float) -> Position:
     outcome = run.outcome  # read before `steps`, which is final once there is an outcome
     step = min(playhead, run.steps)
     theta, cost = run.at(step)

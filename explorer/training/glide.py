@@ -8,7 +8,7 @@ import numpy as np
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.training.frame import Frame
 
 
@@ -59,7 +59,7 @@ class Glide:
         return self.hypothesis if alike else frame.hypothesis
 
 
-def theta_at(run: Run, position: float) -> Floats:
+def theta_at(run: Recording, position: float) -> Floats:
     """(1 − t) θₖ + t θₖ₊₁, between the recorded steps on either side of the position."""
     history = run.history
     k = history.index(position)

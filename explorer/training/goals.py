@@ -13,11 +13,10 @@ from explorer.document.document import Option
 from explorer.model.analysis.least_squares import least_squares
 from explorer.model.analysis.metrics import claims
 from explorer.model.arrays import Floats
-from explorer.model.modes import ModeName
 from explorer.model.notation import output_names
-from explorer.model.optimisers import OPTIMISERS
 from explorer.model.outcome import Outcome
-from explorer.model.settings import Cost, Settings
+from explorer.model.setting import Between
+from explorer.model.settings import SETTINGS, Settings
 from explorer.training.frame import Frame
 
 
@@ -62,6 +61,12 @@ class Measure(NamedTuple):
 
     kind: Any
     of: Callable[[Situation], object]
+
+
+def _of_setting(name: str) -> Measure:
+    allowed = SETTINGS[name].allowed
+    kind = Amount if isinstance(allowed, Between) else Literal[tuple(allowed)] if allowed else bool
+    return Measure(kind, lambda s: getattr(s.settings, name))
 
 
 def _at_the_probe(read: Callable[[Frame, Floats], object]) -> Callable[[Situation], object]:
@@ -110,19 +115,13 @@ def _line_wrong(s: Situation) -> object:
 
 # The cheap ones come first, since a goal is judged in this order and stops at its first miss.
 MEASURES: dict[str, Measure] = {
-    "mode": Measure(ModeName, lambda s: s.settings.mode),
+    **{name: _of_setting(name) for name in SETTINGS if name != "terms_off"},
     "positive": Measure(
         str, lambda s: _names(s.frame)[1] if s.settings.classifier.two_sided else None
     ),
-    "degree": Measure(Amount, lambda s: s.settings.degree),
-    "terms": Measure(Amount, lambda s: len(s.frame.hypothesis.features.terms)),
-    "optimizer": Measure(Literal[tuple(OPTIMISERS)], lambda s: s.settings.optimizer),
-    "alpha": Measure(Amount, lambda s: s.frame.run.alpha),
-    "l2": Measure(Amount, lambda s: s.settings.l2),
-    "scaling": Measure(bool, lambda s: s.settings.scaling),
     "threshold": Measure(Amount, lambda s: s.frame.hypothesis.threshold),
-    "cost": Measure(Cost, lambda s: s.settings.cost),
-    "held_out": Measure(Amount, lambda s: s.settings.held_out),
+    "terms": Measure(Amount, lambda s: len(s.frame.hypothesis.features.terms)),
+    "alpha": Measure(Amount, lambda s: s.frame.run.alpha),
     "rivals": Measure(Amount, lambda s: len(s.frame.rivals)),
     "options": Measure(dict[str, Option], lambda s: s.options),
     "step": Measure(Amount, lambda s: s.frame.step),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.training.glide import theta_at
 
 _EASE = 5.0
@@ -41,11 +41,16 @@ class Pacer:
 
     def __init__(self) -> None:
         self._played, self._ahead = 0.0, _Stretch()
-        self._probes: dict[Run, Floats] = {}
+        self._probes: dict[Recording, Floats] = {}
         self._available, self._waited, self._last_wait = 0, 0.0, 0.0
 
     def advance(
-        self, runs: Sequence[Run], position: float, seconds: float, last: int, haste: float = 1.0
+        self,
+        runs: Sequence[Recording],
+        position: float,
+        seconds: float,
+        last: int,
+        haste: float = 1.0,
     ) -> float:
         """The position that much later, up to the `last` step. `haste` never makes it jump."""
         if position >= last:
@@ -77,12 +82,12 @@ class Pacer:
         wait = 2 * max(self._last_wait, self._waited, 0.01)
         return position + max(available - position, 0) * min(seconds / wait, 1)
 
-    def _look_ahead(self, runs: Sequence[Run], here: float, there: float) -> _Stretch:
+    def _look_ahead(self, runs: Sequence[Recording], here: float, there: float) -> _Stretch:
         changes = [self._change(run, here, there) for run in runs]
         rate = sum(changes) / len(runs) / math.log1p((there - here) / (here + _EASE))
         return _Stretch(here, (here + there) / 2, changes[0], rate)
 
-    def _change(self, run: Run, here: float, there: float) -> float:
+    def _change(self, run: Recording, here: float, there: float) -> float:
         """The share of the picture that changes: by the boundary's sweep, or in its shading."""
         if here >= run.steps:
             return 0.0
@@ -100,7 +105,7 @@ class Pacer:
         return float(swept + np.nan_to_num(shaded)) / (2 * _PROBES)
 
 
-def film(runs: Sequence[Run], interval: float, most: int) -> list[float]:
+def film(runs: Sequence[Recording], interval: float, most: int) -> list[float]:
     """The positions, that many seconds apart, at which finished runs are seen when played.
 
     If there would be more than `most`, they are played faster.
@@ -126,7 +131,7 @@ def _further(position: float, progress: float) -> float:
     return position + (position + _EASE) * math.expm1(min(progress, 30))
 
 
-def _probes(run: Run) -> Floats:
+def _probes(run: Recording) -> Floats:
     """The features of places all over the rectangle that holds the points."""
     points = run.problem.sample.points
     some = points[:: len(points) // 2000 + 1]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from explorer.document.document import Document, Moment
 from explorer.model.history import Curve
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.training.frame import Frame, frame_is_cheap, make_frame
 from explorer.training.glide import Glide, eased, poses_at
 from explorer.training.pacing import Pacer
@@ -82,7 +82,8 @@ class Player:
 
     @property
     def step(self) -> int:
-        return int(self._position)
+        """The whole step that is nearest to the picture."""
+        return round(self._position)
 
     @property
     def settled(self) -> bool:
@@ -102,7 +103,9 @@ class Player:
             or (self.glide is not None and self.glide.moving)
         )
 
-    def open(self, document: Document, moment: Moment, recordings: Sequence[Run] = ()) -> None:
+    def open(
+        self, document: Document, moment: Moment, recordings: Sequence[Recording] = ()
+    ) -> None:
         """Forget everything. Finished `recordings` are played in place of the document's runs."""
         self._forget()
         self._playback, self.race.recordings = Playback.WAITING, recordings
@@ -166,8 +169,7 @@ class Player:
         self._playback, self._pacer = Playback.PLAYING, Pacer()
 
     def pause(self) -> None:
-        """Finish the step that is under way, and stay there."""
-        self.seek(math.ceil(self._position))
+        self.seek(self.step)
 
     def wait(self) -> None:
         """Stay at this step until an edit, or `play`."""
@@ -212,11 +214,13 @@ class Player:
         self._worker.close()
         self.race.close()
 
-    def _advance(self, runs: list[Run], seconds: float) -> None:
+    def _advance(self, runs: list[Recording], seconds: float) -> None:
         finished, available, here = self.race.finished, self.race.available, self._position
+        # A run that is there to be watched sets off once the picture is back at its start.
+        returning = self._playback is Playback.PLAYING and self._origin and not here
         if self._playback is Playback.FOLLOWING:
             self._position = max(here, available)
-        elif self.playing and self._frame_is_ours():
+        elif self.playing and self._frame_is_ours() and not returning:
             haste = _CATCHING_UP_SPEED if self._playback is Playback.CATCHING_UP else 1.0
             self._position = self._pacer.advance(runs, here, seconds * self.speed, available, haste)
             if not finished:
@@ -281,7 +285,7 @@ class Player:
         ended = tuple(run.outcome is not None and step >= run.steps for run in race.runs)
         return _Request(race.document, step, standing_in=False, ended=ended)
 
-    def _make_frame(self, runs: list[Run]) -> None:
+    def _make_frame(self, runs: list[Recording]) -> None:
         request = self._request()
         if request is None or request == self._asked:
             return

@@ -1,16 +1,44 @@
 """A document's run and its rivals' runs, each on its own thread, seen as one timeline."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
 
 from explorer.document.document import Document
-from explorer.model.problem import Start
+from explorer.model.design import Design
+from explorer.model.problem import Problem, Start
+from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.training.scheduler import Scheduler
 from explorer.training.trainer import Trainer
+
+
+class _Problems:
+    """Makes problems of one set of points. Those with the same terms share their features."""
+
+    def __init__(self, document: Document) -> None:
+        self._data, self._sample = document.dataset, document.sample()
+        self._designs: list[Design] = []
+        self._lock = threading.Lock()
+
+    def suit(self, document: Document) -> bool:
+        data = document.dataset
+        return data.points is self._data.points and data.labels is self._data.labels
+
+    def keep_only(self, wanted: Collection[Settings]) -> None:
+        self._designs = [d for d in self._designs if any(d.suits(self._sample, s) for s in wanted)]
+
+    def run(self, settings: Settings, start: Start) -> Recording:
+        """For a model thread to call."""
+        with self._lock:
+            design = next((d for d in self._designs if d.suits(self._sample, settings)), None)
+            problem = Problem(self._sample, settings, design)
+            if design is None:
+                self._designs.append(problem.design)
+        return Run(problem, start)
 
 
 class Race:
@@ -24,35 +52,37 @@ class Race:
         self._wake = wake
         self.document: Document | None = None
         self.trainers: list[Trainer] = []
-        self.recordings: Sequence[Run] = ()
+        self.recordings: Sequence[Recording] = ()
+        self._problems: _Problems | None = None
         self._retired: list[Trainer] = []
         self._scheduler = Scheduler()
 
     def launch(self, document: Document, start: Start) -> None:
         """Cancel the runs, and start the document's."""
-        old = self.main_run
-        same = old is not None and self.document is not None and document.trains_like(self.document)
-        built = old.problem if old and same else None
         self._cancel()
         self.document, self._scheduler = document, Scheduler()  # no queueing behind a cancelled run
         recordings, self.recordings = self.recordings, ()
         for run in recordings:
             self._enter(partial(copy, run))
         if recordings or not document.trainable:
+            self._problems = None
             return
-        self._enter(lambda: Run(built or document.problem(), start))
-        threshold = document.settings.threshold  # it is not trained, so all share it
-        for rival in dict.fromkeys(replace(each, threshold=threshold) for each in document.rivals):
-            if rival != document.settings:
-                shared = start if same_weights(rival, document.settings) else None
-                self._enter(partial(_new_run, Document(document.dataset, rival), shared))
+        if not (self._problems and self._problems.suit(document)):
+            self._problems = _Problems(document)
+        main, threshold = document.settings, document.settings.threshold  # it is not trained
+        rivals = (replace(each, threshold=threshold) for each in document.rivals)
+        wanted = dict.fromkeys([main, *rivals])
+        self._problems.keep_only(wanted)
+        for settings in wanted:
+            shared = start if settings.same_weights(main) else None
+            self._enter(partial(self._problems.run, settings, shared))
 
     @property
-    def main_run(self) -> Run | None:
+    def main_run(self) -> Recording | None:
         return self.trainers[0].run if self.trainers else None
 
     @property
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[Recording]:
         """Every run, once each has a step to show."""
         sound = [trainer for trainer in self.trainers if not trainer.failure]
         runs = [trainer.run for trainer in sound if trainer.run and trainer.steps >= 0]
@@ -100,7 +130,7 @@ class Race:
         for trainer in self._retired:
             trainer.join()
 
-    def _enter(self, make_run: Callable[[], Run]) -> None:
+    def _enter(self, make_run: Callable[[], Recording]) -> None:
         self.trainers.append(Trainer(make_run, self._wake, self._scheduler))
 
     def _cancel(self) -> None:
@@ -108,13 +138,3 @@ class Race:
             trainer.cancel()
         self._retired = [trainer for trainer in self._retired + self.trainers if trainer.alive]
         self.trainers = []
-
-
-def _new_run(document: Document, start: Start) -> Run:
-    return Run(document.problem(), start)
-
-
-def same_weights(first: Settings, second: Settings) -> bool:
-    """Whether one θ means the same boundary under both."""
-    names = ("mode", "degree", "terms_off", "scaling", "positive", "held_out", "seed")
-    return all(getattr(first, name) == getattr(second, name) for name in names)

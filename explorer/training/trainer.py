@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from explorer.model.limits import Cancelled, Refusal
+from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.training.priority import Priority, give_way, set_thread_priority
 from explorer.training.scheduler import Scheduler
@@ -23,9 +24,9 @@ class Trainer:
     """
 
     def __init__(
-        self, make_run: Callable[[], Run], wake: Callable[[], None], turns: Scheduler
+        self, make_run: Callable[[], Recording], wake: Callable[[], None], turns: Scheduler
     ) -> None:
-        self.run: Run | None = None
+        self.run: Recording | None = None
         self.failure: str | None = None
         self._wake, self._scheduler = wake, turns
         self._changed = threading.Condition()
@@ -68,12 +69,12 @@ class Trainer:
     def join(self) -> None:
         self._thread.join()
 
-    def _work(self, make_run: Callable[[], Run]) -> None:
+    def _work(self, make_run: Callable[[], Recording]) -> None:
         set_thread_priority(Priority.MODEL)
         try:
             self.run = make_run()
             self._began = time.thread_time()
-            if self.run.outcome is None:
+            if isinstance(self.run, Run) and self.run.outcome is None:
                 self.run.train(self._pause)
         except Cancelled:
             return

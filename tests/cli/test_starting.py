@@ -67,7 +67,8 @@ def test_render_needs_no_display(table):
         done = command("render", table, "-o", table.with_name(name), *options)
         assert (done.returncode, done.stderr) == (0, "")
     with Image.open(table.with_name("a.png")) as png, Image.open(table.with_name("a.gif")) as gif:
-        assert (png.size, gif.size, gif.n_frames) == ((900, 500), (480, 270), 7)
+        assert (png.size, gif.size) == ((900, 500), (480, 270))
+        assert gif.n_frames > 6 * 5  # it glides between its six steps
     assert "wrong" in "".join(ElementTree.parse(table.with_name("a.svg")).getroot().itertext())
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from explorer.files.latex import equation_latex
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.modes import MODES
 from explorer.model.scaling import learn_features
 from explorer.model.terms import terms_up_to
 
@@ -24,7 +25,7 @@ def hypothesis_of(mode="binary", degree=1, classes=2, weights=None):
     theta = np.random.default_rng(1).normal(size=shape)
     if weights:
         theta = features.from_data_units(np.array(weights, dtype=float))
-    return Hypothesis(features, theta, mode, tuple(range(classes)))
+    return Hypothesis(features, theta, MODES[mode], tuple(range(classes)))
 
 
 def test_a_binary_equation_is_in_the_datas_units():

@@ -14,10 +14,9 @@ from explorer.model.diagnoses import diagnose
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.optimiser import Optimiser, unmeasured
-from explorer.model.penalties import PENALTIES
 from explorer.model.penalties.penalty import Penalty
 from explorer.model.run import Run
-from explorer.model.settings import Settings
+from explorer.model.settings import PENALTIES, Settings
 from tests.files.test_script import check, clouds
 
 FRICTION = 0.9

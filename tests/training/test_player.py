@@ -104,15 +104,16 @@ def test_pictures_lie_between_two_steps_and_numbers_belong_to_one(player):
     assert len(early) > 100
     for glide in early:
         k, t = divmod(glide.poses[0].step, 1)
-        (before, cost), (after, _) = run.at(int(k)), run.at(int(k) + 1)
+        (before, _), (after, _) = run.at(int(k)), run.at(int(k) + 1)
         assert glide.hypothesis.theta == pytest.approx((1 - t) * before + t * after)
-        assert (glide.frame.step, glide.frame.cost) == (k, cost)
+        assert abs(glide.frame.step - (k + t)) <= 0.5
+        assert glide.frame.cost == run.at(glide.frame.step)[1]
 
 
-def test_a_pause_finishes_the_step_that_is_under_way(player):
+def test_a_pause_glides_to_the_nearest_step(player):
     document, run = recorded()
     player.open(document, Moment(), [run])
-    until(lambda: player.glide and player.glide.poses[0].step > 0.3, lambda: player.tick(1 / 60))
+    until(lambda: player.glide and player.glide.poses[0].step > 0.6, lambda: player.tick(1 / 60))
     player.pause()
     assert swept(watch(player)).max() < 0.05
     assert (player.playback, player.frame.step) == (Playback.PAUSED, 1)
@@ -143,6 +144,24 @@ def test_a_model_of_another_kind_fades_in(player):
     assert [each.opacity for each in fading] == pytest.approx(
         np.linspace(1, 0, len(fading)), abs=0.06
     )
+
+
+def test_a_restart_goes_all_the_way_back_before_it_sets_off(player):
+    document, run = recorded()
+    player.open(document, Moment())
+    watch(player)
+    player.load(document, Moment())
+    until(lambda: player.settled, lambda: player.tick(0))
+    assert any(np.array_equal(glide.hypothesis.theta, run.start) for glide in watch(player))
+
+
+def test_rivals_with_the_same_terms_share_one_matrix_of_features(player):
+    document = edits.race_optimisers(player.document)
+    cubic = replace(document.settings, degree=3, steps=50)
+    player.open(replace(document, rivals=(*document.rivals, cubic)), Moment())
+    watch(player)
+    assert len(player.race.runs) == 6
+    assert len({id(run.problem.objective.features) for run in player.race.runs}) == 2
 
 
 def test_a_refused_rival_drops_out_and_the_others_go_on(player):

@@ -176,10 +176,13 @@ def test_a_bad_number_is_refused_and_changes_nothing(four):
         ("-1", "λ must be"),
         ("1,000", "not a plain"),
     ]:
-        four.type(four.window.parts.settings.training.l2, text)
+        four.type(four.window.parts.settings.training.controls["l2"], text)
         assert cause in four.window.parts.notices.toast.text()
-        assert (four.settings.l2, four.window.parts.settings.training.l2.text()) == (0, "0")
-    four.type(four.window.parts.settings.training.l2, "0,5")
+        assert (four.settings.l2, four.window.parts.settings.training.controls["l2"].text()) == (
+            0,
+            "0",
+        )
+    four.type(four.window.parts.settings.training.controls["l2"], "0,5")
     assert four.settings.l2 == 0.5
 
 

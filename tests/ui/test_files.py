@@ -226,7 +226,7 @@ def test_a_slow_file_shows_progress_and_can_be_cancelled(worked, table, monkeypa
 
 
 def test_a_half_typed_value_is_saved_and_stays_out_of_the_next_document(worked, tmp_path):
-    field = worked.window.parts.settings.training.l2
+    field = worked.window.parts.settings.training.controls["l2"]
     worked.will_pick(tmp_path / "typed.logit")
     for text, command in (("5", "save"), ("7", "new")):
         field.setFocus()

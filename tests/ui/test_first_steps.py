@@ -117,7 +117,7 @@ def test_the_microchip_exercise_gets_a_closed_boundary(user, real_data):
     user.press("Polynomial")
     user.type(user.window.parts.settings.model.degree, "6")
     user.press("More settings")
-    user.type(user.window.parts.settings.training.l2, "1")
+    user.type(user.window.parts.settings.training.controls["l2"], "1")
     user.press("Scale the features")
     user.finish()
     assert user.status.startswith("Converged")

@@ -265,7 +265,7 @@ def test_optimisers_that_need_no_alpha(me, user):
         assert user.frame.outcome == "converged"
         assert near(user.frame.step, 10_000)
     with me.task():
-        me.choose(me.window.parts.settings.training.optimiser, "L-BFGS")
+        me.choose(me.window.parts.settings.training.controls["optimizer"], "L-BFGS")
         me.succeeds()
         assert near(user.frame.step, 40)
         assert not me.window.parts.settings.training.alpha.isVisible()
@@ -302,12 +302,12 @@ def test_overfitting_and_lambda(me, user):
         me.says("gets only {}", user.frame.right_held_out)
         assert user.frame.problem.test(user.frame.hypothesis.theta)[0] > math.log(2)
     with me.task():
-        me.type(me.window.parts.settings.training.l2, "0.001")
+        me.type(me.window.parts.settings.training.controls["l2"], "0.001")
         me.fails()
-        me.type(me.window.parts.settings.training.l2, "0.1")
+        me.type(me.window.parts.settings.training.controls["l2"], "0.1")
         me.succeeds()
         for l2 in ("0.1", "0.3", "1"):
-            me.type(me.window.parts.settings.training.l2, l2)
+            me.type(me.window.parts.settings.training.controls["l2"], l2)
             me.settle()
             assert user.frame.right < 40
             assert user.frame.right_held_out >= 34

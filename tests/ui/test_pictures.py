@@ -12,12 +12,16 @@ from PySide6.QtWidgets import QApplication
 from explorer import fit
 from explorer.document import edits
 from explorer.document.dataset import Dataset
+from explorer.document.document import Project
+from explorer.document.examples import Recipe, generate
+from explorer.model.recording import Recording
 from explorer.ui.filing import exporting
 from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.plots import switches
 from explorer.ui.plots.hover_card import point_heading
 from explorer.ui.plots.plot import Plot
 from explorer.ui.style.theme import LIGHT
+from explorer.ui.views import VIEWS
 
 BLUE, ORANGE = LIGHT.classes[:2]
 
@@ -103,7 +107,7 @@ def test_each_plot_glides_while_the_numbers_stay_with_the_step(user, name):
     view = user.view(name)
     plots = view.findChildren(Plot)[:1] if view else [user.canvas, user.window.parts.cost.curve]
     seen = []
-    for position in (1, 1.3, 1.6):
+    for position in (1, 1.2, 1.4):
         go_to(user, position)
         seen.append((user.status, *(user.picture(plot).tobytes() for plot in plots)))
     numbers, *pictures = (set(each) for each in zip(*seen, strict=True))
@@ -145,14 +149,14 @@ def test_the_trail_is_where_the_boundary_was(user):
 @pytest.mark.parametrize(
     ("example", "mode", "words"),
     [
-        ("overlapping", "binary", "J(0) = ln 2 = 0.693"),
-        ("three", "softmax", "J(0) = ln 3 = 1.099"),
-        ("three", "ovr", "J(0) = 3 ln 2 = 2.079"),
+        ("overlapping", "binary", "J(θ = 0) = ln 2 = 0.693"),
+        ("three", "softmax", "J(θ = 0) = ln 3 = 1.099"),
+        ("three", "ovr", "J(θ = 0) = 3 ln 2 = 2.079"),
     ],
 )
 def test_the_cost_curve_marks_the_cost_at_zero(user, tmp_path, example, mode, words):
     problem = from_a_guess(user, example, mode=mode).problem
-    assert words in svg_words(user, tmp_path, "cost")
+    assert words.replace(" ", "") in svg_words(user, tmp_path, "cost").replace(" ", "")
     assert words.endswith(f"{problem.objective(np.zeros(problem.objective.shape))[0]:.3f}")
 
 
@@ -301,6 +305,27 @@ def test_exports_keep_their_key_and_lose_their_hints(user, tmp_path):
     for subject in ("landscape", "sigmoid", "arithmetic", "weights", "race"):
         words = svg_words(user, tmp_path, subject)
         assert not any(hint in words for hint in ("Click", "Hover", "Class A", "Pin")), subject
+
+
+def test_a_list_of_weights_plays_like_any_run_in_every_view(user):
+    document = generate("overlapping", Recipe())
+    thetas = [np.array([[0.0, np.cos(turn), np.sin(turn)]]) for turn in range(4)]
+    recording = Recording.of(document.problem(), thetas)
+    user.state.open(Project(document), recordings=[recording])
+    user.rest()
+    assert (user.frame.step, user.frame.hypothesis.theta.tolist()) == (3, thetas[3].tolist())
+    go_to(user, 1.25)
+    assert user.state.glide.hypothesis.theta == pytest.approx(0.75 * thetas[1] + 0.25 * thetas[2])
+    user.state.set_option("arithmetic.part", "step")
+    for name in VIEWS:
+        assert len(np.unique(user.picture(user.view(name)))) > 20
+
+
+def test_a_picture_of_an_unfinished_run_says_which_step_it_shows(user, tmp_path):
+    from_a_guess(user)
+    assert "J = " not in svg_words(user, tmp_path, "canvas")
+    go_to(user, 4)
+    assert "step 4" in svg_words(user, tmp_path, "canvas")
 
 
 def test_a_refused_rival_is_named_and_can_be_cleared(user):

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QSlider
 
 from explorer.document.dataset import Dataset
 from explorer.ui.plots.cost_curve import LOG_COST
@@ -60,7 +61,7 @@ def test_a_slider_drag_is_one_step_and_one_segment(playing):
     user.finish()
     user.press("More settings")
     user.turn()
-    slider = user.window.parts.settings.training.l2_slider
+    slider = user.window.parts.settings.training.rows["l2"].findChild(QSlider)
     user.drag_on(slider, [QPoint(x, 8) for x in range(20, 80, 10)])
     assert user.settings.l2 > 0
     assert (user.state.steps.count(), len(user.state.player.earlier)) == (1, 1)
@@ -87,9 +88,9 @@ def test_at_rest_no_timer_beats_and_no_thread_runs(playing):
 
 def test_alpha_is_absent_and_the_optimiser_in_sight_for_other_optimisers(playing):
     training = playing.window.parts.settings.training
-    playing.choose(training.optimiser, "L-BFGS")
+    playing.choose(training.controls["optimizer"], "L-BFGS")
     assert not training.alpha.isVisible()
-    assert training.optimiser.isVisible()
+    assert training.controls["optimizer"].isVisible()
     assert playing.finish().outcome == "converged"
 
 

@@ -229,13 +229,19 @@ def test_the_first_screen_is_quiet_but_hides_no_unusual_setting(user):
         training.alpha,
         user.window.parts.cost,
     )
-    tucked = training.optimiser, training.start, training.l2, training.limit, training.scaling
+    tucked = (
+        training.controls["optimizer"],
+        training.start,
+        training.controls["l2"],
+        training.controls["steps"],
+        training.controls["scaling"],
+    )
     tucked += model.terms, model.positive
     assert all(part.isVisible() for part in usual)
     assert not any(part.isVisible() for part in (*tucked, settings.unusual))
     user.press("More settings")
     assert all(part.isVisible() for part in tucked)
-    user.type(training.l2, "0.1")
+    user.type(training.controls["l2"], "0.1")
     user.press("Scale the features")
     user.choose(model.positive, "A")
     user.press("Fewer settings")

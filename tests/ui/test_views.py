@@ -346,7 +346,7 @@ def test_the_coefficients_are_those_of_statsmodels(user):
         np.array([result.params, result.bse, result.tvalues]), rel=1e-3
     )
     assert columns(odds)[1:].T == pytest.approx(np.exp(result.conf_int()), rel=1e-4)
-    user.type(user.window.parts.settings.training.l2, "1")
+    user.type(user.window.parts.settings.training.controls["l2"], "1")
     user.rest()
     assert "λ" in view.reason.text()
 

@@ -10,7 +10,7 @@ from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, unwatched
 from explorer.files.script import program, values
 from explorer.files.script.source import gather
-from explorer.model.notation import counted
+from explorer.model.numerals import counted
 from explorer.model.run import Run
 
 __all__ = ["python_script"]

@@ -14,9 +14,9 @@ from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.equations import shortest_solution
 from explorer.model.optimisers.newton import careful_step, plain_step
 from explorer.model.outcome import Outcome
-from explorer.model.penalties import PENALTIES
 from explorer.model.problem import Problem
 from explorer.model.run import Run
+from explorer.model.settings import PENALTIES
 from explorer.model.speed import takes_short_cuts
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import Loss
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 
 # Products larger than this cancel to noise, so such a score is worked in scaled coordinates.
 _LARGEST_PRODUCT = 1e7
@@ -62,7 +62,7 @@ def work_point(hypothesis: Hypothesis, loss: Loss, place: Floats) -> PointWorkin
         )
 
 
-def work_step(run: Run, step: int, theta: Floats) -> StepWorking:
+def work_step(run: Recording, step: int, theta: Floats) -> StepWorking:
     problem, following = run.problem, None
     with np.errstate(all="ignore"):
         gradient = problem.objective(theta)[1]

@@ -16,6 +16,7 @@ from explorer.model.objective import Objective
 from explorer.model.optimisers.line_search import line_search
 from explorer.model.outliers import curvature_axes
 from explorer.model.pausing import Pause, never, pausing
+from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.model.terms import Term
@@ -79,7 +80,7 @@ class Coefficients:
         return _odds(self.interval)
 
 
-def coefficient_table(run: Run, pause: Pause = never) -> Coefficients | str:
+def coefficient_table(run: Recording, pause: Pause = never) -> Coefficients | str:
     """The table at the optimum of the run's problem, or the reason why there is none.
 
     The run need not have got there. `pause` is called often, and may raise `Cancelled`.
@@ -99,7 +100,7 @@ def coefficient_table(run: Run, pause: Pause = never) -> Coefficients | str:
         return _polished_table(search)
 
 
-def _polished_table(search: Run) -> Coefficients | str:
+def _polished_table(search: Recording) -> Coefficients | str:
     """A flat gradient can still be some way from the optimum along a poorly fixed direction."""
     problem, (theta, _) = search.problem, search.at(search.steps)
     objective = problem.objective

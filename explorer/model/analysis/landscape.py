@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.model.speed import tuned
 
 SAMPLE = 2000
@@ -48,7 +48,7 @@ class Landscape:
     sampled: bool
 
 
-def path_of(run: Run) -> tuple[Floats, Floats]:
+def path_of(run: Recording) -> tuple[Floats, Floats]:
     """Steps (k,) and weights (k, rows, n) along a run: every early step, and fewer later."""
     history = run.history
     spaced = np.geomspace(1, len(history.steps), _PATH_POINTS).round().astype(int) - 1

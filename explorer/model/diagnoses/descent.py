@@ -8,7 +8,7 @@ from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
 from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.forecast import forecast
 from explorer.model.diagnoses.study import Study, remembered
-from explorer.model.notation import counted, number
+from explorer.model.numerals import counted, number
 
 PATIENCE = 2048
 """Descent crawls if it is still far from the optimum at this step."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from explorer.model.notation import number
+from explorer.model.numerals import number
 
 Code = Literal[
     "separable",

@@ -8,7 +8,7 @@ from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.study import Study, remembered
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import OneVsRest
-from explorer.model.notation import number, percent
+from explorer.model.numerals import number, percent
 from explorer.model.settings import Settings
 
 _FEWEST_POINTS = 16

@@ -6,7 +6,7 @@ from explorer.model.arrays import Floats
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
 from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.losses import sigmoid
-from explorer.model.notation import counted, number
+from explorer.model.numerals import counted, number
 
 _RARE = 0.2
 _FEWEST_RARE = 5

@@ -8,7 +8,7 @@ from explorer.model.diagnoses.diagnosis import Diagnosis, set_l2
 from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.flexibility import suitable_l2
 from explorer.model.diagnoses.study import Study, remembered
-from explorer.model.notation import counted
+from explorer.model.numerals import counted
 from explorer.model.outliers import tell_terms_apart
 from explorer.model.pausing import pause
 

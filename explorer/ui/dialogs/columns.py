@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidg
 from explorer.document.document import Document
 from explorer.files import tables
 from explorer.model.limits import Refusal
-from explorer.model.notation import counted, skipped_text
+from explorer.model.notation import skipped_text
+from explorer.model.numerals import counted
 from explorer.ui.dialogs.messages import Dialog
 from explorer.ui.plots.scene import Scene
 from explorer.ui.state.deferred import Deferred

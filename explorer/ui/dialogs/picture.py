@@ -35,7 +35,7 @@ class PictureDialog(Dialog):
         self.lay_out(form({"Picture of": self.subject, "Format": self.kind, "Size": size}))
         self._fit_sizes(kind)
 
-    def order(self) -> PictureSpec:
+    def spec(self) -> PictureSpec:
         kind = self.kind.value()
         sides = (side.value() for side in self.sides)
         return PictureSpec(self.subject.value(), ".png" if kind == CLIPBOARD else kind, *sides)

@@ -10,7 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
+from explorer.model.limits import Refusal
 from explorer.model.notation import equation_text
+from explorer.model.run import Run
 from explorer.training.frame import Frame
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
@@ -26,18 +28,18 @@ def picture(filing: Filing, canvas: QSize, animated: bool = False) -> None:
     dialog = PictureDialog(filing.window, ".gif" if animated else ".png", canvas * 2)
     if not dialog.confirmed():
         return
-    order, kind = dialog.order(), dialog.kind.value()
+    spec, kind = dialog.spec(), dialog.kind.value()
     if kind == CLIPBOARD:
-        _copy(filing, order)
+        _copy(filing, spec)
     elif path := filing.choose_target("Export", [f"{KINDS[kind]} (*{kind})"]):
-        write_picture(filing, order, path)
+        write_picture(filing, spec, path)
 
 
-def write_picture(filing: Filing, order: PictureSpec, path: Path) -> None:
+def write_picture(filing: Filing, spec: PictureSpec, path: Path) -> None:
     with refusals_shown(filing.window):
         with (
             Task(filing.window, f"Drawing {path.name}…") as task,
-            _renderer(filing, order, task) as renderer,
+            _renderer(filing, spec, task) as renderer,
         ):
             content = renderer.content()
         filing.export(path, lambda _: content)
@@ -70,6 +72,8 @@ def script(filing: Filing) -> None:
 
     def content(frame: Frame, progress: Progress) -> bytes:
         _wait_for_the_run(frame, progress)
+        if not isinstance(frame.run, Run):
+            raise Refusal("No optimiser made these steps, so a script cannot repeat them.")
         threshold = frame.hypothesis.threshold
         return python_script(frame.dataset, frame.run, frame.step, threshold, progress).encode()
 
@@ -121,23 +125,23 @@ def _wait_for_the_run(frame: Frame, progress: Progress) -> None:
         time.sleep(0.01)
 
 
-def _renderer(filing: Filing, order: PictureSpec, task: Task) -> OffscreenRenderer:
+def _renderer(filing: Filing, spec: PictureSpec, task: Task) -> OffscreenRenderer:
     player = filing.state.player
     recorded = player.race.runs if player.settled and player.race.finished else []
-    renderer = OffscreenRenderer(filing.state.project(), order, task, recorded)
+    renderer = OffscreenRenderer(filing.state.project(), spec, task, recorded)
     renderer.state.pointer.probe = filing.state.pointer.probe
-    if order.subject != "canvas":
+    if spec.subject != "canvas":
         renderer.state.pointer.selection = filing.state.pointer.selection
-    if order.suffix != ".gif":
+    if spec.suffix != ".gif":
         renderer.state.player.earlier.extend(player.earlier)
     return renderer
 
 
-def _copy(filing: Filing, order: PictureSpec) -> None:
+def _copy(filing: Filing, spec: PictureSpec) -> None:
     with (
         refusals_shown(filing.window),
         Task(filing.window, "Drawing…") as task,
-        _renderer(filing, order, task) as renderer,
+        _renderer(filing, spec, task) as renderer,
     ):
         QApplication.clipboard().setImage(renderer.image())
         filing.state.noticed.emit("The picture is on the clipboard.")

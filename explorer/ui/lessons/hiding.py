@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from explorer.model.settings import SETTINGS
 from explorer.ui.window.arrangement import Arrangement
 
 _ROWS = {
     "model": ("mode", "features"),
-    "training": ("optimizer", "alpha", "start", "l2", "steps", "scaling"),
+    "training": tuple(name for name, each in SETTINGS.items() if each.row),
 }
 _PARTS = ("classes", "tools", "equation", "transport", "advice", "cost", "details", "status")
 _ALL_ROWS = tuple(row for rows in _ROWS.values() for row in rows)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from explorer.document.document import Project
 from explorer.model.limits import Refusal
-from explorer.model.run import Run
+from explorer.model.recording import Recording
 from explorer.training.pacing import film
 from explorer.ui.dialogs.task import Task
 from explorer.ui.offscreen.svg import mend_svg
@@ -59,20 +59,21 @@ class OffscreenRenderer:
     """A context that holds a private copy of the project, so the window's own run is untouched."""
 
     def __init__(
-        self, project: Project, order: PictureSpec, task: Task, recorded: Sequence[Run] = ()
+        self, project: Project, spec: PictureSpec, task: Task, recorded: Sequence[Recording] = ()
     ) -> None:
-        self._order, self._task = order, task
+        self._spec, self._task = spec, task
         self.state = State()
         self.state.player.ease_seconds = 0
         self.state.open(project, recordings=recorded)
         self.state.player.wait()
         self._caption = LiveText("Caption")
+        self._footer = row(self._caption, margins=(14, 0, 0, 2))
         self._stage = with_role(self._set_stage(), "paper")
-        height = _LAYOUT_HEIGHTS.get(order.subject, _VIEW_LAYOUT_HEIGHT)
-        self._ratio = min(order.height / height, order.width / (0.85 * height))
-        self._size = QSize(*(math.ceil(side / self._ratio) for side in (order.width, order.height)))
+        height = _LAYOUT_HEIGHTS.get(spec.subject, _VIEW_LAYOUT_HEIGHT)
+        self._ratio = min(spec.height / height, spec.width / (0.85 * height))
+        self._size = QSize(*(math.ceil(side / self._ratio) for side in (spec.width, spec.height)))
         for plot in self._stage.findChildren(Plot):
-            plot.prepare_export(self._ratio, order.suffix == ".svg")
+            plot.prepare_export(self._ratio, spec.suffix == ".svg")
         self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._stage.setFixedSize(self._size)
         self._stage.setUpdatesEnabled(False)  # or Qt would paint it for nobody as well
@@ -90,11 +91,11 @@ class OffscreenRenderer:
         self.state.deleteLater()
 
     def content(self) -> bytes:
-        """The file that was ordered."""
-        if self._order.suffix == ".gif":
+        """The file that was asked for."""
+        if self._spec.suffix == ".gif":
             return self._gif()
         buffer = QBuffer()
-        if self._order.suffix == ".png":
+        if self._spec.suffix == ".png":
             image = self.image()
             self._task.run(lambda _: QImageWriter(buffer, b"png").write(image))
             return bytes(buffer.data().data())
@@ -102,7 +103,7 @@ class OffscreenRenderer:
         return mend_svg(bytes(buffer.data().data()))
 
     def image(self) -> QImage:
-        image = QImage(self._order.width, self._order.height, QImage.Format.Format_RGB32)
+        image = QImage(self._spec.width, self._spec.height, QImage.Format.Format_RGB32)
         self._draw(lambda: image)
         return image
 
@@ -115,7 +116,11 @@ class OffscreenRenderer:
         """Paint, and paint again until the background jobs that painting starts have finished."""
         while True:
             self._settle()
-            if frame := self.state.frame:
+            frame, animated = self.state.frame, self._spec.suffix == ".gif"
+            # A picture from the middle of a run could pass for its result, so it names its step.
+            unfinished = frame and not all(each.outcome for each in frame.positions)
+            self._footer.setVisible(animated or bool(unfinished))
+            if frame:
                 self._caption.setText(frame_summary(frame, playing=True))
             self._task.breathe()
             target = device()
@@ -132,10 +137,10 @@ class OffscreenRenderer:
         buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
         generator = QSvgGenerator()
         generator.setOutputDevice(buffer)
-        generator.setSize(QSize(self._order.width, self._order.height))
+        generator.setSize(QSize(self._spec.width, self._spec.height))
         generator.setViewBox(QRect(QPoint(), generator.size()))
         generator.setResolution(96)
-        generator.setTitle(SUBJECTS[self._order.subject])
+        generator.setTitle(SUBJECTS[self._spec.subject])
         generator.setDescription("Drawn by Logit Explorer")
         return generator
 
@@ -169,7 +174,7 @@ class OffscreenRenderer:
         return self._task.run(lambda progress: gif.content(lambda: progress(1)))
 
     def _set_stage(self) -> QWidget:
-        subject, state = self._order.subject, self.state
+        subject, state = self._spec.subject, self.state
         main: QWidget
         unseen: list[QWidget] = []
         if subject == "canvas":
@@ -184,18 +189,15 @@ class OffscreenRenderer:
             main = view = make_view(subject, state)
             view.hide_controls()
         main.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        if self._order.suffix == ".gif":
-            if subject != "cost":
-                both = row(main, CostCurve(state))
-                layout = both.layout()
-                assert isinstance(layout, QHBoxLayout)
-                layout.setStretch(0, 3)
-                layout.setStretch(1, 2)
-                both.setSizePolicy(main.sizePolicy())
-                main = both
-            main = column(main, row(self._caption, margins=(14, 0, 0, 2)))
-            main.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        stage = column(main, *unseen, margins=(4, 8, 4, 4))
+        if self._spec.suffix == ".gif" and subject != "cost":
+            both = row(main, CostCurve(state))
+            layout = both.layout()
+            assert isinstance(layout, QHBoxLayout)
+            layout.setStretch(0, 3)
+            layout.setStretch(1, 2)
+            both.setSizePolicy(main.sizePolicy())
+            main = both
+        stage = column(main, self._footer, *unseen, margins=(4, 8, 4, 4))
         for widget in unseen:
             widget.hide()
         return stage

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.document import edits
+from explorer.model.run import Run
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -90,8 +91,8 @@ class Advice(QWidget):
     def _examine(self) -> None:
         from explorer.model.diagnoses import diagnose  # not needed for the first paint
 
-        if frame := self._state.frame:
-            run, threshold, pause = frame.run, frame.hypothesis.threshold, self._found.pause
+        if (frame := self._state.frame) and isinstance(run := frame.run, Run):
+            threshold, pause = frame.hypothesis.threshold, self._found.pause
             self._found.get(self._evidence(), lambda: [diagnose(run, pause, threshold=threshold)])
 
     def _arrived(self) -> None:

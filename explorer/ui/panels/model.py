@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import MODES
+from explorer.model.settings import SETTINGS
 from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
 from explorer.ui.state.state import State
 from explorer.ui.widgets.controls import Popup, button, label
@@ -21,12 +22,12 @@ class ModelPanel(QWidget):
         self._in_full: Set[str] = set()
         self.mode = Segments(
             {name: (mode.title, mode.summary) for name, mode in MODES.items()},
-            lambda mode: state.configure("Change the mode", mode=mode),
+            lambda mode: state.configure(mode=mode),
         )
         self.positive = Choice(
-            "Positive class",
-            "The class whose probability is h",
-            lambda k: state.configure("Change the positive class", positive=k),
+            SETTINGS["positive"].label,
+            SETTINGS["positive"].help,
+            lambda k: state.configure(positive=k),
         )
         self.kind = Segments(
             {
@@ -35,15 +36,14 @@ class ModelPanel(QWidget):
             },
             lambda curved: self._set_degree(self._last_degree if curved else 1),
         )
-        self.degree = WholeNumber(
-            "Degree", "The highest total power of a term", (1, MAX_DEGREE), self._set_degree
-        )
+        degree = SETTINGS["degree"]
+        self.degree = WholeNumber(degree.label, degree.help, (1, MAX_DEGREE), self._set_degree)
         self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
-        self._positive_row = row(label("Positive class"), self.positive)
+        self._positive_row = row(label(self.positive.accessibleName()), self.positive)
         self.degree.setSizePolicy(self.positive.sizePolicy())
         self.rows = {
             "mode": column(self.mode, self._positive_row),
-            "features": column(self.kind, row(label("Degree"), self.degree, self.terms)),
+            "features": column(self.kind, row(label(degree.label), self.degree, self.terms)),
         }
         self.heading = label("Model", "heading")
         holding(self, column(self.heading, *self.rows.values()))
@@ -83,7 +83,7 @@ class ModelPanel(QWidget):
     def _switch(self, term: Term) -> QPushButton:
         def toggle() -> None:
             off = set(self._state.document.settings.terms_off) ^ {term}
-            self._state.configure("Switch a term", terms_off=tuple(sorted(off)))
+            self._state.configure(terms_off=tuple(sorted(off)))
 
         fixed = term == INTERCEPT
         tip = "The intercept is always on" if fixed else "Switch this term on or off"

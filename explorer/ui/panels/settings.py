@@ -5,9 +5,9 @@ from collections.abc import Set
 from PySide6.QtCore import QTimer
 
 from explorer.document.document import Document
-from explorer.model.notation import START_TITLES, short
+from explorer.model.numerals import short
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.settings import Settings
+from explorer.model.settings import SETTINGS
 from explorer.ui.panels.classes import ClassesPanel
 from explorer.ui.panels.model import ModelPanel
 from explorer.ui.panels.training import TrainingPanel
@@ -16,7 +16,7 @@ from explorer.ui.style import theme
 from explorer.ui.widgets.controls import button, label
 from explorer.ui.widgets.layout import STRETCH, Scrolling, column
 
-_TUCKED_AWAY = frozenset(("optimizer", "start", "l2", "steps", "scaling"))
+_TUCKED_AWAY = frozenset(name for name, each in SETTINGS.items() if each.row) - {"alpha"}
 
 
 class SettingsPanel(Scrolling):
@@ -81,15 +81,11 @@ class SettingsPanel(Scrolling):
 
 def _unusual(document: Document) -> dict[str, str]:
     """In words, each row's setting that is not the default."""
-    settings, data, usual = document.settings, document.dataset, Settings()
-    words = {
-        "optimizer": OPTIMISERS[settings.optimizer].title,
-        "start": f"from {START_TITLES[settings.start]}",
-        "l2": f"λ = {settings.l2:g}",
-        "steps": f"step limit {settings.steps or 0:,}",
-        "scaling": "not scaled",
-    }
-    unusual = {k: text for k, text in words.items() if getattr(settings, k) != getattr(usual, k)}
+    data, unusual = document.dataset, {}
+    for name, described in SETTINGS.items():
+        value = getattr(document.settings, name)
+        if name in _TUCKED_AWAY and described.phrase and value != described.default:
+            unusual[name] = described.phrase(value)
     if len(data.present) == 2 and document.positive == data.present[0]:
         unusual["mode"] = f"{short(data.class_names[data.present[0]], 16)} is positive"
     return unusual

@@ -3,7 +3,8 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.model.notation import cost_text, counted, ending, percent
+from explorer.model.notation import ending
+from explorer.model.numerals import cost_text, counted, percent
 from explorer.training.frame import Frame
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -61,6 +62,8 @@ def frame_summary(frame: Frame, playing: bool) -> str:
         f"J = {cost_text(frame.cost)}" + " (squared error)" * problem.settings.squared_error,
         _right(frame.right, problem.objective.m),
     ]
+    if frame.rivals:
+        parts[0] = f"{frame.titles[0]}: {parts[0][0].lower()}{parts[0][1:]}"
     if problem.test:
         parts.append(f"held out: {_right(frame.right_held_out, problem.test.m)}")
     if frame.hypothesis.mode.two_sided and frame.hypothesis.threshold != 0.5:

@@ -6,7 +6,6 @@ from PySide6.QtGui import QMouseEvent
 
 from explorer.document import edits
 from explorer.geometry.boundaries import curve_heights
-from explorer.geometry.cloud import canvas_places
 from explorer.geometry.viewport import zoomed
 from explorer.model.arrays import Floats
 from explorer.ui.plots import gestures
@@ -50,7 +49,10 @@ class Canvas(Scene):
         rows = document.dataset.rows_of(
             NOTHING if pointer.hovered is None else np.array([pointer.hovered])
         )
-        layer.markers(canvas_places(document, rows), hover_mark(self.cloud().size))
+        if len(rows):
+            cloud = self.cloud()
+            pixels = cloud.pixels(np.flatnonzero(cloud.rows == rows[0]))
+            self._points_for(layer).mark(layer, pixels, hover_mark)
         if pointer.probe is not None:
             self._draw_probe(layer, pointer.probe)
         if self._gesture and self._gesture.dragged:

@@ -74,7 +74,7 @@ class CostCurve(Plot):
         entries = run_entries(frame) if frame and named else []
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]
-            entries.append(Entry("held out", look.alert, dashed=True))
+            entries.append(Entry("held out", _held_out_colour(frame), dashed=True))
         if len({position.problem.settings.squared_error for position in positions}) > 1:
             entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
@@ -105,7 +105,7 @@ class CostCurve(Plot):
         if view.bottom < height < view.top:
             layer.level(height, layer.theme.muted)
             lift = 1 if view.down(np.array(height)) > layer.theme.px(24) else -1
-            text = f"J(0) = {formula} = {cost:.3f}"
+            text = f"J(θ = 0) = {formula} = {cost:.3f}"
             layer.label([view.right, height], text, layer.theme.muted, -1, lift)
 
     def _extremes(self) -> tuple[float, float]:
@@ -126,8 +126,10 @@ class CostCurve(Plot):
             curve = self._curves[0]
             held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
             line = self._line(held, layer.view)
-            layer.line(line, layer.theme.alert, 1.6, dashed=True)
-            layer.markers(np.minimum(line[-1], [np.inf, layer.view.top]), dot(layer.theme.alert, 7))
+            layer.line(line, _held_out_colour(frame), 1.6, dashed=True)
+            layer.markers(
+                np.minimum(line[-1], [np.inf, layer.view.top]), dot(_held_out_colour(frame), 7)
+            )
 
     def _draw_earlier(self, layer: Layer) -> None:
         slot, lines = _SLOT * 1.3 * self._reach, []
@@ -185,6 +187,11 @@ def _cost_at_zero(frame: Frame) -> tuple[float, str]:
     if settings.classifier.competing:
         return math.log(rows), f"ln {rows}"
     return rows * math.log(2), f"{rows} ln 2" if rows > 1 else "ln 2"
+
+
+def _held_out_colour(frame: Frame) -> str:
+    """In a race it is the colour of the run that it belongs to."""
+    return theme.current().series_colour(0) if frame.rivals else theme.current().alert
 
 
 def _grey() -> str:

@@ -59,7 +59,7 @@ class Spray(Gesture):
     def drag(self, pixel: Floats) -> None:
         spot = pixel + self._random.normal(0, BRUSH_RADIUS / 2, (2, 2))
         points = self.canvas.points_at(spot)
-        self.state.edit("Spray", lambda d: edits.add_points(d, points, self._label), dragging=True)
+        self.state.edit("Spray", lambda d: edits.add_points(d, points, self._label), drag=self)
 
 
 class Erase(Gesture):
@@ -68,7 +68,7 @@ class Erase(Gesture):
     def drag(self, pixel: Floats) -> None:
         cloud = self.canvas.cloud()
         numbers = cloud.dataset.numbers[cloud.along(self.pixel, pixel, BRUSH_RADIUS / 1.5)]
-        self.state.edit("Erase", lambda d: edits.remove_points(d, numbers), dragging=True)
+        self.state.edit("Erase", lambda d: edits.remove_points(d, numbers), drag=self)
 
 
 class MovePoints(Gesture):
@@ -80,7 +80,7 @@ class MovePoints(Gesture):
 
     def drag(self, pixel: Floats) -> None:
         to = self._from + (self.canvas.points_at(pixel[None]) - self._grabbed)
-        self.state.edit("Move", lambda d: edits.move_points(d, self._numbers, to), dragging=True)
+        self.state.edit("Move", lambda d: edits.move_points(d, self._numbers, to), drag=self)
 
 
 class Select(Gesture):
@@ -148,4 +148,4 @@ class DragBoundary(Gesture):
 
     def drag(self, pixel: Floats) -> None:
         theta = self._boundary.dragged(self.origin, pixel)
-        self.state.start_from("Drag the boundary", theta, dragging=True)
+        self.state.start_from("Drag the boundary", theta, drag=self)

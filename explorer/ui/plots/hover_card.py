@@ -10,7 +10,8 @@ from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Integers
 from explorer.model.losses import sigmoid
 from explorer.model.modes import ONE_VS_REST
-from explorer.model.notation import number, output_names, short
+from explorer.model.notation import output_names
+from explorer.model.numerals import number, short
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours

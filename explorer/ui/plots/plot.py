@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSiz
 from explorer.geometry.ticks import Ticks, linear_ticks
 from explorer.geometry.viewport import Bounds, Viewport
 from explorer.model.arrays import Floats
-from explorer.model.notation import number
+from explorer.model.numerals import number
 from explorer.ui.plots.layer import Layer, Medium
 from explorer.ui.plots.legend import Entry, Legend
 from explorer.ui.plots.navigation import navigated, navigates

@@ -1,16 +1,18 @@
 """The points on the canvas. A few thousand in view are shapes, and more are dots in an image."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from explorer.geometry.cloud import MOST_SHAPES, Cloud
-from explorer.model.arrays import Integers, Mask
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_CLASSES
 from explorer.model.modes import REST
 from explorer.training.glide import Glide
 from explorer.ui.plots.dots import Dots
 from explorer.ui.plots.layer import Layer
-from explorer.ui.plots.markers import added_mark, marker_of, ring, selection_mark
+from explorer.ui.plots.markers import Marker, added_mark, marker_of, ring, selection_mark
 from explorer.ui.plots.stacks import Stacks
 from explorer.ui.style.theme import mixed
 
@@ -61,6 +63,14 @@ class Points:
             ("shapes", many), (self, size), lambda own: self._draw_shapes(own, size), 1, many
         )
 
+    def mark(self, layer: Layer, pixels: Floats, marker: Callable[[int], Marker]) -> None:
+        """Put a marker round each of these points, made for its size."""
+        sizes = np.full(len(pixels), self._size)
+        if self._stacks and len(pixels):
+            sizes = self._stacks.sizes_at(pixels, self._size)
+        kinds, choices = np.unique(sizes, return_inverse=True)
+        layer.stamp(pixels, [marker(size) for size in kinds.tolist()], choices)
+
     def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
         dots, data = self._dots, self._cloud.dataset
         assert dots
@@ -96,8 +106,7 @@ class Points:
         if self._selected is not None:
             chosen = np.flatnonzero(self._selected[cloud.rows])
             if self._dots is None or len(chosen) <= _FEW_SHAPES:
-                pixels = np.unique(cloud.pixels(chosen).view(np.complex128))
-                layer.stamp(pixels.view(np.float64).reshape(-1, 2), [selection_mark(self._size)])
+                self.mark(layer, np.unique(cloud.pixels(chosen), axis=0), selection_mark)
 
     def _wrong(self, glide: Glide, rows: Integers) -> Mask:
         truth = _truths(glide.hypothesis).take(self._cloud.dataset.labels.take(rows))

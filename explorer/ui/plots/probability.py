@@ -8,20 +8,21 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from explorer.document.dataset import Dataset
 from explorer.geometry.boundaries import contours, grid_scores, lattice
-from explorer.geometry.viewport import Viewport
+from explorer.geometry.cloud import Cloud
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.notation import output_names, short
+from explorer.model.notation import output_names
+from explorer.model.numerals import short
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours, tints
 from explorer.ui.style.theme import SMALL, Theme, faded
 
-_BINARY_LEVELS, _WINNER_LEVELS = (0.1, 0.25, 0.75, 0.9), (0.6, 0.9)
+_BINARY_LEVELS, _WINNER_LEVELS = (0.1, 0.25, 0.75, 0.9), (0.75, 0.95)
 
 
 def contour_title(hypothesis: Hypothesis, dataset: Dataset) -> str:
     if not hypothesis.mode.two_sided:
-        return "the largest P"
-    return f"P({short(dataset.classes[hypothesis.outputs[1]].name)})"
+        return "contours of the largest P"
+    return f"contours of P({short(dataset.classes[hypothesis.outputs[1]].name)})"
 
 
 def draw_contours(layer: Layer, hypothesis: Hypothesis, rough: bool) -> None:
@@ -44,8 +45,8 @@ def draw_contours(layer: Layer, hypothesis: Hypothesis, rough: bool) -> None:
             layer.label(vertices[nearest], f"{level:g}", layer.theme.muted, 0, 0)
 
 
-def draw_scale(layer: Layer, hypothesis: Hypothesis, dataset: Dataset) -> None:
-    """A bar of tints for each row of θ, as its probability goes from 0 to 1."""
+def draw_scale(layer: Layer, hypothesis: Hypothesis, dataset: Dataset, cloud: Cloud) -> None:
+    """A bar of tints for each row of θ, for probabilities from 0 to 1, in the emptiest corner."""
     colours = output_colours(hypothesis, dataset)
     names, count = output_names(hypothesis.outputs, dataset.class_names), len(colours)
     bars = []
@@ -56,11 +57,11 @@ def draw_scale(layer: Layer, hypothesis: Hypothesis, dataset: Dataset) -> None:
             chances[:, 0] = 1 / count
         shades = [QColor(*rgba) for rgba in tints(chances, colours, layer.theme).tolist()]
         bars.append((f"P({short(names[k], 12)})", list(zip(stops.tolist(), shades, strict=True))))
-    layer.words(partial(_write_scale, layer.view, layer.theme, bars))
+    layer.words(partial(_write_scale, cloud, layer.theme, bars))
 
 
 def _write_scale(
-    view: Viewport,
+    cloud: Cloud,
     look: Theme,
     bars: list[tuple[str, list[tuple[float, QColor]]]],
     painter: QPainter,
@@ -69,7 +70,10 @@ def _write_scale(
     line, pad, length = look.px(15), look.px(8), look.px(110)
     indent = max(painter.fontMetrics().horizontalAdvance(name) for name, _ in bars) + pad
     card = QRectF(0, 0, indent + length + 2.5 * pad, line * (len(bars) + 1) + pad)
-    card.moveBottomRight(QPointF(view.width - 8.5, view.height - 8.5))
+    size = np.array(card.size().toTuple())
+    far = np.array([cloud.view.width, cloud.view.height]) - size - 8.5
+    corners = np.array([far, [8.5, far[1]], [far[0], 8.5], [8.5, 8.5]])
+    card.moveTo(*min(corners, key=lambda corner: len(cloud.within(corner, corner + size))))
     painter.setPen(QPen(QColor(look.border), 1))
     painter.setBrush(faded(look.paper, 0.93))
     painter.drawRoundedRect(card, 6, 6)

@@ -12,13 +12,14 @@ from explorer.geometry.cloud import Cloud, canvas_places
 from explorer.geometry.viewport import Bounds, bounds_around, with_equal_units
 from explorer.model.arrays import Floats, Mask
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.notation import output_names, short
+from explorer.model.notation import output_names
+from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.training.glide import Fading, Glide
 from explorer.ui.plots import switches
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
-from explorer.ui.plots.markers import added_mark, marker_of, ring
+from explorer.ui.plots.markers import WEDGE, added_mark, dot, marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.points import Points
 from explorer.ui.plots.probability import contour_title, draw_contours, draw_scale
@@ -120,9 +121,13 @@ class Scene(Plot):
             overlay.draw_over_points(layer, glide)
         if dense:  # dots would bury them
             self._draw_lines(layer, glide)
+        if switches.CONTOURS.is_on(state):
+            draw = partial(draw_contours, hypothesis=hypothesis, rough=glide.moving)
+            layer.part("contours", (hypothesis, glide.moving), draw)
         if switches.SCALE.is_on(state) and switches.SHADING.is_on(state):
-            key = (hypothesis.mode, hypothesis.outputs, data.classes)
-            layer.part("scale", key, lambda own: draw_scale(own, hypothesis, data))
+            cloud = self.cloud()
+            key = (hypothesis.mode, hypothesis.outputs, data.classes, cloud)
+            layer.part("scale", key, lambda own: draw_scale(own, hypothesis, data, cloud))
 
     def _draw_shading(self, layer: Layer, glide: Glide) -> None:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
@@ -160,13 +165,10 @@ class Scene(Plot):
             layer.lines(shading.boundary, layer.theme.ink)
 
     def _draw_lines(self, layer: Layer, glide: Glide) -> None:
-        state, hypothesis, look = self.state, glide.hypothesis, layer.theme
+        state, look = self.state, layer.theme
         one = glide.frame.dataset.dimensions == 1
         if switches.TRAIL.is_on(state) and not glide.frame.rivals:
             self._trail.draw(layer, glide)
-        if switches.CONTOURS.is_on(state):
-            draw = partial(draw_contours, hypothesis=hypothesis, rough=glide.moving)
-            layer.part("contours", (hypothesis, glide.moving), draw)
         if one:
             layer.part("curves", glide, partial(_draw_curves, glide))
         if not (switches.BOUNDARY.is_on(state) and self.shading):
@@ -198,6 +200,9 @@ class Scene(Plot):
         data, frame = state.document.dataset, state.frame
         entries = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in data.present]
         notes = [Entry("added", added_mark(2))] if data.added else []
+        if (spots := self.cloud().spots) and len(spots.indices) < len(self.cloud().rows):
+            pie = dot(look.muted)._replace(shape=WEDGE, share=0.75)
+            notes.append(Entry("stacked", pie))
         if frame is None:
             return entries + notes
         dense, hypothesis = self.cloud().dense, frame.hypothesis
@@ -215,7 +220,7 @@ class Scene(Plot):
             entries.insert(0, Entry(f"{positive} against all the others:"))
         if self._overlay:
             notes += self._overlay.canvas_legend(frame)
-        notes += run_entries(frame)
+        notes = run_entries(frame) + notes
         entries = entries + notes if len(entries) < 7 else notes + entries
         if switches.TRAIL.is_on(state) and frame.step and not frame.rivals:
             entries.append(Entry("earlier steps", theme.mixed(look.paper, look.ink, 0.25)))

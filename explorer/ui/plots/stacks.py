@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.document.dataset import Dataset
+from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import ARC, WEDGE, Marker, marker_of, ring
@@ -30,6 +31,11 @@ class Stacks:
         unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
         self.sizes = np.maximum(size + 2, unit * np.sqrt(totals)).round().astype(int)
 
+    def sizes_at(self, pixels: Floats, otherwise: int) -> Integers:
+        """The size of the stack at each of these pixels, where there is one."""
+        sizes = dict(zip(map(tuple, self.pixels.tolist()), self.sizes.tolist(), strict=True))
+        return np.array([sizes.get(tuple(pixel), otherwise) for pixel in pixels.tolist()], int)
+
     def draw(self, layer: Layer, dataset: Dataset) -> None:
         """A stack of one class keeps its shape. A mixed one is wedges laid over each other."""
         look, counts = layer.theme, self.counts
@@ -45,7 +51,7 @@ class Stacks:
             marker = marker_of(dataset.classes[label], size)
             markers.append(marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker)
         layer.stamp(self.pixels[stacks], markers, choices)
-        layer.words(partial(self._write_counts, look))
+        layer.words(partial(self._write_counts, look, layer.view))
 
     def draw_rings(self, layer: Layer, wrong: Mask) -> None:
         """A ring goes round the wedges that are `wrong` (stacks, classes), which are neighbours."""
@@ -63,7 +69,7 @@ class Stacks:
         ]
         layer.stamp(self.pixels[ringed], arcs, choices)
 
-    def _write_counts(self, look: Theme, painter: QPainter) -> None:
+    def _write_counts(self, look: Theme, view: Viewport, painter: QPainter) -> None:
         """Beside each stack, largest first, wherever that covers no other count."""
         painter.setFont(look.font(SMALL - 1))
         painter.setPen(QColor(look.ink))
@@ -75,6 +81,7 @@ class Stacks:
             size = painter.fontMetrics().size(0, text).toSizeF()
             x, y = self.pixels[k].tolist()
             box = QRectF(x + reach + 1, y - reach - size.height() + 2, size.width(), size.height())
+            box.translate(min(view.width - 2 - box.right(), 0), max(-box.top(), 0))
             if not any(map(box.intersects, written)):
                 written.append(box)
                 painter.drawText(box, Qt.TextFlag.TextDontClip, text)

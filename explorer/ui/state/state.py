@@ -12,7 +12,8 @@ from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
-from explorer.model.run import Run
+from explorer.model.recording import Recording
+from explorer.model.settings import SETTINGS
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.training.player import Playback
@@ -26,6 +27,7 @@ Edit = Callable[[Document], Document]
 @dataclass
 class _Gesture:
     text: str
+    drag: object
     before: Document
     moment: Moment
     retrained: bool = False
@@ -67,7 +69,10 @@ class State(QObject):
         self._rival_failures: list[str] = []
 
     def open(
-        self, project: Project, steps: QUndoStack | None = None, recordings: Sequence[Run] = ()
+        self,
+        project: Project,
+        steps: QUndoStack | None = None,
+        recordings: Sequence[Recording] = (),
     ) -> None:
         """`steps` is the undo history that the project had, and `recordings` its finished runs."""
         self.release()
@@ -105,11 +110,9 @@ class State(QObject):
     def project(self) -> Project:
         return Project(self.document, self.player.moment(), View(self.bounds, dict(self.options)))
 
-    def edit(
-        self, text: str, edit: Edit, *, dragging: bool = False, carry_on: bool = False
-    ) -> None:
-        """Make one undo step. While `dragging`, edits of one name join it until `release`."""
-        gesture = self._begin(text, dragging)
+    def edit(self, text: str, edit: Edit, *, drag: object = None, carry_on: bool = False) -> None:
+        """Make one undo step. Edits with one `drag`, its maker, join until `release`."""
+        gesture = self._begin(text, drag)
         before = self.document
         try:
             after = edit(before)
@@ -118,25 +121,27 @@ class State(QObject):
             self.noticed.emit(str(refusal))
             self.document_changed.emit()  # so that a control goes back to the value in force
         if after is not before:
-            self._train(before, after, gesture, dragging, carry_on)
+            self._train(before, after, gesture, carry_on)
             self._show(after)
             if after.settings.mode != before.settings.mode and after.dataset is not before.dataset:
                 self.noticed.emit(
                     f"With {len(after.dataset.present)} classes, the mode is now "
                     f"{after.settings.mode}."
                 )
-        if not dragging:
+        if drag is None:
             self.release()
 
-    def configure(self, text: str, *, dragging: bool = False, **changes: Any) -> None:
-        self.edit(text, lambda document: edits.configure(document, **changes), dragging=dragging)
+    def configure(self, text: str = "", /, *, drag: object = None, **changes: Any) -> None:
+        """The undo step has the first setting's label, unless it is given a `text`."""
+        text = text or SETTINGS[next(iter(changes))].label
+        self.edit(text, lambda document: edits.configure(document, **changes), drag=drag)
 
     def start_from(
         self,
         text: str,
         theta: Floats,
         *,
-        dragging: bool = False,
+        drag: object = None,
         play: bool = False,
         edit: Edit = lambda same: same,
     ) -> None:
@@ -148,13 +153,13 @@ class State(QObject):
             or not self.player.frame_fits()
         ):
             return
-        self._begin(text, dragging).retrained = True
+        self._begin(text, drag).retrained = True
         document = edit(self.document)
-        self.player.load(document, Moment(theta), by_hand=dragging)
+        self.player.load(document, Moment(theta), by_hand=drag is not None)
         if play:
             self.player.play()
         self._show(document)
-        if not dragging:
+        if drag is None:
             self.release()
 
     def release(self) -> None:
@@ -204,18 +209,17 @@ class State(QObject):
             with taking_priority():
                 self.options_changed.emit()
 
-    def _begin(self, text: str, dragging: bool) -> _Gesture:
-        if self._gesture and (self._gesture.text != text or not dragging):
+    def _begin(self, text: str, drag: object) -> _Gesture:
+        if self._gesture and (drag is None or drag is not self._gesture.drag):
             self.release()
-        self._gesture = self._gesture or _Gesture(text, self.document, self.player.moment())
+        self._gesture = self._gesture or _Gesture(text, drag, self.document, self.player.moment())
         return self._gesture
 
-    def _train(
-        self, before: Document, after: Document, gesture: _Gesture, dragging: bool, carry_on: bool
-    ) -> None:
+    def _train(self, before: Document, after: Document, gesture: _Gesture, carry_on: bool) -> None:
         if after.trains_like(before):
             self.player.restyle(after)
             return
+        dragging = gesture.drag is not None
         hurried = Playback.FOLLOWING if dragging else Playback.CATCHING_UP
         if replace(after, rivals=before.rivals).trains_like(before):
             self.player.load(after, self.player.moment())  # only the rivals changed

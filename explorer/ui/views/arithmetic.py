@@ -8,7 +8,8 @@ import numpy as np
 from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_point, work_step
 from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
-from explorer.model.notation import number, output_names, short
+from explorer.model.notation import output_names
+from explorer.model.numerals import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
@@ -179,7 +180,7 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     blocks.append(
         Words(f"The sum is over the m = {frame.problem.objective.m:,} training points.{scaled}")
     )
-    if run.optimiser.plain_descent:
+    if run.plain_descent:
         blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_n(run.alpha)}"]))
     elif not run.optimiser.uses_alpha:
         blocks.append(

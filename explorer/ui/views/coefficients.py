@@ -7,7 +7,7 @@ from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
 from explorer.model.analysis.inference import Coefficients, coefficient_table
 from explorer.model.arrays import Floats
-from explorer.model.notation import cost_text, counted, number, short
+from explorer.model.numerals import cost_text, counted, number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred

@@ -12,7 +12,6 @@ from explorer.geometry.viewport import Bounds
 from explorer.model.analysis.landscape import Landscape, path_of
 from explorer.model.arrays import Floats
 from explorer.training.frame import Frame
-from explorer.training.race import same_weights
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import CROSS, Marker, dot, ring
@@ -31,14 +30,14 @@ def comparable(frame: Frame) -> list[int]:
     return [
         index
         for index, position in enumerate(frame.positions)
-        if same_weights(position.problem.settings, frame.problem.settings)
+        if position.problem.settings.same_weights(frame.problem.settings)
     ]
 
 
 def contour_levels(costs: Floats) -> Floats:
     """Closer together near the bottom, where the run spends its time."""
     low, high = costs.min(), costs.max()
-    levels: Floats = low + (high - low) * np.linspace(0.07, 0.93, _LEVELS) ** 2
+    levels: Floats = low + (high - low) * np.linspace(0.07, 0.93, _LEVELS) ** 2.5
     return levels
 
 
@@ -67,7 +66,7 @@ class ContourPlot(FramePlot):
     def prepare_frame(self, frame: Frame) -> None:
         if land := self.landscape:
             self.set_axes(self.bounds_of(land), self.titles)
-        self.set_legend(self.entries)
+        self.set_legend(self.entries, min(self.legend.rows_for(self.entries), 2))
 
     def draw_frame(self, layer: Layer, frame: Frame) -> None:
         land, glide = self.landscape, self.state.glide

@@ -19,7 +19,8 @@ from explorer.model.analysis.landscape import (
     survey,
 )
 from explorer.model.arrays import Floats
-from explorer.model.notation import counted, percent, short
+from explorer.model.numerals import counted, percent, short
+from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
@@ -56,7 +57,7 @@ class Cut:
     share: float
 
 
-def _cut(run: Run, first: int, second: int, optimum: Floats | None) -> Cut:
+def _cut(run: Recording, first: int, second: int, optimum: Floats | None) -> Cut:
     steps, path = path_of(run)
     if optimum is not None:
         path = np.concatenate([path, optimum[None]])
@@ -74,7 +75,7 @@ def _cut(run: Run, first: int, second: int, optimum: Floats | None) -> Cut:
     return Cut(plane, (left, right, bottom, top), optimum, int(steps[-1]), share)
 
 
-def _optimum(run: Run, pause: Callable[[], None]) -> Floats | None:
+def _optimum(run: Recording, pause: Callable[[], None]) -> Floats | None:
     if run.outcome != "converged":
         run = Run(run.problem.with_settings(optimizer="newton", steps=_NEWTON_STEPS)).train(pause)
     return run.at(run.steps)[0] if run.outcome == "converged" else None
@@ -212,7 +213,7 @@ class LandscapeView(DetailView):
         note = _note(frame, cut, land, first == RUN_PLANE) if cut and land else "Working it out…"
         self.note.setText(note + self.hint(" Click to start from there."))
 
-    def _optimum_of(self, run: Run) -> Floats | None:
+    def _optimum_of(self, run: Recording) -> Floats | None:
         if self._optimum[0] is not run.problem:
             self._optimum = run.problem, _optimum(run, self._cut.pause)
         return self._optimum[1]

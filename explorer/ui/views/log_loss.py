@@ -11,7 +11,7 @@ from explorer.model.analysis.landscape import Landscape, plane_of_steepness, sur
 from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Floats
 from explorer.model.problem import Problem
-from explorer.model.settings import Cost
+from explorer.model.settings import COSTS
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry
@@ -24,7 +24,7 @@ from explorer.ui.widgets.controls import button, label
 from explorer.ui.widgets.fields import Segments
 from explorer.ui.widgets.layout import keeping_its_room, row
 
-_COSTS: dict[Cost, str] = {"log": "log loss", "squared": "squared error"}
+_COSTS = {name: each.title for name, each in COSTS.items()}
 # With every score this low, squared error's gradient is about 10⁻⁷, and log loss's about ½.
 BAD_SCORE = -15.0
 _REACH = 18.0
@@ -164,6 +164,6 @@ class LogLossView(DetailView):
         )
 
 
-def _with_cost(document: Document, cost: Cost, race: bool) -> Document:
+def _with_cost(document: Document, cost: str, race: bool) -> Document:
     other = replace(document.settings, cost="log" if cost == "squared" else "squared")
     return Document(document.dataset, replace(document.settings, cost=cost), (other,) * race)

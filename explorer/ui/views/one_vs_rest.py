@@ -18,7 +18,7 @@ from explorer.model.arrays import Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.modes import ONE_VS_REST
-from explorer.model.notation import short
+from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer

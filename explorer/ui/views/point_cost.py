@@ -12,7 +12,7 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import LogLoss, Loss, sigmoid
 from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
-from explorer.model.notation import number, short
+from explorer.model.numerals import number, short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer

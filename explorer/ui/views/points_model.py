@@ -12,7 +12,7 @@ from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
-from explorer.model.notation import short
+from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.style import theme

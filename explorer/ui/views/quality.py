@@ -8,9 +8,11 @@ import numpy as np
 from explorer.model.analysis import metrics
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.notation import cost_text, output_names, percent, short
-from explorer.model.settings import MAX_HELD_OUT
+from explorer.model.notation import output_names
+from explorer.model.numerals import cost_text, percent, short
+from explorer.model.settings import MAX_HELD_OUT, SETTINGS
 from explorer.training.frame import Frame
+from explorer.ui.panels.setting_controls import control_for
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import dot
@@ -20,7 +22,7 @@ from explorer.ui.style import theme
 from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
 from explorer.ui.widgets.controls import label
-from explorer.ui.widgets.fields import Choice, NumberField, Slider, WholeNumber
+from explorer.ui.widgets.fields import Choice, Slider, WholeNumber
 from explorer.ui.widgets.layout import row
 
 SCORED = "quality.points"
@@ -130,29 +132,20 @@ def _glided(
 class QualityView(DetailView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        tip = "The model says “positive” where h is at least this"
-        self.threshold = NumberField(
-            "Threshold", tip, lambda t: state.configure("Set the threshold", threshold=t)
-        )
-        self.threshold.refused.connect(state.noticed)
+        self.threshold, self.seed = control_for(state, "threshold"), control_for(state, "seed")
+        tip, share = SETTINGS["threshold"].help, SETTINGS["held_out"]
         self.slider = Slider("Threshold slider", tip, self._slide, state.release, 100)
         self._threshold_row = row(label("Threshold"), self.threshold, self.slider)
         self.choice = ClassChoice(state)
         self._no_threshold = row(self.choice, label("No threshold: the largest wins.", "note"))
         self.share = WholeNumber(
-            "Held-out share",
-            "Keep this share of each class out of training, to test on",
+            share.label,
+            share.help,
             (0, round(100 * MAX_HELD_OUT)),
-            lambda share: state.configure("Hold out points", held_out=share / 100),
+            lambda percentage: state.configure(held_out=percentage / 100),
         )
         self.share.setSuffix("%")
         self.share.setSingleStep(10)
-        self.seed = WholeNumber(
-            "Seed",
-            "Decides which points are held out",
-            (0, 9999),
-            lambda seed: state.configure("Change the split", seed=seed),
-        )
         self.scored = Choice(
             "Points to score", "Which points these figures count", partial(state.set_option, SCORED)
         )
@@ -170,10 +163,8 @@ class QualityView(DetailView):
         self.choice.show_frame(frame)
         for field in (self.threshold, self.share, self.seed):
             field.setFixedWidth(theme.current().px(58))
-        self.threshold.show_value(settings.threshold)
         self.slider.show_share(settings.threshold)
         self.share.show_value(round(100 * settings.held_out))
-        self.seed.show_value(settings.seed)
         held_out = frame.problem.test is not None and self.state.option(SCORED, "") != "training"
         self.scored.setEnabled(frame.problem.test is not None)
         self.scored.show_choices(
@@ -191,6 +182,4 @@ class QualityView(DetailView):
         self.plot.show_frame(frame)
 
     def _slide(self, share: float) -> None:
-        self.state.configure(
-            "Set the threshold", dragging=True, threshold=min(max(share, 0.01), 0.99)
-        )
+        self.state.configure(drag=self.slider, threshold=min(max(share, 0.01), 0.99))

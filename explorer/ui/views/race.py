@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from explorer.document import edits
-from explorer.model.notation import cost_text, short
-from explorer.model.run import Run
+from explorer.model.numerals import cost_text, short
+from explorer.model.recording import Recording
 from explorer.training.frame import Frame
 from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state.deferred import Deferred
@@ -25,7 +25,7 @@ _COMPARING = (
 )
 
 
-def _totals(run: Run) -> list[str]:
+def _totals(run: Recording) -> list[str]:
     if run.outcome is None:
         return [f"{run.steps:,}+", "…", "…", "…"]
     time = f"{1000 * run.seconds:.3g} ms" if run.seconds < 0.9995 else f"{run.seconds:.3g} s"

@@ -9,7 +9,7 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
-from explorer.model.notation import number, short
+from explorer.model.numerals import number, short
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from explorer.document import edits
-from explorer.model.notation import counted
+from explorer.model.numerals import counted
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
 from explorer.ui.plots.layer import Same

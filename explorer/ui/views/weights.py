@@ -14,7 +14,7 @@ from explorer.geometry.viewport import padded
 from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_MAGNITUDE
-from explorer.model.notation import number, short
+from explorer.model.numerals import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.plots.cost_curve import log_step_ticks
@@ -249,4 +249,4 @@ class WeightsView(DetailView):
         weights[row, term] = value
         if not self.state.option(SCALED, False):
             weights = frame.hypothesis.features.from_data_units(weights)
-        self.state.start_from("Set a weight", weights, dragging=dragging)
+        self.state.start_from("Set a weight", weights, drag=self.table if dragging else None)

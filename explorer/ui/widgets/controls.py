@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.model.notation import short
+from explorer.model.numerals import short
 from explorer.ui.style import theme
 from explorer.ui.style.styling import icon
 from explorer.ui.style.theme import BODY

@@ -1,0 +1,97 @@
+"""A control for a setting, made from its description and kept in step with the document."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.model.setting import Between
+from explorer.model.settings import SETTINGS
+from explorer.ui.state.state import State
+from explorer.ui.style import theme
+from explorer.ui.widgets.controls import check_box, label
+from explorer.ui.widgets.fields import Choice, NumberField, Slider, WholeNumber
+from explorer.ui.widgets.layout import STRETCH, column, row
+
+# The powers of ten that a slider spans. A penalty's has one more notch at its far left, for 0.
+POWERS, NOTCHES = (-3, 3), 60
+
+
+def control_for(state: State, name: str) -> Any:
+    """A check box, a list or a field for a number."""
+    described, change = SETTINGS[name], partial(_configure, state, name)
+    words, allowed = (described.label, described.help), described.allowed
+    if isinstance(described.default, bool):
+        box = check_box(*words, change)
+        _follow(state, name, box.setChecked)
+        return box
+    if not isinstance(allowed, Between):
+        choice = Choice(*words, change)
+        titles = {key: each.title for key, each in (allowed or {}).items()}
+        _follow(state, name, partial(choice.show_choices, titles))
+        return choice
+    field: NumberField | WholeNumber
+    if allowed.whole and described.default is not None:
+        field = WholeNumber(*words, (int(allowed.low), int(min(allowed.high, 2**31 - 1))), change)
+    else:
+        field = NumberField(*words, change)
+        field.refused.connect(state.noticed)
+    _follow(state, name, field.show_value)
+    return field
+
+
+def row_for(state: State, name: str, control: QWidget) -> QWidget:
+    """The control with its label, and for a penalty a slider."""
+    described = SETTINGS[name]
+    if isinstance(described.default, bool):
+        return control
+    if not described.penalty:
+        return row(label(described.label), control)
+
+    def slide(share: float) -> None:
+        notch = round(share * (NOTCHES + 1))
+        value = value_at((notch - 1) / NOTCHES, POWERS) if notch else 0.0
+        state.configure(drag=slider, **{name: value})
+
+    def show(value: float) -> None:
+        notch = 1 + NOTCHES * max(0, share_of(value, POWERS)) if value else 0
+        slider.show_share(notch / (NOTCHES + 1))
+
+    slider = Slider(f"{described.label} slider", described.help, slide, state.release, NOTCHES + 1)
+    _follow(state, name, show)
+    return titled(described.label, beside_slider(state, control, slider))
+
+
+def beside_slider(state: State, field: QWidget, slider: Slider) -> QWidget:
+    state.options_changed.connect(lambda: field.setFixedWidth(theme.current().px(102)))
+    return row(field, slider)
+
+
+def titled(title: str, control: QWidget, *beside: QWidget) -> QWidget:
+    name = label(title)
+    name.setContentsMargins(0, 3, 0, 3)  # as tall as a link, so nothing moves when one appears
+    return column(row(name, STRETCH, *beside), control, spacing=1)
+
+
+def value_at(share: float, powers: tuple[int, int]) -> float:
+    return float(f"{10 ** (powers[0] + (powers[1] - powers[0]) * share):.2g}")
+
+
+def share_of(value: float, powers: tuple[int, int]) -> float:
+    return (math.log10(value) - powers[0]) / (powers[1] - powers[0])
+
+
+def _configure(state: State, name: str, value: Any) -> None:
+    allowed = SETTINGS[name].allowed
+    whole = isinstance(allowed, Between) and allowed.whole and value is not None and not value % 1
+    state.configure(**{name: int(value) if whole else value})
+
+
+def _follow(state: State, name: str, show: Callable[[Any], object]) -> None:
+    def refresh() -> None:
+        show(getattr(state.document.settings, name))
+
+    state.document_changed.connect(refresh)
+    refresh()
