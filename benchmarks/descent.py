@@ -15,12 +15,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from explorer.model.arrays import Floats
+from explorer.model.modes import ModeName
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
-from explorer.model.settings import Mode, Settings
+from explorer.model.settings import Settings
 
 # points, classes, mode, degree, λ
-CASES: list[tuple[int, int, Mode, int, float]] = [
+CASES: list[tuple[int, int, ModeName, int, float]] = [
     (100, 2, "binary", 1, 0),
     (100, 2, "binary", 6, 1),
     (100, 3, "softmax", 2, 1),
@@ -65,7 +66,7 @@ def recorded(problem: Problem) -> float:
     return run.at(run.steps)[1]
 
 
-def race(count: int, classes: int, mode: Mode, degree: int, l2: float) -> tuple[float, float]:
+def race(count: int, classes: int, mode: ModeName, degree: int, l2: float) -> tuple[float, float]:
     """Our steps a second, and the textbook's."""
     rng = np.random.default_rng(0)
     labels = rng.integers(classes, size=count)

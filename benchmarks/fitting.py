@@ -31,7 +31,7 @@ from threadpoolctl import threadpool_limits
 
 from explorer import fit
 from explorer.model.arrays import Floats, Integers
-from explorer.model.settings import Mode
+from explorer.model.modes import ModeName
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAME_COST = 1e-6
@@ -39,7 +39,7 @@ LARGE = 10_000
 TOLERANCES = (1e-2, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10)
 
 # shape, points, classes, mode, degree, λ
-GENERATED: list[tuple[str, int, int, Mode, int, float]] = [
+GENERATED: list[tuple[str, int, int, ModeName, int, float]] = [
     ("clouds", 100, 2, "binary", 1, 0),
     ("rings", 100, 2, "binary", 6, 1),
     ("clouds", 100, 3, "softmax", 2, 1),
@@ -63,7 +63,7 @@ GENERATED: list[tuple[str, int, int, Mode, int, float]] = [
     ("clouds", 1_000_000, 3, "softmax", 1, 1),
 ]
 # file, separator, header lines, the columns of x₁, x₂ and the label, mode, degree, λ
-REAL: list[tuple[str, str, int, tuple[int, int, int], Mode, int, float]] = [
+REAL: list[tuple[str, str, int, tuple[int, int, int], ModeName, int, float]] = [
     ("ex2data1.txt", ",", 0, (0, 1, 2), "binary", 1, 0),
     ("ex2data2.txt", ",", 0, (0, 1, 2), "binary", 6, 1),
     ("Social_Network_Ads.csv", ",", 1, (2, 3, 4), "binary", 2, 0),
@@ -78,7 +78,7 @@ class Case:
     source: str
     points: Floats
     labels: Integers
-    mode: Mode
+    mode: ModeName
     degree: int
     l2: float
 
@@ -131,7 +131,7 @@ def drawn_cases(seed: int, count: int = 20) -> Iterator[Case]:
         points = int(100 * 10 ** (4 * (k + rng.random()) / count))
         shape = str(rng.choice(["clouds", "rings", "waves"]))
         classes = int(rng.choice([2, 2, 2, 3, 4, 6, 9] if points < 200_000 else [2, 3]))
-        several: Mode = "ovr" if rng.random() < 0.4 else "softmax"
+        several: ModeName = "ovr" if rng.random() < 0.4 else "softmax"
         degree = int(rng.integers(1, 11 if points * classes < 100_000 else 5))
         l2 = 0.0 if degree < 4 and rng.random() < 0.6 else float(rng.choice([0.1, 1, 5]))
         data = generate(shape, points, classes, seed)
