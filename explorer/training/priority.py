@@ -7,6 +7,7 @@ hundreds of such calls in a frame, a busy neighbour would double the frame's tim
 import os
 import sys
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,7 @@ from enum import IntEnum
 
 # The wait is bounded, so that a window that is always drawing starves nothing.
 _LONGEST_WAIT_SECONDS = 0.015
+_AWAKE_SECONDS, _NAP_SECONDS = 0.001, 0.00005
 
 
 class Priority(IntEnum):
@@ -26,6 +28,7 @@ class Priority(IntEnum):
 
 _holders: Counter[Priority] = Counter()
 _changed = threading.Condition()
+_awake = threading.local()
 
 
 @contextmanager
@@ -49,6 +52,11 @@ def give_way(rank: Priority) -> bool:
 
     if threading.current_thread() is threading.main_thread():
         return True
+    # Small NumPy calls let go of the interpreter's lock too briefly for a waiting thread to wake,
+    # yet often enough that Python never forces a switch. A real sleep lets that thread in.
+    if (now := time.perf_counter()) > getattr(_awake, "until", 0.0):
+        time.sleep(_NAP_SECONDS)
+        _awake.until = now + _AWAKE_SECONDS
     with _changed:
         return _changed.wait_for(free, _LONGEST_WAIT_SECONDS)
 

@@ -34,7 +34,7 @@ def teach(me, tmp_path):
 
 def on_show(window):
     parts = (
-        window.findChild(QWidget, name) or getattr(window, name)
+        window.findChild(QWidget, name) or getattr(window.parts, name, None) or getattr(window.parts.settings, name)
         for name in CONTROLS
         if name != "all"
     )
@@ -50,7 +50,7 @@ def menu_of(window):
 def test_starting_the_window_imports_nothing_that_only_lessons_need():
     code = (
         "import sys, explorer.ui.window.main_window\n"
-        "print([name for name in sys.modules if name.endswith(('lesson', 'goals', 'guide'))])"
+        "print([name for name in sys.modules if name.endswith(('lesson', 'goals', 'stepper'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

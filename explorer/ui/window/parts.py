@@ -9,7 +9,7 @@ from explorer.ui.panels.advice import Advice
 from explorer.ui.panels.cost import CostPanel
 from explorer.ui.panels.details import Details
 from explorer.ui.panels.equation import Equation
-from explorer.ui.panels.lesson import LessonPanel
+from explorer.ui.panels.lesson_panel import LessonPanel
 from explorer.ui.panels.notices import Banner, Notices
 from explorer.ui.panels.settings import SettingsPanel
 from explorer.ui.panels.status import Status
