@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 
-# A thinned history keeps 2⁸ steps between each power of two and the next.
-_KEPT_BITS = 9
+# A thinned history keeps this many steps between each power of two and the next.
+_KEPT_PER_DOUBLING = 256
 
 
 class Curve(NamedTuple):
@@ -38,8 +38,8 @@ class History:
             self._high = cost
 
     def keeps(self, step: int) -> bool:
-        spare_bits = step.bit_length() - _KEPT_BITS
-        return not self._thinned or spare_bits <= 0 or not step & ((1 << spare_bits) - 1)
+        stride = (1 << step.bit_length()) // (2 * _KEPT_PER_DOUBLING)
+        return not self._thinned or stride <= 1 or step % stride == 0
 
     def keep(self, step: int, theta: Floats, cost: float, held_out_cost: float) -> None:
         count = len(self.steps)

@@ -26,7 +26,8 @@ def softmax(z: Floats) -> Floats:
 
 
 class Loss(ABC):
-    """
+    """What each loss below provides. The textbook's is `LogLoss`, and softmax's `CrossEntropy`.
+
     curvature_bound  the most that ∂²cost/∂z² can be
     coupled          the rows of θ compete; otherwise each row is a model of its own
     """
@@ -52,7 +53,7 @@ class Loss(ABC):
         """∂²cost/∂z², as rows c that have a number for each point."""
 
     def hessian(self, grams: Floats) -> Floats:
-        """∇²J from X diag(c) Xᵀ / m: each row of θ has its own, (rows, n, n)."""
+        """∇²J from the Gram matrices X diag(c) Xᵀ / m: one for each row of θ, (rows, n, n)."""
         return grams
 
     def margins(self, z: Floats, y: Mask) -> Floats:
@@ -102,7 +103,7 @@ class CrossEntropy(Loss):
     def hessian(self, grams: Floats) -> Floats:
         """One matrix (1, Kn, Kn), whose block k, j is X diag(hₖ (δₖⱼ − hⱼ)) Xᵀ / m."""
         pairs, n, _ = grams.shape
-        classes = np.arange(int((2 * pairs) ** 0.5) + 1)
+        classes = np.arange(int((2 * pairs) ** 0.5) + 1)  # K classes make K (K − 1) / 2 pairs
         k, j = (classes[:, None] > classes).nonzero()
         blocks = np.zeros((len(classes), len(classes), n, n))
         blocks[k, j] = blocks[j, k] = -grams

@@ -78,7 +78,7 @@ class Binary(Mode):
         return sigmoid(np.concatenate([-scores, scores]))
 
     def decide(self, scores: Floats, cut: float) -> Integers:
-        """Positive where the score is at least the cut."""
+        """Positive where z ≥ cut. A threshold of 0.5 on h is a cut of 0 on z."""
         positive: Integers = (scores[0] >= cut).view(np.uint8)
         return positive
 

@@ -22,7 +22,7 @@ class State:
 class Objective:
     """J(θ) = (1/m) Σᵢ costᵢ + penalties. Points are columns: X is (n, m), and θ is (rows, n).
 
-    features    X; its first row is the intercept's
+    features    X, the transpose of most textbooks'. Its first row is the intercept's ones
     targets     y, (rows, m)
     weights     (m,): a point of weight w counts as w equal points. None weighs each as 1
     magnitudes  (n,), each feature's rough size, or one number for them all
@@ -50,11 +50,11 @@ class Objective:
         return self.penalised(State(theta, self.cost(z), self.gradient(h), h, memory))
 
     def cost(self, z: Floats) -> float:
-        """(1/m) Σᵢ costᵢ"""
+        """(1/m) Σᵢ costᵢ, before any penalty."""
         return float(self.weighted(self.loss.costs(z, self.targets)).sum()) / self.total_weight
 
     def gradient(self, h: Floats) -> Floats:
-        """(1/m) (h − y) Xᵀ, where the loss's slope is h − y."""
+        """(1/m) (h − y) Xᵀ, before any penalty. The loss's slope is the h − y."""
         slopes = self.loss.slopes(h, self.targets)
         return self.weighted(slopes) @ self.features.T / self.total_weight
 
@@ -65,7 +65,7 @@ class Objective:
         """
         hessian = self.loss.hessian(self.grams(h, self.loss.curvatures))
         if self.penalties:
-            diagonals = np.einsum("bii->bi", hessian)
+            diagonals = np.einsum("bii->bi", hessian)  # a view, so adding to it changes ∇²J
             diagonals += self.ridge.reshape(diagonals.shape)
         return hessian
 
@@ -111,23 +111,23 @@ class Objective:
         return ridge
 
     @cached_property
-    def sizes(self) -> Floats | None:
+    def curvature_scales(self) -> Floats | None:
         """Roughly the root of J's curvature, along one block of ∇²J. None if that is about 1."""
-        sizes: Floats = np.maximum(self.magnitudes, np.sqrt(self.ridge))
-        if (sizes == 1).all():
+        scales: Floats = np.maximum(self.magnitudes, np.sqrt(self.ridge))
+        if (scales == 1).all():
             return None
-        return sizes.ravel() if self.loss.coupled else sizes[0]
+        return scales.ravel() if self.loss.coupled else scales[0]
 
     @cached_property
-    def idle(self) -> Floats | None:
+    def flat_directions(self) -> Floats | None:
         """The projection onto changes of θ that change no h, if any, for one block of ∇²J."""
         used = [x[0] != 0 or x.any() for x in self.features]  # a feature may be 0 at every point
         if not self.loss.coupled:
             return None if all(used) else np.diag(1.0 - np.array(used))
         rows, n = self.shape  # adding one number to a whole column of θ changes no softmax
         felt = (np.eye(rows) - 1 / rows)[:, None, :, None] * np.diag(used)[:, None]
-        idle: Floats = np.eye(rows * n) - felt.reshape(rows * n, -1)
-        return idle
+        flat: Floats = np.eye(rows * n) - felt.reshape(rows * n, -1)
+        return flat
 
     @cached_property
     def gram(self) -> Floats:

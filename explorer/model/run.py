@@ -45,7 +45,7 @@ class Run(Recording):
         """Run to the end. `pause` is called often from step 0 on."""
         importlib.import_module(self.optimiser.library)
         began = time.thread_time()
-        objective = self._counting()
+        objective = self._counting_objective()
         with np.errstate(all="ignore"):
             first = objective.at(self.start, self.optimiser.memory(self.problem.settings.seed))
             if _has_diverged(first):
@@ -56,6 +56,17 @@ class Run(Recording):
         self.seconds = time.thread_time() - began
         self.outcome = outcome
         return self
+
+    def _descend(self, ahead: list[State], objective: Objective, here: State, visit: Visit) -> None:
+        """The training loop: step until `visit` says stop. States `ahead` are already known."""
+        step = tuned_newton(objective) if self._step is newton else self._step
+        assert step is not None
+        while True:
+            self.evaluations += bool(ahead)
+            there = ahead.pop(0) if ahead else step(objective, here, self.alpha)
+            if there is None or visit(there):
+                return
+            here = there
 
     def _minimise(self, objective: Objective, here: State, pause: Pause) -> Outcome:
         """Record each step after the first, until the stopping rule or the limit ends the run."""
@@ -82,22 +93,11 @@ class Run(Recording):
             return outcome is not None or step >= self.step_limit
 
         if outcome is None and self.step_limit:
-            loop = optimiser.loop or partial(self._loop, rule.ahead)
+            loop = optimiser.loop or partial(self._descend, rule.ahead)
             loop(objective, here, visit)
         if self.steps < step:
             self.keep(step, here)
         return outcome or rule.judge_last(here, stalled=step < self.step_limit)
-
-    def _loop(self, ahead: list[State], objective: Objective, here: State, visit: Visit) -> None:
-        """Take steps. Those that the stopping rule has put `ahead` need not be worked out again."""
-        step = tuned_newton(objective) if self._step is newton else self._step
-        assert step is not None
-        while True:
-            self.evaluations += bool(ahead)
-            there = ahead.pop(0) if ahead else step(objective, here, self.alpha)
-            if there is None or visit(there):
-                return
-            here = there
 
     def keep(self, step: int, state: State) -> None:
         if self.optimiser.uses_alpha:
@@ -122,8 +122,8 @@ class Run(Recording):
                 measured = objective.at(here.theta) if self.optimiser.stochastic else here
                 yield here.theta, measured.cost
 
-    def _counting(self) -> Objective:
-        """A copy of the objective that counts for this run, since others may share the original."""
+    def _counting_objective(self) -> Objective:
+        """It counts this run's evaluations. It is a copy, since others may share the original."""
         objective, evaluate = copy.copy(self.problem.objective), self.problem.objective.at
 
         def at(theta: Floats, memory: Any = None) -> State:

@@ -24,7 +24,7 @@ def names(run: Run) -> dict[str, Any]:
     """What the names in `main` stand for."""
     problem = run.problem
     linear, two_sided = is_linear(problem), problem.settings.classifier.two_sided
-    plain = problem.objective.sizes is None and problem.objective.idle is None
+    plain = problem.objective.curvature_scales is None and problem.objective.flat_directions is None
     own: list[Any] = [
         Objective,
         type(problem.loss),
@@ -34,7 +34,7 @@ def names(run: Run) -> dict[str, Any]:
     own += [parts.print_weights, parts.print_score, parts.agree, parts.scikit_learn]
     return {each.__name__: each for each in own} | {
         "np": np,
-        "step_with": plain_step if plain else careful_step,
+        "solve_step": plain_step if plain else careful_step,
         "solve": shortest_solution,
         "terms": parts.linear_terms if linear else parts.polynomial_terms,
         "to_data_units": parts.linear_units if linear else parts.polynomial_units,

@@ -12,15 +12,15 @@ from explorer.model.arrays import Floats
 
 
 def solve(a: Floats, b: Floats) -> tuple[Floats, int]:
-    """By elimination, which is ten times as fast as eigenvectors, unless A is singular.
+    """Solve A x = b by elimination, ten times as fast as eigenvectors, unless A is singular.
 
     Elimination cannot tell that by itself. So it also solves for a patternless vector, which any
     flat direction of A magnifies hugely.
     """
-    both = _patternless(*b.shape).copy()
-    both[..., 0] = b
+    right_sides = _patternless(*b.shape).copy()
+    right_sides[..., 0] = b
     try:
-        x: Any = np.linalg.solve(a, both)
+        x: Any = np.linalg.solve(a, right_sides)
     except np.linalg.LinAlgError:
         return shortest_solution(a, b)
     return (x[..., 0], b.size) if np.vdot(x, x) < 1e22 else shortest_solution(a, b)

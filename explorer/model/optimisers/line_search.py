@@ -8,10 +8,10 @@ from explorer.model.objective import Objective, State
 
 def line_search(objective: Objective, here: State, step: Floats, tries: int = 80) -> State | None:
     """The first of θ + step, θ + step/2, … that lowers J, if any does."""
-    promised = float(np.vdot(here.gradient, step))
+    promised = float(np.vdot(here.gradient, step))  # the change in J, if J were a plane
     for _ in range(tries):
         there = objective.at(here.theta + step)
-        if there.cost < here.cost + 1e-4 * promised:
+        if there.cost < here.cost + 1e-4 * promised:  # Armijo's condition
             return there
         if -promised < 1e-14 * here.cost:
             # J is too coarse to tell points this close apart, but its gradient is not.

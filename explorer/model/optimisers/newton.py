@@ -24,25 +24,25 @@ class NewtonStep(NamedTuple):
 
 
 def newton(objective: Objective, here: State, alpha: float = 1.0) -> State | None:
-    """θ ← θ − t H⁻¹∇J, with t halved from 1 until J falls."""
+    """θ ← θ − t H⁻¹∇J, where H is ∇²J, and t is halved from 1 until J falls. It has no α."""
     return line_search(objective, here, newton_step(objective, here).step)
 
 
 def newton_step(objective: Objective, here: State) -> NewtonStep:
-    """The state remembers its step, which the search for separation also asks for."""
+    """−H⁻¹∇J at that state. It is kept there, because the stopping rule asks for it as well."""
     if here.memory is None:
-        here.memory = step_with(objective.hessian(here.h), objective, here)
+        here.memory = solve_step(objective.hessian(here.h), objective, here)
     found: NewtonStep = here.memory
     return found
 
 
-def step_with(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
-    plain = objective.sizes is None and objective.idle is None
+def solve_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
+    plain = objective.curvature_scales is None and objective.flat_directions is None
     return (plain_step if plain else careful_step)(hessian, objective, here)
 
 
 def plain_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
-    """Solve H · step = −∇J."""
+    """Solve H · step = −∇J, which needs no inverse."""
     step, rank = solve(hessian, -here.gradient)
     return NewtonStep(step, hessian, rank)
 
@@ -50,15 +50,15 @@ def plain_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep
 def careful_step(hessian: Floats, objective: Objective, here: State) -> NewtonStep:
     """Solve H · step = −∇J, where H has entries of very different sizes, or flat directions."""
     a, b = hessian, -here.gradient.reshape(len(hessian), -1)
-    sizes, idle = objective.sizes, objective.idle
-    if sizes is not None:  # in units that make H's entries about 1
-        a, b = a / np.outer(sizes, sizes), b / sizes
+    scales, flat = objective.curvature_scales, objective.flat_directions
+    if scales is not None:  # in units that make H's entries about 1
+        a, b = a / np.outer(scales, scales), b / scales
     # J is flat where no h changes. A little curvature there lets H be inverted.
-    step, rank = solve(a if idle is None else a + 1e-3 * idle, b)
-    if sizes is not None:
-        step = step / sizes
-    if idle is not None:  # only a penalty feels the idle part of θ, and it wants that to be 0
-        step = step - (step + (here.theta * (objective.ridge > 0)).reshape(b.shape)) @ idle
+    step, rank = solve(a if flat is None else a + 1e-3 * flat, b)
+    if scales is not None:
+        step = step / scales
+    if flat is not None:  # only a penalty feels the flat part of θ, and it wants that to be 0
+        step = step - (step + (here.theta * (objective.ridge > 0)).reshape(b.shape)) @ flat
     return NewtonStep(step.reshape(objective.shape), hessian, rank)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.model.arrays import Floats, largest
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.line_search import line_search
-from explorer.model.optimisers.newton import newton, newton_step, step_with
+from explorer.model.optimisers.newton import newton, newton_step, solve_step
 from explorer.model.speed.blocks import BlockedObjective
 from explorer.model.speed.coarse import coarsen
 
@@ -36,7 +36,7 @@ class ManyPoints:
                 theta, self._hessian = _rough_optimum(coarse)
                 there = line_search(objective, here, theta, tries=4)
         elif quick and self._hessian is not None and here.memory is None:
-            step = step_with(self._hessian, objective, here).step
+            step = solve_step(self._hessian, objective, here).step
             there = _extrapolate(objective, here, step) or line_search(objective, here, step, 1)
         if there is None:
             there, self._hessian = newton(objective, here), newton_step(objective, here).hessian
