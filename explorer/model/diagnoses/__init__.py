@@ -5,17 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.model.diagnoses.descent import alpha_too_large, alpha_too_small, slow, unscaled
-from explorer.model.diagnoses.diagnosis import Code, Diagnosis, Fix
-from explorer.model.diagnoses.evidence import Evidence
+from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
 from explorer.model.diagnoses.flexibility import overfit, underfit
+from explorer.model.diagnoses.snapshot import RunSnapshot
 from explorer.model.diagnoses.threshold import imbalance
 from explorer.model.diagnoses.weights import separable, undetermined
 from explorer.model.pausing import Pause, never, pausing
 from explorer.model.run import Run
 
-__all__ = ["CHECKS", "Code", "Diagnosis", "Fix", "diagnose"]
+__all__ = ["CHECKS", "Diagnosis", "Fix", "diagnose"]
 
-CHECKS: dict[Code, Callable[[Evidence], Diagnosis | None]] = {
+CHECKS: dict[str, Callable[[RunSnapshot], Diagnosis | None]] = {
     "alpha_too_large": alpha_too_large,
     "unscaled": unscaled,
     "alpha_too_small": alpha_too_small,
@@ -35,13 +35,13 @@ def diagnose(run: Run, pause: Pause = never, *, threshold: float | None = None) 
     Another thread may still be recording the run. `pause` is called often, and may raise
     `Cancelled`. `threshold` overrides the one in the run's settings.
     """
-    evidence = Evidence(run, threshold)
-    if evidence.steps < 0:
+    snapshot = RunSnapshot(run, threshold)
+    if snapshot.steps < 0:
         return []
     found = []
     with np.errstate(all="ignore"), pausing(pause):
         for check in CHECKS.values():
             pause()
-            if diagnosis := check(evidence):
+            if diagnosis := check(snapshot):
                 found.append(diagnosis)
     return found

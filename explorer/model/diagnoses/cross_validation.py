@@ -1,6 +1,6 @@
-"""How a model does on points that it was not trained on: cross-validation within a study."""
+"""How a model does on points that it was not trained on: cross-validation within a sample."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.design import held_out_mask
-from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.problem import Problem
@@ -28,68 +28,61 @@ class PointResults(NamedTuple):
     errors: Floats
 
 
-@dataclass(frozen=True)
-class Difference:
-    """The mean of paired differences, and how many standard errors it lies above 0."""
-
-    size: float
-    sureness: float
-
-    @classmethod
-    def of(cls, differences: Floats) -> "Difference":
-        mean = float(differences.mean())
-        return cls(mean, mean * len(differences) ** 0.5 / max(float(differences.std()), 1e-12))
+def surely_above(differences: Floats, least: float) -> bool:
+    """Whether their mean is above `least`, and three standard errors above 0."""
+    mean, error = differences.mean(), differences.std() / len(differences) ** 0.5
+    return bool(mean > least and mean > 3 * error)
 
 
-def can_try(study: Study, settings: Settings) -> bool:
-    if study.huge or study.is_huge(settings):
+def can_try(trials: TrialFits, settings: Settings) -> bool:
+    if trials.huge or trials.is_huge(settings):
         return False
     try:
-        study.problem(_tried(settings))
+        trials.problem(_with_log_loss(settings))
     except Refusal:
         return False
     return True
 
 
 @remembered
-def seen(study: Study, settings: Settings) -> PointResults:
+def seen(trials: TrialFits, settings: Settings) -> PointResults:
     """The results of the training points, under the model that is fitted to all of them."""
-    problem = study.problem(_tried(settings))
-    theta, _ = study.optimum(_tried(settings))
+    problem = trials.problem(_with_log_loss(settings))
+    theta, _ = trials.optimum(_with_log_loss(settings))
     return _results(problem, theta @ problem.objective.features, problem.truth)
 
 
 @remembered
-def unseen(study: Study, settings: Settings) -> PointResults:
+def unseen(trials: TrialFits, settings: Settings) -> PointResults:
     """Each point's results under a model fitted without it; the user's held-out points last."""
-    problem = study.problem(_tried(settings))
-    whole, (theta, _) = problem.objective, study.optimum(_tried(settings))
+    problem = trials.problem(_with_log_loss(settings))
+    whole, (theta, _) = problem.objective, trials.optimum(_with_log_loss(settings))
     scores = theta @ whole.features
     # Without a penalty there may be no optimum to forget the start, which has seen every point.
     start = theta if settings.l2 >= 0.01 and settings.scaling else np.zeros(whole.shape)
-    for fold in _folds(study):
+    for fold in _folds(trials):
         features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
         penalties = problem.settings.penalties(features.shape[1])
         rest = tuned(Objective(whole.loss, features, targets, penalties, None, whole.magnitudes))
-        scores[:, fold] = study.solve(rest, start)[0] @ whole.features[:, fold]
+        scores[:, fold] = trials.solve(rest, start)[0] @ whole.features[:, fold]
     truth = problem.truth
-    if len(study.spare.labels):
-        scores = np.hstack([scores, problem.hypothesis(theta).scores(study.spare.points)])
+    if len(trials.held_out.labels):
+        scores = np.hstack([scores, problem.hypothesis(theta).scores(trials.held_out.points)])
         lookup = np.zeros(problem.classes[-1] + 1, dtype=truth.dtype)
-        lookup[study.sample.labels] = truth
-        truth = np.concatenate([truth, lookup[study.spare.labels]])
+        lookup[trials.sample.labels] = truth
+        truth = np.concatenate([truth, lookup[trials.held_out.labels]])
     return _results(problem, scores, truth)
 
 
-def _tried(settings: Settings) -> Settings:
+def _with_log_loss(settings: Settings) -> Settings:
     """Models are compared by log loss, which has one optimum, whatever cost the run uses."""
     return replace(settings, cost="log")
 
 
 @remembered
-def _folds(study: Study) -> list[Mask]:
+def _folds(trials: TrialFits) -> list[Mask]:
     """Each holds a fifth of every class. The only point of a class is never left out."""
-    labels, numbers = study.sample.labels, study.sample.numbers
+    labels, numbers = trials.sample.labels, trials.sample.numbers
     places = sum(held_out_mask(labels, numbers, k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
     has_company = np.bincount(labels)[labels] > 1
     return [fold for k in range(FOLDS) if (fold := (places == k) & has_company).any()]

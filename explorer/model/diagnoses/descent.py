@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
-from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.forecast import forecast
-from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.diagnoses.snapshot import RunSnapshot, best_known
+from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.numerals import counted, number
 
 PATIENCE = 2048
@@ -18,36 +18,36 @@ _LBFGS_CONDITION = 1e7
 _AUTOMATIC = Fix("Use automatic α", {"alpha": None})
 
 
-def alpha_too_large(evidence: Evidence) -> Diagnosis | None:
-    diverged = evidence.outcome == "diverged"
-    if not (_can_overshoot(evidence) and (evidence.rises or diverged)):
+def alpha_too_large(snapshot: RunSnapshot) -> Diagnosis | None:
+    diverged = snapshot.outcome == "diverged"
+    if not (_can_overshoot(snapshot) and (snapshot.rises or diverged)):
         return None
-    monotone = evidence.run.optimiser.monotone
-    if not (monotone or diverged or evidence.far_at(evidence.steps)):
+    monotone = snapshot.run.optimiser.monotone
+    if not (monotone or diverged or snapshot.far_at(snapshot.steps)):
         return None  # such a method may swing on its way, and still arrive
     effect = "the weights left the range of numbers" if diverged else "some steps raise the cost"
     return Diagnosis(
         "alpha_too_large",
-        f"α = {number(evidence.run.alpha, 3)} is too large: {effect}.",
+        f"α = {number(snapshot.run.alpha, 3)} is too large: {effect}.",
         "Each step goes downhill by α times the slope. A step that is too long crosses the "
         "valley and lands higher on the other side. With the automatic α, here "
-        f"{number(evidence.problem.objective.safe_alpha, 2)}, "
+        f"{number(snapshot.problem.objective.safe_alpha, 2)}, "
         + ("the cost cannot rise." if monotone else "the steps are short enough."),
         _AUTOMATIC,
     )
 
 
-def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
-    run = evidence.run
-    if not (run.plain_descent and evidence.settings.alpha and run.step_limit):
+def alpha_too_small(snapshot: RunSnapshot) -> Diagnosis | None:
+    run = snapshot.run
+    if not (run.plain_descent and snapshot.settings.alpha and run.step_limit):
         return None
-    safe, limit = evidence.problem.objective.safe_alpha, run.step_limit
-    crawls = run.alpha < safe / 10 and evidence.far_at(min(PATIENCE, limit))
+    safe, limit = snapshot.problem.objective.safe_alpha, run.step_limit
+    crawls = run.alpha < safe / 10 and snapshot.far_at(min(PATIENCE, limit))
     if not crawls and not (
         run.alpha < safe / 2
-        and not evidence.study.huge
-        and evidence.far_at(limit)
-        and _fresh_gap(evidence.study, evidence.settings.scaling, limit) < evidence.tolerance
+        and not snapshot.trials.huge
+        and snapshot.far_at(limit)
+        and _fresh_gap(snapshot.trials, snapshot.settings.scaling, limit) < snapshot.tolerance
     ):
         return None
     return Diagnosis(
@@ -59,20 +59,20 @@ def alpha_too_small(evidence: Evidence) -> Diagnosis | None:
     )
 
 
-def unscaled(evidence: Evidence) -> Diagnosis | None:
-    if evidence.settings.scaling or not _can_crawl(evidence):
+def unscaled(snapshot: RunSnapshot) -> Diagnosis | None:
+    if snapshot.settings.scaling or not _can_crawl(snapshot):
         return None
-    study, run = evidence.study, evidence.run
+    trials, run = snapshot.trials, snapshot.run
     descends = run.plain_descent
-    if not evidence.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
+    if not snapshot.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
         return None
     # A huge model has terms of degree 4 or more, whose raw sizes differ in any units.
-    if descends and not study.huge:
-        gap = _fresh_gap(study, False, PATIENCE)
-        if gap < evidence.tolerance or gap < 2 * _fresh_gap(study, True, PATIENCE):
+    if descends and not trials.huge:
+        gap = _fresh_gap(trials, False, PATIENCE)
+        if gap < snapshot.tolerance or gap < 2 * _fresh_gap(trials, True, PATIENCE):
             return None
     # An α that was chosen for the raw terms would not suit the scaled ones.
-    automatic = _AUTOMATIC.changes if evidence.settings.alpha else {}
+    automatic = _AUTOMATIC.changes if snapshot.settings.alpha else {}
     return Diagnosis(
         "unscaled",
         "Descent crawls because scaling is off.",
@@ -83,22 +83,24 @@ def unscaled(evidence: Evidence) -> Diagnosis | None:
     )
 
 
-def slow(evidence: Evidence) -> Diagnosis | None:
-    limit = evidence.run.step_limit
-    if not (_can_crawl(evidence) and evidence.far_at(limit)):
+def slow(snapshot: RunSnapshot) -> Diagnosis | None:
+    limit = snapshot.run.step_limit
+    if not (_can_crawl(snapshot) and snapshot.far_at(limit)):
         return None
-    if alpha_too_small(evidence) or unscaled(evidence) or evidence.run.optimiser.second_order:
+    if alpha_too_small(snapshot) or unscaled(snapshot) or snapshot.run.optimiser.second_order:
         return None
-    gap = number(evidence.gap(limit), 2)
-    if evidence.outcome:
-        message = f"After {counted(evidence.steps, 'step')} J is still {gap} above its least value."
+    gap = number(snapshot.gap(limit), 2)
+    if snapshot.outcome:
+        message = f"After {counted(snapshot.steps, 'step')} J is still {gap} above its least value."
     else:
         message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
-    if evidence.run.optimiser.uses_alpha and (evidence.study.huge or _suits_lbfgs(evidence)):
+    if snapshot.run.optimiser.uses_alpha and (
+        snapshot.trials.huge or _suits_lbfgs(snapshot.trials)
+    ):
         title, optimizer = "L-BFGS", "lbfgs"
     else:
         title, optimizer = "Newton", "newton"
-    lifted = {} if evidence.settings.steps is None else {"steps": None}
+    lifted = {} if snapshot.settings.steps is None else {"steps": None}
     return Diagnosis(
         "slow",
         message,
@@ -110,39 +112,39 @@ def slow(evidence: Evidence) -> Diagnosis | None:
     )
 
 
-def _can_overshoot(evidence: Evidence) -> bool:
+def _can_overshoot(snapshot: RunSnapshot) -> bool:
     """Up to α = 2/L every step of descent lowers J, so a rise there is only rounding."""
-    optimiser, objective = evidence.run.optimiser, evidence.problem.objective
+    optimiser, objective = snapshot.run.optimiser, snapshot.problem.objective
     return (
-        optimiser.uses_alpha and evidence.run.alpha > optimiser.stable_alpha * objective.safe_alpha
+        optimiser.uses_alpha and snapshot.run.alpha > optimiser.stable_alpha * objective.safe_alpha
     )
 
 
-def _can_crawl(evidence: Evidence) -> bool:
+def _can_crawl(snapshot: RunSnapshot) -> bool:
     """Whether being far from the optimum would be news, and not the work of too large an α."""
-    run = evidence.run
-    if _can_overshoot(evidence):
-        return evidence.outcome is not None and not alpha_too_large(evidence)
+    run = snapshot.run
+    if _can_overshoot(snapshot):
+        return snapshot.outcome is not None and not alpha_too_large(snapshot)
     if not run.plain_descent:
         # These cannot be forecast, and one that the user cut short did as it was told.
-        return evidence.outcome is not None and evidence.steps != evidence.settings.steps
+        return snapshot.outcome is not None and snapshot.steps != snapshot.settings.steps
     return run.step_limit > 0
 
 
 @remembered
-def _fresh_gap(study: Study, scaling: bool, steps: int) -> float:
+def _fresh_gap(trials: TrialFits, scaling: bool, steps: int) -> float:
     """How far above its least value J would be, from θ = 0 with the automatic α."""
-    settings = replace(study.settings, scaling=scaling)
-    objective = study.problem(settings).objective
+    settings = replace(trials.settings, scaling=scaling)
+    objective = trials.problem(settings).objective
     zero = np.zeros(objective.shape)
     cost = forecast(objective, zero, objective.safe_alpha, steps).cost
-    return cost - study.optimum(replace(settings, scaling=scaling or not settings.lambdas))[1]
+    return cost - trials.optimum(replace(settings, scaling=scaling or not settings.lambdas))[1]
 
 
 @remembered
-def _suits_lbfgs(evidence: Evidence) -> bool:
-    small = evidence.study.problem(evidence.study.settings)
-    theta = evidence.problem.features.convert(evidence.optimum()[0], small.features)
+def _suits_lbfgs(trials: TrialFits) -> bool:
+    small = trials.problem(trials.settings)
+    theta = trials.original.features.convert(best_known(trials)[0], small.features)
     values = np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h))
     # Exact zeros are directions that change nothing, and no optimiser needs to follow them.
     values = values[values > 1e-14 * values.max()]

@@ -1,21 +1,8 @@
 """A finding about a run, and its cure."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from explorer.model.numerals import number
-
-Code = Literal[
-    "separable",
-    "alpha_too_large",
-    "alpha_too_small",
-    "unscaled",
-    "slow",
-    "underfit",
-    "overfit",
-    "imbalance",
-    "undetermined",
-]
 
 
 @dataclass(frozen=True)
@@ -33,9 +20,9 @@ class Fix:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`message` is one line. `why` is two or three sentences for a student."""
+    """`code` is its key in `CHECKS`, `message` one line, and `why` a few sentences."""
 
-    code: Code
+    code: str
     message: str
     why: str
     fix: Fix

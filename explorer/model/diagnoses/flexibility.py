@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from explorer.model.diagnoses.cross_validation import Difference, can_try, seen, unseen
+from explorer.model.diagnoses.cross_validation import can_try, seen, surely_above, unseen
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix, set_l2
-from explorer.model.diagnoses.evidence import Evidence
-from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.diagnoses.snapshot import RunSnapshot
+from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import OneVsRest
 from explorer.model.numerals import number, percent
 from explorer.model.settings import Settings
 
 _FEWEST_POINTS = 16
-_SURE = 3.0
-"""Standard errors by which a difference must exceed 0."""
 _RAISES = (1, 2, 4, 6)
 _UNDERFIT_GAIN = 0.03
 _UNDERFIT_SHARE = 0.1
@@ -24,19 +22,19 @@ _EARLY_L2 = (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
 _L2_CHOICES = (0.01, 0.1, 1.0, 10.0, 100.0)
 
 
-def underfit(evidence: Evidence) -> Diagnosis | None:
-    study, own = evidence.study, evidence.study.settings
-    if study.size < _FEWEST_POINTS or not can_try(study, own):
+def underfit(snapshot: RunSnapshot) -> Diagnosis | None:
+    trials, own = snapshot.trials, snapshot.trials.settings
+    if trials.size < _FEWEST_POINTS or not can_try(trials, own):
         return None
-    rival = _better_degree(study, _on_trial(study, own))
+    rival = _better_degree(trials, _on_equal_terms(trials, own))
     if rival is None:
-        return _smothered(study)
-    while better := _better_degree(study, rival):
+        return _too_much_l2(trials)
+    while better := _better_degree(trials, rival):
         rival = better
     cure = replace(own, degree=rival.degree, terms_off=())
     l2 = cure.l2
-    if (not l2 and _may_separate(study, cure)) or not _is_sound(study, cure):
-        l2 = suitable_l2(study, cure)
+    if (not l2 and _may_separate(trials, cure)) or not _is_sound(trials, cure):
+        l2 = suitable_l2(trials, cure)
     changes: dict[str, object] = {"degree": cure.degree}
     title, subject = f"Raise the degree to {cure.degree}", f"Degree {cure.degree}"
     if own.terms_off:
@@ -46,7 +44,7 @@ def underfit(evidence: Evidence) -> Diagnosis | None:
     if l2 != own.l2:
         changes["l2"] = l2
         title = f"{'All terms' if cure.degree == own.degree else subject}, λ = {number(l2)}"
-    now, then = (unseen(study, s).costs.mean() for s in (_on_trial(study, own), rival))
+    now, then = (unseen(trials, s).costs.mean() for s in (_on_equal_terms(trials, own), rival))
     return Diagnosis(
         "underfit",
         f"{subject} does better on unseen points: cost {then:.2f} against {now:.2f}.",
@@ -57,13 +55,13 @@ def underfit(evidence: Evidence) -> Diagnosis | None:
     )
 
 
-def overfit(evidence: Evidence) -> Diagnosis | None:
-    study, own = evidence.study, evidence.study.settings
-    if not _overfits(study, own) or (cure := _tamed(study)) is None:
+def overfit(snapshot: RunSnapshot) -> Diagnosis | None:
+    trials, own = snapshot.trials, snapshot.trials.settings
+    if not _overfits(trials, own) or (cure := _overfit_cure(trials)) is None:
         return None
-    if (shown := _overfit_so_far(evidence, cure)) is None:
+    if (shown := _overfit_so_far(snapshot, cure)) is None:
         return None
-    trained, held_out = seen(study, shown).costs.mean(), unseen(study, shown).costs.mean()
+    trained, held_out = seen(trials, shown).costs.mean(), unseen(trials, shown).costs.mean()
     fix = set_l2(cure.l2)
     if cure.degree != own.degree:
         title = f"Degree {cure.degree}, λ = {number(cure.l2)}"
@@ -79,54 +77,52 @@ def overfit(evidence: Evidence) -> Diagnosis | None:
 
 
 @remembered
-def suitable_l2(study: Study, settings: Settings) -> float:
-    """A little λ, or the nearest to that with which the model neither overfits nor is smothered."""
+def suitable_l2(trials: TrialFits, settings: Settings) -> float:
+    """A little λ, or the nearest to that with which the model neither overfits nor underfits."""
     choices = (_LITTLE_L2, 1.0, 0.01, 10.0, 1e-4, 1e-6, 1e-9)
-    return next((l2 for l2 in choices if _is_sound(study, replace(settings, l2=l2))), _LITTLE_L2)
+    return next((l2 for l2 in choices if _is_sound(trials, replace(settings, l2=l2))), _LITTLE_L2)
 
 
-def _on_trial(study: Study, settings: Settings, l2: float = _LITTLE_L2) -> Settings:
-    """Degrees are compared on equal terms: scaled, with a little λ for the study's points."""
-    return replace(settings, scaling=True, l2=l2 * study.original.objective.m / study.size)
+def _on_equal_terms(trials: TrialFits, settings: Settings, l2: float = _LITTLE_L2) -> Settings:
+    """Degrees are compared on equal terms: scaled, with a little λ for the sample."""
+    return replace(settings, scaling=True, l2=l2 * trials.original.objective.m / trials.size)
 
 
 @remembered
-def _better_degree(study: Study, base: Settings) -> Settings | None:
+def _better_degree(trials: TrialFits, base: Settings) -> Settings | None:
     """The simplest model with more terms that clearly beats `base` on unseen points."""
     raises = (0, *_RAISES) if base.terms_off else _RAISES
     for degree in sorted({min(base.degree + rise, MAX_DEGREE) for rise in raises}):
         rival = replace(base, degree=degree, terms_off=())
-        if rival != base and can_try(study, rival) and _beats(study, rival, base):
+        if rival != base and can_try(trials, rival) and _beats(trials, rival, base):
             return rival
     return None
 
 
-def _beats(study: Study, rival: Settings, base: Settings) -> bool:
+def _beats(trials: TrialFits, rival: Settings, base: Settings) -> bool:
     # Extra weights gain about 1/2m each on the training points by luck, and lose as much on
     # others. That settles most comparisons with one fit.
-    cost = seen(study, base).costs.mean()
-    luck = (study.unknowns(rival) - study.unknowns(base)) / (2 * study.size)
+    cost = seen(trials, base).costs.mean()
+    luck = (trials.unknowns(rival) - trials.unknowns(base)) / (2 * trials.size)
     needed = max(_UNDERFIT_GAIN, _UNDERFIT_SHARE * cost)
-    if cost < needed or cost - seen(study, rival).costs.mean() < needed + min(luck, cost / 2):
+    if cost < needed or cost - seen(trials, rival).costs.mean() < needed + min(luck, cost / 2):
         return False
-    theirs = unseen(study, rival)
+    theirs = unseen(trials, rival)
     # More terms also share out the penalty, so the base must lose without one as well.
-    for model in (base, _on_trial(study, base, _LITTLE_L2 / 100)):
-        ours = unseen(study, model)
-        lead = Difference.of(ours.costs - theirs.costs)
-        if lead.size < needed or lead.sureness < _SURE:
+    for model in (base, _on_equal_terms(trials, base, _LITTLE_L2 / 100)):
+        ours = unseen(trials, model)
+        if not surely_above(ours.costs - theirs.costs, needed):
             return False
     # One-vs-rest's probabilities gain from extra terms even where its boundaries are right.
-    return not isinstance(base.classifier, OneVsRest) or bool(
-        ours.errors.mean() - theirs.errors.mean() > 0.02
-    )
+    fewer_errors = ours.errors.mean() - theirs.errors.mean() > 0.02
+    return bool(fewer_errors) or not isinstance(base.classifier, OneVsRest)
 
 
-def _smothered(study: Study) -> Diagnosis | None:
-    own = study.settings
-    if not _is_smothered(study, own) or (l2 := suitable_l2(study, own)) >= own.l2:
+def _too_much_l2(trials: TrialFits) -> Diagnosis | None:
+    own = trials.settings
+    if not _has_too_much_l2(trials, own) or (l2 := suitable_l2(trials, own)) >= own.l2:
         return None
-    now, then = (1 - unseen(study, s).errors.mean() for s in (own, replace(own, l2=l2)))
+    now, then = (1 - unseen(trials, s).errors.mean() for s in (own, replace(own, l2=l2)))
     return Diagnosis(
         "underfit",
         f"λ = {number(own.l2, 3)} is too strong: {percent(now)} of unseen points right, "
@@ -138,72 +134,70 @@ def _smothered(study: Study) -> Diagnosis | None:
     )
 
 
-def _is_smothered(study: Study, settings: Settings) -> bool:
+def _has_too_much_l2(trials: TrialFits, settings: Settings) -> bool:
     """Whether a little λ, on scaled terms, gets clearly more unseen points right."""
-    light = _on_trial(study, settings)
+    light = _on_equal_terms(trials, settings)
     if not settings.l2 or (settings.scaling and settings.l2 <= light.l2):
         return False
-    if seen(study, settings).errors.mean() - seen(study, light).errors.mean() < 0.08:
+    if seen(trials, settings).errors.mean() - seen(trials, light).errors.mean() < 0.08:
         return False
-    lead = Difference.of(unseen(study, settings).errors - unseen(study, light).errors)
-    return lead.size > 0.08 and lead.sureness > _SURE
+    return surely_above(unseen(trials, settings).errors - unseen(trials, light).errors, 0.08)
 
 
 @remembered
-def _overfits(study: Study, settings: Settings) -> bool:
-    # A sample overfits more readily than all the points do, so it is no evidence.
-    if not (study.whole and _FEWEST_POINTS <= study.size and can_try(study, settings)):
+def _overfits(trials: TrialFits, settings: Settings) -> bool:
+    # A sample overfits more readily than all the points do, so it is no snapshot.
+    if not (trials.whole and _FEWEST_POINTS <= trials.size and can_try(trials, settings)):
         return False
-    if study.size > _POINTS_PER_WEIGHT * study.problem(settings).objective.shape[1]:
+    if trials.size > _POINTS_PER_WEIGHT * trials.problem(settings).objective.shape[1]:
         return False
-    trained, held_out = seen(study, settings).costs, unseen(study, settings).costs
+    trained, held_out = seen(trials, settings).costs, unseen(trials, settings).costs
     excess = held_out - trained.mean()
-    excess[: study.size] = held_out[: study.size] - trained
-    lead = Difference.of(excess)
-    return lead.size > _OVERFIT_GAP and lead.sureness > _SURE
+    excess[: trials.size] = held_out[: trials.size] - trained
+    return surely_above(excess, _OVERFIT_GAP)
 
 
-def _overfit_so_far(evidence: Evidence, cure: Settings) -> Settings | None:
+def _overfit_so_far(snapshot: RunSnapshot, cure: Settings) -> Settings | None:
     """A model that overfits, and whose cost the run has already reached.
 
     A run that is still on its way to an overfit optimum may not overfit yet. Stopping early acts
     like a penalty, so the fit with a small λ stands in for it.
     """
-    study, own = evidence.study, evidence.study.settings
-    if evidence.arrived:
+    trials, own = snapshot.trials, snapshot.trials.settings
+    if snapshot.arrived:
         return own
     for model in (replace(own, l2=l2) for l2 in _EARLY_L2 if l2 > own.l2):
-        reached = evidence.lowest <= study.problem(own).objective(study.optimum(model)[0])[0]
-        if reached and _overfits(study, model) and _tames(study, cure, model):
+        reached = snapshot.lowest <= trials.problem(own).objective(trials.optimum(model)[0])[0]
+        if reached and _overfits(trials, model) and _cures(trials, cure, model):
             return model
     return None
 
 
-def _tames(study: Study, cure: Settings, model: Settings) -> bool:
-    gain = unseen(study, model).costs.mean() - unseen(study, cure).costs.mean()
+def _cures(trials: TrialFits, cure: Settings, model: Settings) -> bool:
+    gain = unseen(trials, model).costs.mean() - unseen(trials, cure).costs.mean()
     return bool(gain > _OVERFIT_GAP / 2)
 
 
 @remembered
-def _tamed(study: Study) -> Settings | None:
+def _overfit_cure(trials: TrialFits) -> Settings | None:
     """The larger λ, or failing that the lower degree, that does best on unseen points."""
-    own = study.settings
+    own = trials.settings
     stiffer = [replace(own, l2=l2) for l2 in _L2_CHOICES if l2 > own.l2]
     lower = [replace(own, degree=d, l2=own.l2 or _LITTLE_L2) for d in range(1, own.degree)]
     for choices in (stiffer, lower):
-        for choice in sorted(choices, key=lambda s: unseen(study, s).costs.mean()):
-            if _tames(study, choice, own) and _is_sound(study, choice):
+        for choice in sorted(choices, key=lambda s: unseen(trials, s).costs.mean()):
+            if _cures(trials, choice, own) and _is_sound(trials, choice):
                 return choice
     return None
 
 
-def _is_sound(study: Study, settings: Settings) -> bool:
-    if study.size < _FEWEST_POINTS or not can_try(study, settings):
+def _is_sound(trials: TrialFits, settings: Settings) -> bool:
+    if trials.size < _FEWEST_POINTS or not can_try(trials, settings):
         return True
-    return not (_overfits(study, settings) or _is_smothered(study, settings))
+    return not (_overfits(trials, settings) or _has_too_much_l2(trials, settings))
 
 
-def _may_separate(study: Study, settings: Settings) -> bool:
+def _may_separate(trials: TrialFits, settings: Settings) -> bool:
     """Weights this large, on scaled terms, have no optimum or one that descent cannot reach."""
-    theta, cost = study.optimum(replace(settings, scaling=True, cost="log"))
+    theta, cost = trials.optimum(replace(settings, scaling=True, cost="log"))
     return bool(cost < 0.01 or abs(theta).max() > 15)

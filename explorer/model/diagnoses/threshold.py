@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
-from explorer.model.diagnoses.evidence import Evidence
+from explorer.model.diagnoses.snapshot import RunSnapshot, best_known
 from explorer.model.losses import sigmoid
 from explorer.model.numerals import counted, number
 
@@ -17,27 +17,29 @@ _FEWEST_SAMPLED = 30
 _STARVED = 0.2
 
 
-def imbalance(evidence: Evidence) -> Diagnosis | None:
-    objective = evidence.problem.objective
-    if not evidence.settings.classifier.two_sided or objective.m < _FEWEST_POINTS:
+def imbalance(snapshot: RunSnapshot) -> Diagnosis | None:
+    objective = snapshot.problem.objective
+    if not snapshot.settings.classifier.two_sided or objective.m < _FEWEST_POINTS:
         return None
     positives = int(np.count_nonzero(objective.targets))
     count = min(positives, objective.m - positives)
-    if not _FEWEST_RARE <= count <= _RARE * objective.m or not evidence.arrived:
+    if not _FEWEST_RARE <= count <= _RARE * objective.m or not snapshot.arrived:
         return None
-    study = evidence.study
-    if not (evidence.outcome or study.whole or count * study.size >= _FEWEST_SAMPLED * objective.m):
+    trials = snapshot.trials
+    if not (
+        snapshot.outcome or trials.whole or count * trials.size >= _FEWEST_SAMPLED * objective.m
+    ):
         return None
 
     # A growing run is judged at its optimum, and more strictly, so that the verdict lasts.
-    theta = evidence.theta if evidence.outcome else evidence.optimum()[0]
+    theta, _ = snapshot.run.at(snapshot.steps) if snapshot.outcome else best_known(trials)
     h = sigmoid(theta @ objective.features)[0]
 
     def predictions(threshold: float) -> int:
         return int(np.count_nonzero((h >= threshold) == (positives == count)))
 
-    given = predictions(evidence.threshold)
-    if given >= _STARVED * count * (1 if evidence.outcome else 0.5):
+    given = predictions(snapshot.threshold)
+    if given >= _STARVED * count * (1 if snapshot.outcome else 0.5):
         return None
     for threshold in _thresholds(h, positives / objective.m):
         if count / 2 <= predictions(threshold) <= 0.6 * objective.m:

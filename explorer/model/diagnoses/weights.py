@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.model.diagnoses.diagnosis import Diagnosis, set_l2
-from explorer.model.diagnoses.evidence import Evidence
 from explorer.model.diagnoses.flexibility import suitable_l2
-from explorer.model.diagnoses.study import Study, remembered
+from explorer.model.diagnoses.snapshot import RunSnapshot
+from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.numerals import counted
 from explorer.model.outliers import tell_terms_apart
 from explorer.model.pausing import pause
@@ -18,11 +18,11 @@ _COLLINEAR = 1e-5
 _BLOCK = 65_536
 
 
-def separable(evidence: Evidence) -> Diagnosis | None:
-    if not evidence.separable:
+def separable(snapshot: RunSnapshot) -> Diagnosis | None:
+    if not snapshot.separable:
         return None
-    study = evidence.study
-    cleanly = study.optimum(replace(study.settings, scaling=True, cost="log"))[1] < 0.01
+    trials = snapshot.trials
+    cleanly = trials.optimum(replace(trials.settings, scaling=True, cost="log"))[1] < 0.01
     subject = "The classes can be split" if cleanly else "Some points can be split off"
     return Diagnosis(
         "separable",
@@ -31,51 +31,47 @@ def separable(evidence: Evidence) -> Diagnosis | None:
         "or a few at the edge, larger weights make it surer there and lower the cost "
         "again, so no θ is best. The boundary is fine to use, but θ depends on when training "
         "stops. A little λ gives the cost a lowest point.",
-        set_l2(suitable_l2(study, study.settings)),
+        set_l2(suitable_l2(trials, trials.settings)),
     )
 
 
-def undetermined(evidence: Evidence) -> Diagnosis | None:
-    study, terms = evidence.study, evidence.problem.features.terms
-    m, n = evidence.problem.objective.m, len(terms)
+def undetermined(snapshot: RunSnapshot) -> Diagnosis | None:
+    trials, terms = snapshot.trials, snapshot.problem.features.terms
+    m, n = snapshot.problem.objective.m, len(terms)
     # Everyone's first two clicks are too few for a line, and being separable says all there is.
-    if evidence.settings.lambdas or (
-        m == 2 and evidence.settings.degree == 1 and evidence.separable
+    if snapshot.settings.lambdas or (
+        m == 2 and snapshot.settings.degree == 1 and snapshot.separable
     ):
         return None
+    why = (
+        "Some changes to the weights make no difference at any of the points, so the points "
+        "cannot choose between them. Single weights then mean little, and so does the boundary "
+        "away from the points. λ chooses the smallest weights that fit."
+    )
     if m < n:
         message = f"{counted(m, 'point')} cannot fix {n} weights: many θ fit equally well."
-    elif _terms_repeat(study) and tell_terms_apart(study.sample.points, terms):
-        return Diagnosis(
-            "undetermined",
-            "Far outliers squeeze the other points together, so rounding blurs the best θ.",
+    elif _terms_repeat(trials) and tell_terms_apart(trials.sample.points, terms):
+        message = "Far outliers squeeze the other points together, so rounding blurs the best θ."
+        why = (
             "Beside the powers of a far point, those of all the other points look alike, and only "
             "huge weights can tell them apart. If such a point is a mistake or a code for a "
-            "missing value, remove it. Otherwise lower the degree, or set a little λ.",
-            set_l2(suitable_l2(study, study.settings)),
+            "missing value, remove it. Otherwise lower the degree, or set a little λ."
         )
-    elif _on_a_line(study):
+    elif _on_a_line(trials):
         message = "The points lie on one line, so many θ fit equally well."
-    elif _terms_repeat(study):
+    elif _terms_repeat(trials):
         message = "On these points some terms repeat others, so many θ fit equally well."
     else:
         return None
-    return Diagnosis(
-        "undetermined",
-        message,
-        "Some changes to the weights make no difference at any of the points, so the points "
-        "cannot choose between them. Single weights then mean little, and so does the boundary "
-        "away from the points. λ chooses the smallest weights that fit.",
-        set_l2(suitable_l2(study, study.settings)),
-    )
+    return Diagnosis("undetermined", message, why, set_l2(suitable_l2(trials, trials.settings)))
 
 
 @remembered
-def _on_a_line(study: Study) -> bool:
-    problem = study.original
+def _on_a_line(trials: TrialFits) -> bool:
+    problem = trials.original
     if not {(1, 0), (0, 1)} <= set(problem.features.terms):
         return False
-    for points in (study.sample.points, problem.sample.points[problem.training]):
+    for points in (trials.sample.points, problem.sample.points[problem.training]):
         offsets = points - points[0]
         reach = abs(offsets).max(axis=0)
         if reach.all() and 1 - np.corrcoef((offsets / reach).T)[0, 1] ** 2 > _COLLINEAR:
@@ -84,16 +80,16 @@ def _on_a_line(study: Study) -> bool:
 
 
 @remembered
-def _terms_repeat(study: Study) -> bool:
+def _terms_repeat(trials: TrialFits) -> bool:
     """Whether some weighted sum of the terms is 0 at every training point."""
-    small = study.problem(replace(study.settings, scaling=True))
+    small = trials.problem(replace(trials.settings, scaling=True))
     triangle = np.linalg.qr(small.objective.features.T, mode="r")
     _, sizes, directions = np.linalg.svd(triangle)
     idle = directions[sizes < _SINGULAR * sizes[0]]
-    if study.whole or not len(idle):
+    if trials.whole or not len(idle):
         return bool(len(idle))
     # A few points outside the sample may be all that tells two terms apart.
-    points = study.original.sample.points[study.original.training]
+    points = trials.original.sample.points[trials.original.training]
     gram = np.zeros((len(idle), len(idle)))
     for start in range(0, len(points), _BLOCK):
         pause()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -33,37 +33,27 @@ _SAMPLE_SEED = 101
 # kept for as long as the problem lives, so no value here may refer to that problem.
 _MEMOS: WeakKeyDictionary[Problem, dict[Hashable, Any]] = WeakKeyDictionary()
 
-
-class Remembers(Protocol):
-    memo: dict[Hashable, Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-Owner = TypeVar("Owner", bound=Remembers)
-Arguments = ParamSpec("Arguments")
-Value = TypeVar("Value")
-
-
-def remembered(
-    compute: Callable[Concatenate[Owner, Arguments], Value],
-) -> Callable[Concatenate[Owner, Arguments], Value]:
-    """Keep a function's results in the `memo` of its first argument."""
+def remembered(compute: Function) -> Function:
+    """Keep a function's results in the `memo` of the `TrialFits` that is its first argument."""
 
     @wraps(compute)
-    def recall(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        key = (compute, *args, *kwargs.items())
-        if key not in owner.memo:
-            owner.memo[key] = compute(owner, *args, **kwargs)
-        value: Value = owner.memo[key]
-        return value
+    def recall(trials: "TrialFits", *arguments: Hashable) -> Any:
+        key = (compute, *arguments)
+        if key not in trials.memo:
+            trials.memo[key] = compute(trials, *arguments)
+        return trials.memo[key]
 
-    return recall
+    return cast(Function, recall)
 
 
-class Study:
+class TrialFits:
     """
     settings  the run's model, without the choices that only decide how it is trained or cut
     sample    training points: all of them if `whole`, else the same share of each class
-    spare     points that the user holds out, bounded in the same way
+    held_out  points that the user holds out, bounded in the same way
     huge      the run's model is too large for trials and forecasts
     """
 
@@ -71,7 +61,7 @@ class Study:
         self.original = problem
         self.memo = _MEMOS.setdefault(problem, {})
         self.settings = replace(problem.settings, held_out=0.0, threshold=0.5)
-        self.sample, self.spare = self._draw()
+        self.sample, self.held_out = self._draw()
         self.size = len(self.sample.labels)
         self.whole = self.size == problem.objective.m
         self.huge = self.is_huge(self.settings)
@@ -93,7 +83,6 @@ class Study:
     def solve(self, objective: Objective, start: Floats) -> tuple[Floats, float]:
         """Minimise J until it is good enough to compare."""
         here, steps = objective.at(start), 0
-        smooth = all(penalty.smooth for penalty in objective.penalties)
         limit = _LBFGS_STEPS if self.huge else _NEWTON_STEPS
 
         def pushes_an_outlier(step: Floats) -> bool:
@@ -109,7 +98,7 @@ class Study:
             done = settled and not pushes_an_outlier(here.theta - before.theta)
             return done or here.cost < NEAR or steps >= limit
 
-        if not smooth:
+        if not all(penalty.smooth for penalty in objective.penalties):
             for _ in range(_PROXIMAL_STEPS):
                 pause()
                 here = proximal_descent(objective, here, objective.safe_alpha)
