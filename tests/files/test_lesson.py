@@ -39,15 +39,15 @@ def lesson(step="", data=BLOBS, setup="", top=""):
     return f'title = "T"\n{top}\n[data.d]\n{data}\n[setup]\n{setup}\n[[step]]\ntext = "x"\n{step}'
 
 
-def last_frame(stage):
-    document = stage.project.document
-    run = Run(document.problem(), stage.project.moment.start).train()
+def last_frame(state):
+    document = state.project.document
+    run = Run(document.problem(), state.project.moment.start).train()
     return make_frame(document, [run], run.steps)
 
 
 def test_the_manuals_example_loads_and_is_true(read):
     step = read(EXAMPLE).steps[1]
-    frame = last_frame(step.stage)
+    frame = last_frame(step.start)
     intercept, slope = frame.hypothesis.weights[0]
     assert -intercept / slope == pytest.approx(4)
     for days, met in ((6.0, False), (6.5, True)):
@@ -88,7 +88,7 @@ def test_a_step_inherits_the_set_up_and_its_reveal_inherits_the_step(read):
     assert document.settings == Settings(degree=2, terms_off=((1, 1),), positive=0)
     assert [(rival.l2, rival.degree) for rival in document.rivals] == [(1, 2)]
     assert step.reveal.hiding == (("all", True), ("alpha", False))
-    assert (step.stage.run, step.reveal.run) == (None, "paused")
+    assert (step.start.run, step.reveal.run) == (None, "paused")
     start = document.problem().hypothesis(step.reveal.project.moment.start)
     assert start.weights[0] == pytest.approx([-1, 0, 0, 1, 1])
 
@@ -96,7 +96,7 @@ def test_a_step_inherits_the_set_up_and_its_reveal_inherits_the_step(read):
 def test_a_table_beside_the_lesson_is_read_and_its_gaps_are_reported(read, tmp_path):
     (tmp_path / "t.csv").write_text("a,b,kind\n1,5,x\n2,,y\n3,7,y\n4,8,x\n")
     found = read(lesson(data='file = "t.csv"\nx1 = "b"\nx2 = "none"'))
-    data = found.steps[0].stage.project.document.dataset
+    data = found.steps[0].start.project.document.dataset
     assert (data.axis_names, data.points.ravel().tolist()) == (("b",), [5, 7, 8])
     assert "line 3" in found.notes[0]
 
@@ -106,7 +106,7 @@ def test_a_project_brings_its_playhead_unless_the_step_changes_its_model(read, t
     view = View((-9, 9, -9, 9), {"view": "sigmoid"})
     save_project(tmp_path / "p.logit", Project(document, Moment(np.ones((1, 6)), 7), view))
     text = lesson('[[step]]\ntext = "y"\nsettings = { degree = 1 }', 'file = "p.logit"')
-    same, changed = (step.stage.project for step in read(text).steps)
+    same, changed = (step.start.project for step in read(text).steps)
     assert (same.document.settings, same.moment.step, same.view) == (document.settings, 7, view)
     assert (changed.moment.start, changed.moment.step) == (None, 0)
 
@@ -125,7 +125,7 @@ def test_a_file_outside_the_lessons_folder_is_refused(tmp_path):
 @pytest.mark.parametrize("example", ["one", "three"])
 def test_every_measure_can_be_taken_of_every_model(read, example, mode):
     text = lesson(f'settings = {{ mode = "{mode}", steps = 3 }}', f'example = "{example}"')
-    frame = last_frame(read(text).steps[0].stage)
+    frame = last_frame(read(text).steps[0].start)
     for place, row in ((None, None), (frame.dataset.points[0], 0)):
         for measure in MEASURES.values():
             measure.of(Situation(frame, frame.dataset, {}, place, row))

@@ -23,11 +23,11 @@ from explorer.files.lesson.schema import (
     known,
     under,
 )
-from explorer.files.lesson.staging import Stage, check_names, stage_of
+from explorer.files.lesson.staging import StepState, check_names, state_of
 from explorer.files.progress import Progress, unwatched
 from explorer.model.limits import Refusal
 
-__all__ = ["Answer", "Lesson", "Stage", "Step", "Vocabulary", "read_lesson", "read_title"]
+__all__ = ["Answer", "Lesson", "Step", "StepState", "Vocabulary", "read_lesson", "read_title"]
 
 MAX_BYTES = 2_000_000
 
@@ -36,7 +36,7 @@ MAX_BYTES = 2_000_000
 class Step:
     """A question has `answers`, a task has a `goal`, and a step with neither is only read.
 
-    `reveal` replaces `stage` once the question has been answered rightly.
+    `reveal` replaces `start` once the question has been answered rightly.
     """
 
     text: str
@@ -44,8 +44,8 @@ class Step:
     answers: tuple[Answer, ...]
     goal: Table
     done: str
-    stage: Stage
-    reveal: Stage | None
+    start: StepState
+    reveal: StepState | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +116,8 @@ def _step(entry: StepEntry, shared: Setup, data: Mapping[str, Project], words: V
     with under("goal"):
         goal = checked_table(entry.goal or {}, words.measures)
     check_names(entry, data, words)
-    stage, reveal = stage_of([shared, entry], data), None
-    names = stage.project.document.dataset.class_names
+    start, reveal = state_of([shared, entry], data), None
+    names = start.project.document.dataset.class_names
     for key in goal.keys() & {"positive", "predicted"}:
         negations = [f"not {name}" for name in names] if key == "predicted" else []
         with under("goal"), under(key):
@@ -125,5 +125,5 @@ def _step(entry: StepEntry, shared: Setup, data: Mapping[str, Project], words: V
     if entry.reveal:
         with under("reveal"):
             check_names(entry.reveal, data, words)
-            reveal = stage_of([shared, entry, entry.reveal], data)
-    return Step(entry.text, entry.ask or "", answers, goal, entry.done or "", stage, reveal)
+            reveal = state_of([shared, entry, entry.reveal], data)
+    return Step(entry.text, entry.ask, answers, goal, entry.done, start, reveal)

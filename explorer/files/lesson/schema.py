@@ -96,11 +96,11 @@ class Answer(_Strict):
 
 class StepEntry(Setup, kw_only=True):
     text: Words
-    ask: Words | None = None
+    ask: Words = ""
     answer: Annotated[list[Answer], Meta(min_length=2, max_length=6)] | None = None
     reveal: Setup | None = None
     goal: Annotated[Table, Meta(min_length=1)] | None = None
-    done: Words | None = None
+    done: Words = ""
 
 
 class Heading(msgspec.Struct):

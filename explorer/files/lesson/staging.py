@@ -1,10 +1,9 @@
 """From the set-up keys of a step to the project that the explorer opens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_type_hints
 
-import msgspec
 import numpy as np
 
 from explorer.document.document import Document, Moment, Project, View
@@ -33,7 +32,7 @@ _TERMS = {term_name(term): term for term in terms_up_to(MAX_DEGREE)}
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class StepState:
     """`hiding` says, in order, which controls or groups are hidden (True) or shown again."""
 
     project: Project
@@ -63,7 +62,7 @@ def check_names(setup: Setup, data: Mapping[str, Project], words: Vocabulary) ->
         checked_table(setup.settings or {}, _SETTINGS)
 
 
-def stage_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> Stage:
+def state_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> StepState:
     """Each layer overrides those before it; `settings` and `options` do so key by key."""
     setup = _merged(layers)
     base = data[setup.data or next(iter(data))]
@@ -78,35 +77,33 @@ def stage_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> Stage:
     moment = base.moment if document.trains_like(base.document) else Moment()
     if setup.weights is not None:
         with under("weights"):
-            moment = Moment(_start(document, setup.weights) if setup.weights else None)
+            moment = Moment(_starting_theta(document, setup.weights) if setup.weights else None)
 
     if setup.probe and len(setup.probe) != dataset.dimensions:
         raise Refusal(f"probe: it needs one number for each axis, so {dataset.dimensions}.")
     bounds = setup.bounds or base.view.bounds
     if bounds and not (bounds[0] < bounds[1] and bounds[2] < bounds[3]):
         raise Refusal("bounds: they are [left, right, bottom, top], and each pair must rise.")
-    return Stage(
+    return StepState(
         Project(document, moment, View(bounds, base.view.options | (setup.options or {}))),
         setup.run or ("paused" if setup.weights else None),
         setup.view,
         setup.tool,
         np.array(setup.probe) if setup.probe else None,
-        _hiding(layers),
+        tuple(_hiding(layers)),
     )
 
 
-def _hiding(layers: Sequence[Setup]) -> tuple[tuple[str, bool], ...]:
-    changes = []
+def _hiding(layers: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
     for layer in layers:
-        changes += [(name, True) for name in layer.hide or ()]
-        changes += [(name, False) for name in layer.show or ()]
-    return tuple(changes)
+        yield from ((name, True) for name in layer.hide or ())
+        yield from ((name, False) for name in layer.show or ())
 
 
 def _merged(layers: Sequence[Setup]) -> Setup:
     keys: Table = {}
     for layer in layers:
-        for key in (field.name for field in msgspec.structs.fields(Setup)):
+        for key in Setup.__struct_fields__:
             if (value := getattr(layer, key)) is not None:
                 keys[key] = keys.get(key, {}) | value if isinstance(value, dict) else value
     return Setup(**keys)
@@ -130,7 +127,7 @@ def _configured(settings: Settings, table: Table, classes: list[str]) -> Setting
     return settings
 
 
-def _start(document: Document, weights: list[float | list[float]]) -> Floats:
+def _starting_theta(document: Document, weights: list[float | list[float]]) -> Floats:
     """The θ that the optimiser works with, from weights in the data's units."""
     problem = document.problem()
     height, width = problem.objective.shape

@@ -1,10 +1,11 @@
 """The card that shows a step. A teacher's words are only ever shown as plain text."""
 
 import re
-from functools import partial
+from collections.abc import Callable
 from itertools import pairwise
+from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from explorer.files.lesson import Answer, Lesson, read_title
@@ -27,7 +28,7 @@ _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
 _LONGEST_UNBROKEN = 28
 
 
-def _typeset(text: str) -> str:
+def _no_breaks(text: str) -> str:
     """Keep each formula on one line, if it is short enough to fit on one."""
 
     def unbroken(formula: re.Match[str]) -> str:
@@ -50,7 +51,7 @@ def _restyle(widget: QWidget, role: str) -> None:
     widget.style().polish(widget)
 
 
-class _Reserved(QLabel):
+class _SteadyLabel(QLabel):
     """It has room for whatever it may come to say, so that nothing moves when it speaks."""
 
     def __init__(self) -> None:
@@ -80,16 +81,15 @@ class AnswerButton(QPushButton):
 
 
 class Card(QWidget):
-    answered = Signal(int)
-
-    def __init__(self) -> None:
+    def __init__(self, answer: Callable[[int], None]) -> None:
         super().__init__()
         self.setAccessibleName("Lesson")
+        self._answer = answer
         self.title, self.progress = _paragraph("heading"), label(role="note")
         self.text, self.ask = _paragraph(), _paragraph("heading")
-        self.verdict, self.reply = _Reserved(), _Reserved()
+        self.verdict, self.reply = _SteadyLabel(), _SteadyLabel()
         self.verdict.may_say = ["✓"]
-        self.strayed, self.offer = _paragraph("note", _STRAYED), with_role(_Reserved(), "note")
+        self.strayed, self.offer = _paragraph("note", _STRAYED), with_role(_SteadyLabel(), "note")
         self.answers: list[AnswerButton] = []
         self._choices = QWidget()
         self._list = QBoxLayout(QBoxLayout.Direction.TopToBottom, self._choices)
@@ -166,13 +166,13 @@ class Card(QWidget):
         step, last = lesson.steps[index], index + 1 == len(lesson.steps)
         self.title.setText(lesson.title)
         self.progress.setText(f"{index + 1} of {len(lesson.steps)}")
-        self.text.setText(_typeset(step.text))
-        self.ask.setText(_typeset(step.ask))
+        self.text.setText(_no_breaks(step.text))
+        self.ask.setText(_no_breaks(step.ask))
         self.ask.setVisible(bool(step.ask))
         self._show_answers(step.answers)
         self._show_outcome("", "", "")
         self.reply.may_say = [
-            _typeset(each) for each in (step.done, *(a.reply for a in step.answers))
+            _no_breaks(each) for each in (step.done, *(a.reply for a in step.answers))
         ]
         self._outcome.setVisible(any(self.reply.may_say))
         self.strayed.hide()
@@ -182,7 +182,7 @@ class Card(QWidget):
         self.offer.clear()
         if last and lesson.following:
             self._when_done = "Next lesson", "Start the next lesson"
-            self.offer.may_say = [f"That was the last step. Next: {_title_of(lesson)}"]
+            self.offer.may_say = [f"That was the last step. Next: {_title_of(lesson.following)}"]
         elif last:
             self._when_done = "Finish", "End the lesson, and go back to your own work"
             self.offer.may_say = ["That was the last step. Finish takes you back to your own work."]
@@ -202,9 +202,6 @@ class Card(QWidget):
         self.offer.setText("".join(self.offer.may_say))
         self._name_onward(*self._when_done, "primary")
 
-    def show_strayed(self, strayed: bool) -> None:
-        self.strayed.setVisible(strayed)
-
     def _show_answers(self, answers: tuple[Answer, ...]) -> None:
         for old in self.answers:
             old.hide()
@@ -212,28 +209,24 @@ class Card(QWidget):
         self.answers = [AnswerButton(answer.text) for answer in answers]
         for index, choice in enumerate(self.answers):
             self._list.addWidget(choice)
-            choice.clicked.connect(partial(self._choose, index))
+            choice.clicked.connect(lambda _, index=index: self._answer(index))
             choice.show()
         self._order_tabs()
         self._choices.setVisible(bool(answers))
 
-    def _choose(self, index: int, *_: object) -> None:
-        self.answered.emit(index)
-
     def _show_outcome(self, verdict: str, role: str, words: str) -> None:
         self.verdict.setText(verdict if words else "")
         _restyle(self.verdict, role)
-        self.reply.setText(_typeset(words))
+        self.reply.setText(_no_breaks(words))
 
     def _name_onward(self, text: str, tip: str, role: str) -> None:
         self.onward.setText(text)
         _restyle(described(self.onward, text, tip), role)
 
 
-def _title_of(lesson: Lesson) -> str:
+def _title_of(path: Path) -> str:
     """If the next lesson is faulty, that is reported when it is started."""
-    assert lesson.following
     try:
-        return read_title(lesson.following)
+        return read_title(path)
     except Refusal:
-        return lesson.following.name
+        return path.name

@@ -23,7 +23,7 @@ CONTROLS: dict[str, tuple[str, ...]] = {
 def hide_controls(arrangement: Arrangement, hiding: Iterable[tuple[str, bool]]) -> None:
     """Show everything but what these hide. A later entry overrides an earlier one."""
     hidden = {each: hide for name, hide in hiding for each in CONTROLS[name]}
-    arrangement.stage(
+    arrangement.hide_parts(
         hidden={name for name, hide in hidden.items() if hide},
         asked_for={name for name, hide in hidden.items() if not hide},
     )

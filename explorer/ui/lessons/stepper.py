@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from explorer.document.document import Option
-from explorer.files.lesson import Lesson, Stage, Step
+from explorer.files.lesson import Lesson, Step, StepState
 from explorer.training.goals import ABOUT_THE_POINTS, Situation, is_met
 from explorer.ui.filing.filing import Filing
 from explorer.ui.lessons.card import Card
@@ -23,7 +23,7 @@ class LessonStepper(QObject):
     """
 
     lesson: Lesson
-    _stage: Stage
+    _given: StepState
 
     def __init__(
         self, filing: Filing, arrangement: Arrangement, start: Callable[[Path], None]
@@ -36,12 +36,12 @@ class LessonStepper(QObject):
         self._watching = self._seen_unmet = self._arriving = False
         self._judged: tuple[object, ...] = ()
         self._options: dict[str, Option] = {}
-        self.card = Card()
-        self.card.answered.connect(self._answer)
+        self.card = self._parts.lesson.card = Card(self._answer)
         self.card.back.clicked.connect(lambda: self._go_to(self.index - 1))
         self.card.reset.clicked.connect(lambda: self._go_to(self.index))
         self.card.onward.clicked.connect(self._go_on)
         self.card.leave.clicked.connect(lambda: filing.bring_back())
+        self._parts.lesson.setWidget(self.card)
         state = self._state
         for signal in (state.clock.beat, state.pointer.moved, state.options_changed):
             signal.connect(self._watch)
@@ -77,27 +77,27 @@ class LessonStepper(QObject):
         self.card.show_step(self.lesson, index)
         if self.done:
             self.card.show_done("")
-        self._set_up(self.step.stage)
+        self._set_up(self.step.start)
 
-    def _set_up(self, stage: Stage) -> None:
+    def _set_up(self, given: StepState) -> None:
         state = self._state
-        self._watching, self._stage = False, stage
-        self._filing.lend(stage.project, self.lesson.title)
-        if stage.view is not None:
-            state.set_option(OPEN_VIEW, stage.view)
-        hide_controls(self._arrangement, stage.hiding)
-        if stage.tool:
-            state.pointer.choose_tool(stage.tool)  # type: ignore[arg-type]
-        state.pointer.pin(stage.probe)
+        self._watching, self._given = False, given
+        self._filing.lend(given.project, self.lesson.title)
+        if given.view is not None:
+            state.set_option(OPEN_VIEW, given.view)
+        hide_controls(self._arrangement, given.hiding)
+        if given.tool:
+            state.pointer.choose_tool(given.tool)  # type: ignore[arg-type]
+        state.pointer.pin(given.probe)
         # With no play bar to watch, a leisurely run would look like a step that ignores you.
         watched = self._arrangement.shows("transport")
         state.player.speed = self._parts.transport.speed.value() if watched else 4.0
-        if stage.run:
+        if given.run:
             player = state.player
             begin = {"finished": player.skip_to_end, "playing": player.play, "paused": player.pause}
-            state.playback(begin[stage.run])
+            state.playback(begin[given.run])
         self._options = dict(state.options)
-        self._watching, self._arriving = True, stage.run == "finished"
+        self._watching, self._arriving = True, given.run == "finished"
 
     def _answer(self, index: int) -> None:
         answer = self.step.answers[index]
@@ -112,7 +112,7 @@ class LessonStepper(QObject):
         if situation is None:
             return
         goal = self.step.goal
-        self.card.show_strayed(not ABOUT_THE_POINTS & goal.keys() and situation.edited)
+        self.card.strayed.setVisible(not ABOUT_THE_POINTS & goal.keys() and situation.edited)
         if self.done or not goal:
             return
         # Only a change counts: a goal that the set-up itself meets is not the learner's doing.
@@ -123,21 +123,21 @@ class LessonStepper(QObject):
             self.card.show_done(self.step.done or "That is it.")
 
     def _is_as_set_up(self, situation: Situation) -> bool:
-        stage = self._stage
+        given = self._given
         return (
-            self._state.document is stage.project.document
-            and situation.place is stage.probe
+            self._state.document is given.project.document
+            and situation.place is given.probe
             and situation.options == self._options
         )
 
     def _situation(self) -> Situation | None:
         """None while there is nothing new to judge."""
         state, pointer = self._state, self._state.pointer
-        frame, given = state.frame, self._stage.project.document.dataset
+        frame, document = state.frame, self._given.project.document
         if frame is None or not state.player.settled:
             return None
         # A run on its way to the end that the step begins with is still part of the set-up.
-        untouched = state.document is self._stage.project.document
+        untouched = state.document is document
         self._arriving = self._arriving and untouched and state.player.playing
         place, row = pointer.probe, None
         if len(rows := frame.dataset.rows_of(pointer.selection[:1])):
@@ -146,4 +146,4 @@ class LessonStepper(QObject):
         if self._arriving or key == self._judged:
             return None
         self._judged = key
-        return Situation(frame, given, state.options, place, row)
+        return Situation(frame, document.dataset, state.options, place, row)

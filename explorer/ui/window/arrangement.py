@@ -14,8 +14,9 @@ from explorer.ui.widgets.controls import menu_button
 from explorer.ui.widgets.layout import column, holding, measure_afresh, refill, row, rule, with_role
 from explorer.ui.window.parts import Parts
 
-# Widths of the side column, and heights of what stands in it. "Room" is presenter mode.
-_SIDE, _LESSON_SIDE, _ROOM_SIDE, _ROOM_VIEW_SIDE, _SETTINGS_SIDE = 340, 290, 281, 312, 250
+# Widths of the side column, and heights of what stands in it.
+_SIDE, _LESSON_SIDE, _SETTINGS_SIDE = 340, 290, 250
+_PRESENTER_SIDE, _PRESENTER_VIEW_SIDE = 281, 312
 _PICTURE, _SQUEEZED_PICTURE = 195, 150
 _FEW_SETTINGS, _LEAST_VIEW = 130, 365
 _ANY = 16_777_215
@@ -69,7 +70,7 @@ class Arrangement(QWidget):
         """Whether the lesson, if there is one, lets this part be seen."""
         return name not in self._hidden
 
-    def stage(self, hidden: Set[str], asked_for: Set[str]) -> None:
+    def hide_parts(self, hidden: Set[str], asked_for: Set[str]) -> None:
         """Set up for a lesson's step, whose words say where things are, or for its end."""
         parts, document = self.parts, self._state.document
         self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
@@ -117,7 +118,7 @@ class Arrangement(QWidget):
         presenting, lesson = self._appearance.presenting, p.lesson.active
         viewing = self.shows("details") and p.details.view is not None
         alone = self.filled or self.sides_hidden
-        # For a room, the canvas has the full height, and the figures stand under the cost curve.
+        # When presenting, the canvas has the full height, and the figures go under the cost curve.
         narrow = presenting and not alone
         p.status.set_narrow(narrow)
         p.advice.set_narrow(narrow and not viewing)  # a view cannot spare the room
@@ -136,7 +137,7 @@ class Arrangement(QWidget):
             width, band, side = fitting, False, {p.lesson: 0, self._rules[0]: 0} | side
         if side and not any(side.values()):
             side[self._spare] = 1
-        beside = width * bool(side) + _ROOM_SIDE * bool(left)
+        beside = width * bool(side) + _PRESENTER_SIDE * bool(left)
         one_strip = presenting and self.width() - beside > theme.current().px(640)
         p.tools.set_compact(one_strip)
         strip = self._shown(transport=1, tools=int(not self.shows("transport"))) * one_strip
@@ -153,9 +154,9 @@ class Arrangement(QWidget):
 
         # Whoever hands the keys back to the canvas need not know that it is out of sight.
         p.canvas.setFocusProxy(self._centre if p.canvas.isHidden() else None)
-        (
-            focus if focus and focus.isVisible() and focus is not self._centre else p.canvas
-        ).setFocus()
+        if not (focus and focus.isVisible()) or focus is self._centre:
+            focus = p.canvas
+        focus.setFocus()
         self.changed.emit()
 
     def _shown(self, **stretches: int) -> list[tuple[QWidget, int]]:
@@ -225,7 +226,7 @@ class Arrangement(QWidget):
         p, growth = self.parts, math.sqrt(max(1.0, self.width() / 1280))
         if self._appearance.presenting:
             wide = viewing or (self.shows("details") and p.details.browsing)
-            scaled = theme.current().px(_ROOM_VIEW_SIDE) if wide else _ROOM_SIDE
+            scaled = theme.current().px(_PRESENTER_VIEW_SIDE) if wide else _PRESENTER_SIDE
             if not (wide or self.shows("transport") or self.shows("tools")) and self.shows("cost"):
                 scaled += 40  # which the canvas makes up for in height
             return round(growth * scaled)
@@ -236,7 +237,7 @@ class Arrangement(QWidget):
     def _fit_card(self, beneath: dict[QWidget, int], least: int, viewing: bool) -> int | None:
         """The narrowest column that holds the lesson's card and all that is beneath it, if any.
 
-        For a room, the card's type comes down one size before any picture gives up room.
+        When presenting, the card's type comes down one size before any picture gives up room.
         """
         p, look = self.parts, theme.current()
         status_lines = 4 - viewing + bool(self._state.document.settings.held_out)
@@ -262,7 +263,7 @@ class Arrangement(QWidget):
 
     def _size_parts(self, side: int, left: bool, band: bool, viewing: bool) -> None:
         p, presenting = self.parts, self._appearance.presenting
-        settings = (_ROOM_SIDE if presenting else _SETTINGS_SIDE) * left
+        settings = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * left
         side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
         centre = self.width() - side - settings - bool(side) - left
         self._left.setVisible(left)

@@ -12,7 +12,7 @@ from explorer.files.project import SUFFIX
 from explorer.training.priority import taking_priority
 from explorer.ui.filing.filing import LESSON_SUFFIX, Filing
 from explorer.ui.filing.recovery import Recovery
-from explorer.ui.lessons.launcher import LessonLauncher
+from explorer.ui.lessons.menu import LessonMenu
 from explorer.ui.state.state import State
 from explorer.ui.style.appearance import Appearance
 from explorer.ui.widgets.controls import repaint_icons
@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.filing: Filing = Filing(self, state, parts.banner)
         self.recovery = Recovery(self, state, self.filing, parts.recovery_banner)
         self.arrangement = Arrangement(self, state, parts, self.appearance, self.menus.whole)
-        self.lessons = LessonLauncher(self.filing, self.arrangement, self.menus.menus["&Lessons"])
+        self.lessons = LessonMenu(self.filing, self.arrangement, self.menus.menus["&Lessons"])
         self.setCentralWidget(self.arrangement)
         self._take_size()
 
