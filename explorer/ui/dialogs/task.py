@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from types import TracebackType
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -38,9 +37,7 @@ class Task:
             self._quiet.start()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self._quiet.stop()
         if self._dialog:
             self._dialog.hide()
@@ -64,7 +61,7 @@ class Task:
         self.progress(self._share)
         return result
 
-    def breathe(self) -> None:
+    def process_events(self) -> None:
         """For slow work on the GUI thread to call often. It too raises `Cancelled`."""
         self._let_the_window_draw()
         self.progress(self._share)

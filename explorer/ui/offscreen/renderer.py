@@ -122,7 +122,7 @@ class OffscreenRenderer:
             self._footer.setVisible(animated or bool(unfinished))
             if frame:
                 self._caption.setText(frame_summary(frame, playing=True))
-            self._task.breathe()
+            self._task.process_events()
             target = device()
             with QPainter(target) as painter:
                 painter.scale(self._ratio, self._ratio)
@@ -147,7 +147,7 @@ class OffscreenRenderer:
     def _settle(self) -> None:
         self.state.clock.tick()
         while self.state.clock.busy:
-            self._task.breathe()
+            self._task.process_events()
             self.state.clock.tick()
         if failure := self.state.player.race.failure:
             raise Refusal(failure)

@@ -1,12 +1,10 @@
 """The arithmetic of one prediction and of one step, with the live numbers."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_point, work_step
-from explorer.model.arrays import Floats
 from explorer.model.losses import sigmoid
 from explorer.model.notation import output_names
 from explorer.model.numerals import number, short
@@ -15,18 +13,22 @@ from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.pointer import Subject
 from explorer.ui.state.state import State
-from explorer.ui.views.page import Block, Grid, Maths, Page, Words
+from explorer.ui.views.page import Block, Maths, Page, Words, figures, grid_of
 from explorer.ui.views.typeset import Down, Over, Piece, Up
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 from explorer.ui.widgets.fields import Segments
 from explorer.ui.widgets.layout import row
 
 PART = "arithmetic.part"
+_PARTS = {
+    "point": ("One point", "From x to its cost, for the hovered, selected or probed point"),
+    "step": ("One step", "From this θ to the next"),
+}
 # Results have a few digits fewer than what goes into them, so that a calculator agrees.
 _DIGITS, _WEIGHT_DIGITS, _RESULT_DIGITS = 8, 6, 5
 
 
-def _n(value: float) -> str:
+def _operand(value: float) -> str:
     return number(value, _DIGITS)
 
 
@@ -40,17 +42,7 @@ def _chance(value: float) -> str:
 
 
 def _score(value: float, decimals: int = 5) -> str:
-    return f"{value + 0.0:.{decimals}f}".replace("-", "−") if abs(value) < 1e6 else _n(value)
-
-
-def _table(
-    head: list[str], names: list[str], *columns: Floats, digits: Sequence[int] = (_DIGITS,) * 3
-) -> Grid:
-    cells = (
-        [number(value, places) for value in column.tolist()]
-        for column, places in zip(columns, digits, strict=False)
-    )
-    return Grid([head, *zip(names, *cells, strict=True)])
+    return f"{value + 0.0:.{decimals}f}".replace("-", "−") if abs(value) < 1e6 else _operand(value)
 
 
 def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
@@ -65,18 +57,13 @@ def point_blocks(frame: Frame, subject: Subject, focus: int) -> list[Block]:
         return [*blocks, Words("It is so far out that its score is not a number.")]
     if work.scaled:
         blocks.append(Words("In the data's units these would cancel to noise, so they are scaled."))
-    symbols = [term_symbol(term) for term in hypothesis.features.terms]
-    weights = work.weights[focus]
-    blocks.append(
-        _table(
-            ["term", "value", "θ", "θ × value"],
-            symbols,
-            work.terms,
-            weights,
-            work.terms * weights,
-            digits=[work.digits, work.digits, work.digits - 1],
-        )
-    )
+    columns = {
+        "term": [term_symbol(term) for term in hypothesis.features.terms],
+        "value": figures(work.terms, work.digits),
+        "θ": figures(work.weights[focus], work.digits),
+        "θ × value": figures(work.terms * work.weights[focus], work.digits - 1),
+    }
+    blocks.append(grid_of(columns))
     names = [short(name) for name in output_names(hypothesis.outputs, data.class_names)]
     truth = None if subject.row is None else int(frame.problem.truth[subject.row])
     if hypothesis.mode.two_sided:
@@ -120,12 +107,17 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
     shift = float(work.scores.max()) if abs(work.scores).max() > 300 else 0.0
     with np.errstate(under="ignore"):
         powers = np.exp(work.scores - shift)
-    head = ["class", "z", "exp(z − max)" if shift else "exp z", "p"]
+    columns = {
+        "class": names,
+        "z": figures(work.scores, 9),
+        "exp(z − max)" if shift else "exp z": figures(powers, 7),
+        "p": figures(work.probabilities, _RESULT_DIGITS),
+    }
     general = Over(["e", Up("z")], ["Σ e", Up("z")])
-    ours = Over([_n(powers[focus])], [_n(powers.sum())])
+    ours = Over([_operand(powers[focus])], [_operand(powers.sum())])
     result = f" = {_result(work.probabilities[focus])}"
     blocks: list[Block] = [
-        _table(head, names, work.scores, powers, work.probabilities, digits=(9, 7, _RESULT_DIGITS)),
+        grid_of(columns),
         Maths(["p", Down(names[focus]), " = ", general, " = ", ours, result]),
     ]
     if truth is not None:
@@ -145,17 +137,13 @@ def _softmax(work: PointWorking, names: list[str], truth: int | None, focus: int
 def _one_vs_rest(
     work: PointWorking, names: list[str], truth: int | None, focus: int
 ) -> list[Block]:
-    blocks: list[Block] = [
-        _sigmoid_line(work.scores[focus]),
-        _table(
-            ["class", "z", "h", "h / Σh"],
-            names,
-            work.scores,
-            sigmoid(work.scores),
-            work.probabilities,
-            digits=(9, 7, _RESULT_DIGITS),
-        ),
-    ]
+    columns = {
+        "class": names,
+        "z": figures(work.scores, 9),
+        "h": figures(sigmoid(work.scores), 7),
+        "h / Σh": figures(work.probabilities, _RESULT_DIGITS),
+    }
+    blocks: list[Block] = [_sigmoid_line(work.scores[focus]), grid_of(columns)]
     if truth is not None:
         own, cost = Down(names[truth]), _result(work.costs[truth])
         blocks.append(Maths(["cost = −ln h", own, " − Σ", Down("others"), f" ln(1 − h) = {cost}"]))
@@ -163,8 +151,7 @@ def _one_vs_rest(
 
 
 def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[Block]:
-    run, settings, features = frame.run, frame.problem.settings, work.now.features
-    symbols = [term_symbol(term) for term in features.terms]
+    run, settings = frame.run, frame.problem.settings
     several = f", for {short(name)}" * (len(work.now.theta) > 1)
     slope = f"({settings.classifier.letter} − y)"
     if settings.squared_error:
@@ -181,7 +168,7 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
         Words(f"The sum is over the m = {frame.problem.objective.m:,} training points.{scaled}")
     )
     if run.plain_descent:
-        blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_n(run.alpha)}"]))
+        blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_operand(run.alpha)}"]))
     elif not run.optimiser.uses_alpha:
         blocks.append(
             Words(
@@ -189,63 +176,43 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
                 "curvature, and searches along it."
             )
         )
-    both = [work.now] + ([work.following] if work.following else [])
-    head = ["term", "scaled θ" if settings.scaling else "θ", "∇J", "next θ"][: len(both) + 2]
-    now, *following = (each.theta[focus] for each in both)
-    blocks.append(
-        _table(
-            head,
-            symbols,
-            now,
-            work.gradient[focus],
-            *following,
-            digits=(_DIGITS, _DIGITS, _WEIGHT_DIGITS),
-        )
-    )
-    if not settings.scaling:
-        return blocks
+    columns = {
+        "term": [term_symbol(term) for term in work.now.features.terms],
+        "scaled θ" if settings.scaling else "θ": figures(work.now.theta[focus], _DIGITS),
+        "∇J": figures(work.gradient[focus], _DIGITS),
+    }
+    if work.following:
+        columns["next θ"] = figures(work.following.theta[focus], _WEIGHT_DIGITS)
+    blocks.append(grid_of(columns))
+    return blocks + _unscaling(frame, work, focus) if settings.scaling else blocks
 
-    blocks.append(Words("In the data's units", heading=True))
+
+def _unscaling(frame: Frame, work: StepWorking, focus: int) -> list[Block]:
+    features = work.now.features
+    blocks: list[Block] = [Words("In the data's units", heading=True)]
     for axis, index in enumerate("₁₂"[: frame.dataset.dimensions]):
         centre = features.centre[axis]
         top = f"x{index} {'+' if centre < 0 else '−'} {number(abs(centre), 10)}"
-        blocks.append(Maths([f"u{index} = ", Over([top], [_n(features.spread[axis])])]))
+        blocks.append(Maths([f"u{index} = ", Over([top], [_operand(features.spread[axis])])]))
     if abs(features.term_mean).max() > 1e-9 or abs(features.term_spread - 1).max() > 1e-9:
-        scaled_symbols = [term_symbol(term, "u") for term in features.terms]
-        blocks.append(Words("Each scaled θ weighs (term − mean) / spread:"))
-        blocks.append(
-            _table(
-                ["term", "mean", "spread"],
-                scaled_symbols,
-                features.term_mean.round(12),
-                features.term_spread,
-            )
-        )
+        columns = {
+            "term": [term_symbol(term, "u") for term in features.terms],
+            "mean": figures(features.term_mean.round(12), _DIGITS),
+            "spread": figures(features.term_spread, _DIGITS),
+        }
+        blocks += [Words("Each scaled θ weighs (term − mean) / spread:"), grid_of(columns)]
+    columns = {"term": [term_symbol(term) for term in features.terms]}
+    for title, hypothesis in ("θ", work.now), ("next θ", work.following):
+        if hypothesis:
+            columns[title] = figures(hypothesis.weights[focus], _WEIGHT_DIGITS)
     blocks.append(Words("Putting these into the score and multiplying out gives:"))
-    blocks.append(
-        _table(
-            ["term", "θ", "next θ"][: len(both) + 1],
-            symbols,
-            *(each.weights[focus] for each in both),
-            digits=[_WEIGHT_DIGITS] * 2,
-        )
-    )
-    return blocks
+    return [*blocks, grid_of(columns)]
 
 
 class ArithmeticView(DetailView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.part = Segments(
-            {
-                "point": (
-                    "One point",
-                    "From x to its cost, for the hovered, selected or probed point",
-                ),
-                "step": ("One step", "From this θ to the next"),
-            },
-            partial(state.set_option, PART),
-        )
+        self.part = Segments(_PARTS, partial(state.set_option, PART))
         self.choice, self.page = ClassChoice(state), Page("The arithmetic")
         self._step: Deferred[list[Block]] = Deferred(self, state, self.refresh)
         self.lay_out(self.control(row(self.part, self.choice)), self.page)

@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QApplication
 from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
 from explorer.model.analysis.inference import Coefficients, coefficient_table
-from explorer.model.arrays import Floats
 from explorer.model.numerals import cost_text, counted, number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
-from explorer.ui.views.page import Block, Grid, Page, Words
+from explorer.ui.views.page import Block, Page, Words, figures, grid_of
 from explorer.ui.views.view import NEEDS_BINARY, DetailView, Obstacle
 from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.layout import STRETCH, row
@@ -21,23 +20,19 @@ from explorer.ui.widgets.layout import STRETCH, row
 def coefficient_blocks(
     table: Coefficients, positive: str, axis_names: tuple[str, ...]
 ) -> list[Block]:
-    def rows(*columns: list[str]) -> list[tuple[str, ...]]:
-        return list(zip(map(term_symbol, table.terms), *columns, strict=True))
-
-    def figures(values: Floats, digits: int) -> list[str]:
-        return [number(value, digits) for value in values.tolist()]
-
-    p = ["<0.0001" if value < 1e-4 else f"{value:.4f}" for value in table.p]
-    tests = rows(
-        figures(table.estimate, 6), figures(table.standard_error, 5), figures(table.z, 4), p
-    )
+    symbols = [term_symbol(term) for term in table.terms]
+    tests = {
+        "term": symbols,
+        "θ": figures(table.estimate, 6),
+        "std. error": figures(table.standard_error, 5),
+        "z": figures(table.z, 4),
+        "p": ["<0.0001" if value < 1e-4 else f"{value:.4f}" for value in table.p],
+    }
     # An odds ratio near 1 needs more digits, or a small unit would read as no effect at all.
-    extra = np.clip(-np.log10(abs(table.estimate) + 1e-300), 1, 7).astype(int) - 1
-    odds = rows(
-        *(
-            [number(x, 5 + more).replace("inf", "∞") for x, more in zip(values, extra, strict=True)]
-            for values in (table.odds_ratio, *table.odds_interval)
-        )
+    digits = 4 + np.clip(-np.log10(abs(table.estimate) + 1e-300), 1, 7).astype(int)
+    ratios, lows, highs = (
+        [text.replace("inf", "∞") for text in map(number, values, digits)]
+        for values in (table.odds_ratio, *table.odds_interval)
     )
     named = [f"{x} is {name}" for x, name in zip(AXIS_NAMES, axis_names, strict=False) if x != name]
     return [
@@ -45,9 +40,9 @@ def coefficient_blocks(
             f"At the optimum, wherever the playhead is: J = {cost_text(table.cost)} "
             f"on {counted(table.points, 'point')}."
         ),
-        Grid([("term", "θ", "std. error", "z", "p"), *tests]),
+        grid_of(tests),
         Words(f"One more unit of a term multiplies the odds of {short(positive)} by exp(θ):"),
-        Grid([("term", "odds ratio", "95% from", "to"), *odds]),
+        grid_of({"term": symbols, "odds ratio": ratios, "95% from": lows, "to": highs}),
         Words(", and ".join(named) + "." * bool(named)),
     ]
 

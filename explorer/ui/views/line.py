@@ -6,7 +6,6 @@ from explorer.document import edits
 from explorer.geometry.boundaries import boundary_lines, grid_scores
 from explorer.geometry.viewport import padded
 from explorer.model.analysis.least_squares import LeastSquares, far_points, least_squares
-from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_POINTS
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
@@ -108,20 +107,15 @@ class LineView(DetailView):
 
     def _add_far_points(self) -> None:
         state, frame = self.state, self.state.frame
-        if (
-            frame is None
-            or not state.player.settled
-            or (positive := state.document.positive) is None
-        ):
+        positive = state.document.positive
+        if frame is None or positive is None or not state.player.settled:
             return
         data = frame.dataset
         count = max(1, min(max(5, len(data) // 3), MAX_POINTS - len(data)))
-        guide = (
-            frame.hypothesis
-            if frame.hypothesis.theta.any()
-            else least_squares(frame.problem).hypothesis
-        )
-        points: Floats = far_points(guide, data.points, count)
+        hypothesis = frame.hypothesis
+        if not hypothesis.theta.any():  # θ = 0 has no positive side
+            hypothesis = least_squares(frame.problem).hypothesis
+        points = far_points(hypothesis, data.points, count)
         state.bounds = None
         state.edit("Add far points", lambda d: edits.add_points(d, points, positive))
 

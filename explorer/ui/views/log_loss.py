@@ -1,6 +1,6 @@
 """Log loss beside squared error, over the same weights and from the same start."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from explorer.geometry.ticks import Ticks, linear_ticks
 from explorer.model.analysis.landscape import Landscape, plane_of_steepness, survey
 from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Floats
+from explorer.model.pausing import Pause
 from explorer.model.problem import Problem
 from explorer.model.settings import COSTS
 from explorer.training.frame import Frame
@@ -35,31 +36,35 @@ _NOTE = (
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class LandscapePair:
     """Both landscapes, and the index of the row of each that passes nearest the best weights."""
 
     landscapes: tuple[Landscape, Landscape]
     row: int
 
 
-def _pairs(problem: Problem, pause: Callable[[], None]) -> Iterator[Pair | None]:
+def _pairs(problem: Problem, pause: Pause) -> Iterator[LandscapePair | None]:
     plane, spread = plane_of_steepness(problem.objective, best_fit(problem, pause).theta)
     spread = min(spread, 6.0)
     bounds = (-_REACH, _REACH, -10.0, 14.0)
     both = (survey(problem.with_settings(cost=cost).objective, plane, bounds) for cost in _COSTS)
     for log, squared in zip(*both, strict=True):
-        yield Pair((log, squared), int(abs(log.b - spread).argmin())) if log and squared else None
+        yield (
+            LandscapePair((log, squared), int(abs(log.b - spread).argmin()))
+            if log and squared
+            else None
+        )
 
 
-class Cut(FramePlot):
+class CrossSection(FramePlot):
     """Both costs along one line of the landscapes, each scaled to fill the plot."""
 
     left_width = 20
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "A cut through both landscapes")
-        self.pair: Pair | None = None
-        self.colours = ("", "")
+        self.pair: LandscapePair | None = None
+        self.colours = ["", ""]
 
     def prepare_frame(self, frame: Frame) -> None:
         titles = ("mean score, at the best steepness", "J")
@@ -98,10 +103,9 @@ class LogLossView(DetailView):
             ContourPlot(state, f"The landscape of {name}", self._race_from)
             for name in _COSTS.values()
         ]
-        for plot, width in zip(self.plots, (42, 26), strict=True):
-            plot.left_width = width
-        self.cut = Cut(state)
-        self._pair: Deferred[Pair] = Deferred(self, state, self.refresh)
+        self.plots[0].left_width, self.plots[1].left_width = 42, 26
+        self.cut = CrossSection(state)
+        self._pair: Deferred[LandscapePair] = Deferred(self, state, self.refresh)
         both = row(*self.plots, spacing=0)
         both.setSizePolicy(self.cut.sizePolicy())
         self.note = label(role="note", wrap=True)
@@ -145,8 +149,8 @@ class LogLossView(DetailView):
                 if frame.positions[index].problem.settings.cost == cost
             ]
             plot.show_frame(frame)
-        if self.cut.frame is None or (self.cut.pair, self.cut.colours) != (pair, tuple(colours)):
-            self.cut.pair, self.cut.colours = pair, (colours[0], colours[1])
+        if self.cut.frame is None or (self.cut.pair, self.cut.colours) != (pair, colours):
+            self.cut.pair, self.cut.colours = pair, colours
             self.cut.show_frame(frame)
 
     def _start_badly(self) -> None:

@@ -1,6 +1,6 @@
 """A scrolling page of headings, notes, formulas and tables, cheap enough to rewrite each frame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy
 
+from explorer.model.arrays import Floats
+from explorer.model.numerals import number
 from explorer.ui.style import theme
 from explorer.ui.style.theme import BODY, SMALL
 from explorer.ui.views import typeset
@@ -127,6 +129,14 @@ class Grid:
 
 
 Block = Words | Maths | Grid
+
+
+def grid_of(columns: Mapping[str, Sequence[str]]) -> Grid:
+    return Grid([list(columns), *zip(*columns.values(), strict=True)])
+
+
+def figures(values: Floats, digits: int) -> list[str]:
+    return [number(value, digits) for value in values.tolist()]
 
 
 class Page(QAbstractScrollArea):

@@ -28,7 +28,7 @@ _TIP = int(_Role.ToolTipRole)
 _ROLES = {_DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND, _TIP}
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
-_SORTED_AT_ONCE, _PAGE = 20_000, 24
+_SORTED_AT_ONCE = 20_000
 
 
 def chances(frame: Frame, rows: Integers | slice) -> Floats:
@@ -53,7 +53,6 @@ class PointsModel(QAbstractTableModel):
         self._sorted: Deferred[tuple[Integers, Integers]] = Deferred(
             view, view.state, self._take_order
         )
-        self._chances: dict[int, tuple[str, bool]] = {}
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return self._shape[0]
@@ -81,10 +80,7 @@ class PointsModel(QAbstractTableModel):
             chosen = place < len(selection) and selection[place] == number
             return QColor(theme.current().accent_soft) if chosen else None
         if column == data.dimensions + 2:
-            text, wrong = self._chance(index.row())
-            return (
-                (QColor(theme.current().alert) if wrong else None) if role == _FOREGROUND else text
-            )
+            return self._chance(row, role)
         if role == _FOREGROUND:
             return None if column else QColor(theme.current().muted)
         if column == 0:
@@ -121,7 +117,6 @@ class PointsModel(QAbstractTableModel):
         self._sorted.clear()
         if column < 0:
             self._order = None
-            self._chances = {}
             self.layoutChanged.emit()
         elif self._sorted.get(object(), job, len(data) <= _SORTED_AT_ONCE) is not None:
             self._take_order()
@@ -163,11 +158,11 @@ class PointsModel(QAbstractTableModel):
         return int(rows[0] if self._order is None else (self._order == rows[0]).argmax())
 
     def follow(self) -> None:
-        """Catch up with the document and the frame."""
+        """Catch up with the document."""
         old, new = self._data, self._state.document.dataset
         if self._order is not None:
             self._order = _carried_over(old.numbers, self._order, new)
-        self._data, self._chances = new, {}
+        self._data = new
         shape = (len(new), new.dimensions + 3)
         if shape != self._shape:
             self.beginResetModel()
@@ -183,28 +178,20 @@ class PointsModel(QAbstractTableModel):
     def _take_order(self) -> None:
         if self._sorted.value:
             self._order = _carried_over(*self._sorted.value, self._data)
-            self._chances = {}
             self.layoutChanged.emit()
 
     def _row(self, line: int) -> int:
         return line if self._order is None else int(self._order[line])
 
-    def _chance(self, line: int) -> tuple[str, bool]:
-        """A line's probability and whether it is wrong, worked out a page at a time."""
+    def _chance(self, row: int, role: int) -> str | QColor | None:
+        """The text or the colour of a point's probability. The frame may not have it yet."""
         frame = self._state.frame
-        if line not in self._chances and frame:
-            page = slice(line, line + _PAGE)
-            numbers = self._data.numbers[page if self._order is None else self._order[page]]
-            rows = frame.dataset.rows_of(numbers)
-            figures = zip(chances(frame, rows).tolist(), frame.wrong[rows].tolist(), strict=True)
-            found = dict(zip(frame.dataset.numbers[rows].tolist(), figures, strict=True))
-            for at, number in enumerate(numbers.tolist(), line):
-                chance, wrong = found.get(number, (None, False))
-                self._chances[at] = (
-                    "" if chance is None else f"{chance:.4f}" + " ✗" * wrong,
-                    wrong,
-                )
-        return self._chances.get(line, ("", False))
+        if frame is None or not len(rows := frame.dataset.rows_of(self._data.numbers[[row]])):
+            return None if role == _FOREGROUND else ""
+        wrong = frame.wrong[rows].item()
+        if role == _FOREGROUND:
+            return QColor(theme.current().alert) if wrong else None
+        return f"{chances(frame, rows).item():.4f}" + " ✗" * wrong
 
 
 def _carried_over(numbers: Integers, order: Integers, new: Dataset) -> Integers:

@@ -19,6 +19,8 @@ from explorer.ui.widgets.clipboard import copy_rows
 from explorer.ui.widgets.controls import button, described
 from explorer.ui.widgets.layout import STRETCH, row
 
+_RISING, _FALLING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+
 
 class PointsTable(QTableView):
     """While points are selected, Copy takes their rows, and not the window's picture."""
@@ -68,7 +70,7 @@ class TableView(DetailView):
         table.verticalHeader().setDefaultSectionSize(theme.current().px(22))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._unsort()
         table.setSortingEnabled(True)
         self._anchor, self._steering = 0, False
         self._shown: tuple[object, ...] = ()
@@ -141,13 +143,8 @@ class TableView(DetailView):
 
     def _sort(self) -> None:
         header, column = self.table.horizontalHeader(), max(self.table.currentIndex().column(), 0)
-        again = (
-            header.sortIndicatorSection() == column
-            and header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
-        )
-        self.table.sortByColumn(
-            column, Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
-        )
+        again = header.sortIndicatorSection() == column and header.sortIndicatorOrder() == _RISING
+        self.table.sortByColumn(column, _FALLING if again else _RISING)
 
     def _unsort(self) -> None:
-        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.table.horizontalHeader().setSortIndicator(-1, _RISING)

@@ -13,6 +13,7 @@ from explorer.geometry.ticks import linear_ticks
 from explorer.geometry.viewport import padded
 from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.model.numerals import number, short
 from explorer.model.terms import term_symbol
@@ -36,8 +37,8 @@ _SCORE_PER_PIXEL = 0.03
 _NAMED_PATHS = 6
 
 
-def shown_weights(state: State, frame: Frame) -> Floats:
-    return frame.hypothesis.theta if state.option(SCALED, False) else frame.hypothesis.weights
+def shown_weights(state: State, hypothesis: Hypothesis) -> Floats:
+    return hypothesis.theta if state.option(SCALED, False) else hypothesis.weights
 
 
 class WeightPaths(FramePlot):
@@ -76,9 +77,9 @@ class WeightPaths(FramePlot):
         if found is None or glide is None:
             return
         layer.part("paths", Same(found), lambda own: self._draw_paths(own, *found), cached=True)
-        now, hypothesis = math.log10(1 + glide.poses[0].step), self.gliding(frame)
+        now = math.log10(1 + glide.poses[0].step)
         layer.upright(now, layer.theme.muted, dashed=False)
-        weights = hypothesis.theta if self.state.option(SCALED, False) else hypothesis.weights
+        weights = shown_weights(self.state, self.gliding(frame))
         named = weights[row_in_focus(self.state, frame), :_NAMED_PATHS]
         pixels = layer.view.to_pixels(np.column_stack([np.full(len(named), now), named]))
         dots = [dot(layer.theme.series_colour(k), 8) for k in range(len(named))]
@@ -185,7 +186,7 @@ class WeightsView(DetailView):
 
     def show_frame(self, frame: Frame) -> None:
         self.units.show_value(self.state.option(SCALED, False))
-        table, weights = self.table, shown_weights(self.state, frame)
+        table, weights = self.table, shown_weights(self.state, frame.hypothesis)
         editing = table.currentItem() if table.state() == QTableWidget.State.EditingState else None
         with QSignalBlocker(table):
             self._fit_table(frame)
@@ -238,14 +239,15 @@ class WeightsView(DetailView):
         if not self.state.option(SCALED, False):
             unit = frame.hypothesis.features.from_data_units(unit)
         size = math.sqrt(max((unit @ frame.problem.objective.gram @ unit.T).item(), 0)) or 1.0
-        rate, start = _SCORE_PER_PIXEL / size, float(shown_weights(self.state, frame)[row, term])
+        rate = _SCORE_PER_PIXEL / size
+        start = float(shown_weights(self.state, frame.hypothesis)[row, term])
         decimals = 1 - math.floor(math.log10(rate))
         return lambda pixels: self._set(
             frame, row, term, round(start + rate * pixels, decimals), True
         )
 
     def _set(self, frame: Frame, row: int, term: int, value: float, dragging: bool) -> None:
-        weights = shown_weights(self.state, frame).copy()
+        weights = shown_weights(self.state, frame.hypothesis).copy()
         weights[row, term] = value
         if not self.state.option(SCALED, False):
             weights = frame.hypothesis.features.from_data_units(weights)

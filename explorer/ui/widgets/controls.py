@@ -4,13 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
-from PySide6.QtGui import (
-    QAction,
-    QColor,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,

@@ -1,6 +1,6 @@
 """Widgets in rows, columns and forms."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -26,13 +26,13 @@ def with_role(widget: W, role: str) -> W:
 
 
 def row(*items: QWidget | None, margins: tuple[int, ...] = (0,) * 4, spacing: int = 6) -> QWidget:
-    return _box(QHBoxLayout, items, margins, spacing)
+    return _box(QHBoxLayout(), items, margins, spacing)
 
 
 def column(
     *items: QWidget | None, margins: tuple[int, ...] = (0,) * 4, spacing: int = 6
 ) -> QWidget:
-    return _box(QVBoxLayout, items, margins, spacing)
+    return _box(QVBoxLayout(), items, margins, spacing)
 
 
 def form(fields: Mapping[str, QWidget]) -> QWidget:
@@ -123,20 +123,17 @@ class Scrolling(QScrollArea):
 
 
 def _box(
-    kind: Callable[[QWidget], QBoxLayout],
-    items: Iterable[QWidget | None],
-    margins: tuple[int, ...],
-    spacing: int,
+    layout: QBoxLayout, items: Iterable[QWidget | None], margins: tuple[int, ...], spacing: int
 ) -> QWidget:
     widget = QWidget()
-    layout = kind(widget)
+    widget.setLayout(layout)
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     for item in items:
         if item is STRETCH:
             layout.addStretch(1)
         else:
-            policy = item.sizePolicy()
-            along = policy.horizontalPolicy() if kind is QHBoxLayout else policy.verticalPolicy()
+            policy, across = item.sizePolicy(), isinstance(layout, QHBoxLayout)
+            along = policy.horizontalPolicy() if across else policy.verticalPolicy()
             layout.addWidget(item, int(along == QSizePolicy.Policy.Ignored))
     return widget
