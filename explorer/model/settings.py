@@ -1,7 +1,7 @@
 """Every choice that decides a fit. A new one is one more field here."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields
 
 from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
 from explorer.model.modes import MODES, Mode, ModeName
@@ -35,6 +35,7 @@ class Settings:
         "binary", "Mode", "Unless it is chosen, binary for two classes and else softmax.",
         CARRIES_ON, MODES, lambda name: MODES[name].title, shapes=True,
     )
+    _: KW_ONLY
     positive: int | None = setting(
         None, "Positive class", "The class whose probability is h; unless it is chosen, the last.",
         CARRIES_ON, shapes=True,

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 
 from explorer.document.document import Document
-from explorer.model.design import Design
 from explorer.model.problem import Problem, Start
 from explorer.model.recording import Recording
 from explorer.model.run import Run
@@ -21,23 +20,20 @@ class _Problems:
 
     def __init__(self, document: Document) -> None:
         self._data, self._sample = document.dataset, document.sample()
-        self._designs: list[Design] = []
+        self._made: dict[Settings, Problem] = {}
         self._lock = threading.Lock()
 
     def suit(self, document: Document) -> bool:
         data = document.dataset
         return data.points is self._data.points and data.labels is self._data.labels
 
-    def keep_only(self, wanted: Collection[Settings]) -> None:
-        self._designs = [d for d in self._designs if any(d.suits(self._sample, s) for s in wanted)]
-
-    def run(self, settings: Settings, start: Start) -> Recording:
-        """For a model thread to call."""
+    def run(self, settings: Settings, start: Start, wanted: Collection[Settings]) -> Run:
+        """For a model thread to call. Only the `wanted` problems are kept for the next launch."""
         with self._lock:
-            design = next((d for d in self._designs if d.suits(self._sample, settings)), None)
-            problem = Problem(self._sample, settings, design)
-            if design is None:
-                self._designs.append(problem.design)
+            designs = (problem.design for problem in self._made.values())
+            design = next((each for each in designs if each.suits(self._sample, settings)), None)
+            problem = self._made.get(settings) or Problem(self._sample, settings, design)
+            self._made = {s: p for s, p in self._made.items() if s in wanted} | {settings: problem}
         return Run(problem, start)
 
 
@@ -72,10 +68,9 @@ class Race:
         main, threshold = document.settings, document.settings.threshold  # it is not trained
         rivals = (replace(each, threshold=threshold) for each in document.rivals)
         wanted = dict.fromkeys([main, *rivals])
-        self._problems.keep_only(wanted)
         for settings in wanted:
             shared = start if settings.same_weights(main) else None
-            self._enter(partial(self._problems.run, settings, shared))
+            self._enter(partial(self._problems.run, settings, shared, wanted))
 
     @property
     def main_run(self) -> Recording | None:

@@ -34,7 +34,9 @@ def teach(me, tmp_path):
 
 def on_show(window):
     parts = (
-        window.findChild(QWidget, name) or getattr(window.parts, name, None) or getattr(window.parts.settings, name)
+        window.findChild(QWidget, name)
+        or getattr(window.parts, name, None)
+        or getattr(window.parts.settings, name)
         for name in CONTROLS
         if name != "all"
     )
