@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
+from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document
 from explorer.model.arrays import Floats, Integers
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import Settings
+from explorer.model.terms import axis_symbol
 
 
 def add_points(document: Document, points: Floats, label: int) -> Document:
@@ -83,7 +84,7 @@ def rename_class(document: Document, label: int, name: str) -> Document:
 
 def rename_axes(document: Document, names: Sequence[str]) -> Document:
     """An empty name gives the axis its symbol again."""
-    names = tuple(name.strip() or symbol for name, symbol in zip(names, AXIS_NAMES, strict=False))
+    names = tuple(name.strip() or axis_symbol(i) for i, name in enumerate(names))
     return document if names == document.dataset.axis_names else _with(document, axis_names=names)
 
 

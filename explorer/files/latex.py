@@ -89,6 +89,7 @@ def _wrapped(pieces: Sequence[str], width: int) -> list[str]:
 def _mathematics(summands: str) -> str:
     """From "− 2×10⁻⁷ x₁²x₂" to LaTeX."""
     latex = summands.replace(" x", r"\,x").replace("×", r" \times ")
-    latex = re.sub("[₁₂]", r"_\g<0>", re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^{\g<0>}", latex))
+    latex = re.sub("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^{\g<0>}", latex)
+    latex = re.sub("[₀-₉]{2,}", r"{\g<0>}", re.sub("[₀-₉]+", r"_\g<0>", latex))
     latex = unicodedata.normalize("NFKC", latex).replace("−", "-")  # ² and ₂ become 2
     return latex.replace("inf", r"\infty").replace("nan", r"\mathrm{NaN}")

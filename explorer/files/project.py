@@ -15,7 +15,7 @@ from explorer.document.document import MAX_RIVALS, Document, Moment, Project, Vi
 from explorer.files.atomic import write_atomically
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, Refusal
+from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, MAX_PREDICTORS, Refusal
 from explorer.model.settings import Settings
 
 SUFFIX = ".logit"
@@ -48,7 +48,7 @@ class _Run(msgspec.Struct, forbid_unknown_fields=True):
 class _File(_Header, forbid_unknown_fields=True, kw_only=True):
     """Version 1 lacks `table_rows` and the setting `start`, and means their defaults."""
 
-    axes: Annotated[list[str], msgspec.Meta(min_length=1, max_length=2)]
+    axes: Annotated[list[str], msgspec.Meta(min_length=1, max_length=MAX_PREDICTORS)]
     label: str
     one_unit: bool
     table_rows: Annotated[int, msgspec.Meta(ge=0, le=2**52)] = 0

@@ -5,24 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 import contourpy
 import numpy as np
 
+from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers
-from explorer.model.hypothesis import Hypothesis
 
 _CELLS, _ROUGH_CELLS = 141, 57
 # Planes that are positive inside the unit square.
 _INSIDE = np.array([[1, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1.0]])
-
-
-def grid_scores(hypothesis: Hypothesis, x1: Floats, x2: Floats, largest: float = 1e200) -> Floats:
-    """Scores (rows, len(x2), len(x1)). Any that pass `largest` are squeezed, in their order."""
-    with np.errstate(all="ignore"):
-        scores = hypothesis.features.grid_scores(hypothesis.theta, x1, x2)
-    rim = np.concatenate([scores[:, [0, -1]].ravel(), scores[:, :, [0, -1]].ravel()])
-    if not abs(rim).max() < largest:
-        scores = np.nan_to_num(scores, posinf=1e300, neginf=-1e300)
-        scores = np.arcsinh(scores / (largest / 1e3)) * (largest / 1e3)
-    return scores
 
 
 def lattice(view: Viewport, rough: bool = False) -> tuple[Floats, Floats]:
@@ -51,16 +40,17 @@ def nested_regions(
 
 
 def boundary_lines(
-    hypothesis: Hypothesis,
+    model: SlicedModel,
     view: Viewport,
     rough: bool = False,
     pause: Callable[[], None] = lambda: None,
 ) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
+    hypothesis = model.hypothesis
     if not hypothesis.mode.two_sided and hypothesis.features.degree == 1:
-        return _straight_boundaries(hypothesis, view)
+        return _straight_boundaries(model, view)
     x1, x2 = lattice(view, rough)
-    scores = grid_scores(hypothesis, x1, x2)
+    scores = model.grid_scores(x1, x2)
     if hypothesis.mode.two_sided:
         return contours(x1, x2, scores[0], hypothesis.cut)
 
@@ -71,24 +61,24 @@ def boundary_lines(
         for tie in contours(x1[along], x2[down], lead, 0.0):
             ties.append(tie)
             pairs.append((first, second))
-    return _where_both_win(ties, pairs, hypothesis) if ties and len(scores) > 2 else ties
+    return _where_both_win(ties, pairs, model) if ties and len(scores) > 2 else ties
 
 
-def curve_heights(hypothesis: Hypothesis, x: Floats) -> Floats:
-    """With one feature: the probability (rows, len(x)) that each row of θ speaks for."""
-    chances = hypothesis.probabilities(grid_scores(hypothesis, x, np.zeros(1))[:, 0])
-    return chances[-len(hypothesis.theta) :]
+def curve_heights(model: SlicedModel, x: Floats) -> Floats:
+    """With one axis: the probability (rows, len(x)) that each row of θ speaks for."""
+    scores = model.grid_scores(x, np.zeros(1))[:, 0]
+    return model.hypothesis.probabilities(scores)[-len(scores) :]
 
 
-def probability_curves(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+def probability_curves(model: SlicedModel, view: Viewport) -> list[Floats]:
     x = np.linspace(view.left, view.right, 400)
-    return [np.column_stack([x, heights]) for heights in curve_heights(hypothesis, x)]
+    return [np.column_stack([x, heights]) for heights in curve_heights(model, x)]
 
 
-def _straight_boundaries(hypothesis: Hypothesis, view: Viewport) -> list[Floats]:
+def _straight_boundaries(model: SlicedModel, view: Viewport) -> list[Floats]:
     """Two classes tie on a line. Keep the stretch of it in view where no other class is ahead."""
     corner, far = np.array([[view.left, view.bottom], [view.right, view.top]])
-    z = grid_scores(hypothesis, *np.array([corner, far]).T)
+    z = model.grid_scores(*np.array([corner, far]).T)
     z /= abs(z).max() or 1.0
     # Across the view as a unit square, each score is its plane times (x, y, 1).
     planes = np.column_stack([z[:, 0, 1] - z[:, 0, 0], z[:, 1, 0] - z[:, 0, 0], z[:, 0, 0]])
@@ -141,14 +131,14 @@ def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenera
 
 
 def _where_both_win(
-    ties: list[Floats], pairs: list[tuple[int, int]], hypothesis: Hypothesis
+    ties: list[Floats], pairs: list[tuple[int, int]], model: SlicedModel
 ) -> list[Floats]:
     """The stretches of each pair's tie with no third class ahead, cut just where one overtakes."""
     lengths = [len(tie) for tie in ties]
     vertices = np.concatenate(ties)
     tied = np.repeat(pairs, lengths, axis=0).T, np.arange(len(vertices))
     with np.errstate(all="ignore"):
-        scores = hypothesis.scores(vertices)
+        scores = model.hypothesis.scores(model.slice.points_at(vertices))
         level = scores[tied].mean(axis=0)
         scores[tied] = -np.inf
         lead = np.nan_to_num(level - scores.max(axis=0), posinf=1e300, neginf=-1e300)

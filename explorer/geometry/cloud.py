@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.document.dataset import Dataset
 from explorer.document.document import Document
+from explorer.geometry.slice import Slice
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers, Mask
 
@@ -17,33 +17,35 @@ _MARGIN = 8
 _RARITY = 4
 
 
-def class_levels(document: Document) -> Floats:
-    """With one feature, the height of each class's points: 0 and 1, or rows between them."""
-    count = len(document.dataset.classes)
-    if document.positive is not None:
-        return np.where(np.arange(count) == document.positive, 1.0, 0.0)
-    return np.linspace(0, 1, count)
-
-
-def canvas_places(document: Document, rows: Integers | slice = slice(None)) -> Floats:
-    data = document.dataset
-    if data.dimensions == 2:
-        return data.points[rows]
-    return np.column_stack([data.points[rows, 0], class_levels(document)[data.labels[rows]]])
+def canvas_places(document: Document, shown: Slice, rows: Integers | slice = slice(None)) -> Floats:
+    """(m, 2). With one axis, each class has its own height: 0 and 1, or rows between them."""
+    data, positive = document.dataset, document.positive
+    places = data.points[rows]
+    if shown.axes != tuple(range(data.dimensions)):  # picking columns would copy a million points
+        places = places[:, shown.axes]
+    if len(shown.axes) == 2:
+        return places
+    count = len(data.classes)
+    heights = np.linspace(0, 1, count) if positive is None else np.arange(count) == positive
+    return np.column_stack([places, heights[data.labels[rows]]])
 
 
 class Spots(NamedTuple):
-    """Distinct places: for each, the index of one point there, and its count of each class."""
+    """Distinct places: the index of one point at each, its count of each class, and the spot that
+    each point is at.
+    """
 
     indices: Integers
     counts: Integers
+    of_points: Integers
 
 
 class Cloud:
     """The points that lie in one view. An index is into `rows`, theirs in the data set."""
 
-    def __init__(self, dataset: Dataset, places: Floats, view: Viewport) -> None:
-        self.dataset, self.view = dataset, view
+    def __init__(self, document: Document, shown: Slice, view: Viewport) -> None:
+        self.dataset, self.shown, self.view = document.dataset, shown, view
+        places = canvas_places(document, shown)
         with np.errstate(over="ignore"):
             x = view.across(places[:, 0]).astype(np.float32)
             y = view.down(places[:, 1]).astype(np.float32)
@@ -64,7 +66,7 @@ class Cloud:
             return None
         classes, labels = len(self.dataset.classes), self.dataset.labels[self.rows]
         counts = np.bincount(spot_of * classes + labels, minlength=len(indices) * classes)
-        return Spots(indices, counts.reshape(-1, classes))
+        return Spots(indices, counts.reshape(-1, classes), spot_of)
 
     @property
     def dense(self) -> bool:

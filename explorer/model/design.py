@@ -11,7 +11,7 @@ from explorer.model.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Points (m, 1) or (m, 2), with a class index and a lasting number for each."""
+    """Points (m, p), with a class index and a lasting number for each."""
 
     points: Floats
     labels: Integers

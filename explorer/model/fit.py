@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.model.arrays import Floats, Mask, is_masked
 from explorer.model.labels import encode_labels
-from explorer.model.limits import MAX_MAGNITUDE, Refusal, check_magnitude
+from explorer.model.limits import MAX_MAGNITUDE, MAX_PREDICTORS, Refusal, check_magnitude
 from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
@@ -156,8 +156,8 @@ def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
     except (TypeError, ValueError, OverflowError) as error:
         raise Refusal(f"The points must be numbers: {error}") from error
     if array.ndim == 1:
-        array = array[None] if dimensions == 2 else array[:, None]
-    allowed = [dimensions] if dimensions else [2, 1]
+        array = array[None] if dimensions and dimensions > 1 else array[:, None]
+    allowed = [dimensions] if dimensions else range(MAX_PREDICTORS, 0, -1)
     if array.ndim != 2 or array.shape[1] not in allowed:
         shapes = " or ".join(f"(m, {width})" for width in allowed)
         raise Refusal(f"The points must have the shape {shapes}, not {np.shape(points)}.")

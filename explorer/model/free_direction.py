@@ -47,7 +47,7 @@ class Whitened:
         """(n, m). Each point's terms are divided by its reach to the degree, so none overflows."""
         axes = ((points - self._centre) / self._spread).T
         reach = np.maximum(abs(axes).max(axis=0), 1.0)
-        degrees = exponents(self._terms).sum(axis=0)
+        degrees = exponents(self._terms, len(axes)).sum(axis=0)
         shrink = reach ** -np.arange(degrees[-1] + 1.0)[:, None]
         features = self._basis @ (
             monomials(axes / reach, self._terms) * shrink[degrees[-1] - degrees]

@@ -35,8 +35,8 @@ def poor_guess(
     if softmax:  # it is the differences between the rows that count
         downhill /= 2
 
-    if len(u) == 2:
-        slopes = _LENGTH * downhill @ _rotation(seed).T
+    if len(u) > 1:
+        slopes = _LENGTH * downhill @ _rotation(seed, len(u)).T
     else:
         # A line cannot turn on one axis, so the boundary begins at one end of the points.
         slopes = _ONE_AXIS_LENGTH * downhill
@@ -57,13 +57,14 @@ def within_span(theta: Floats, gram: Floats) -> Floats:
     return kept
 
 
-def _rotation(seed: int) -> Floats:
+def _rotation(seed: int, p: int) -> Floats:
+    """(p, p). It turns each pair of axes in its own plane, and so shrinks an odd last one."""
     degrees = _TURN_DEGREES
     if seed:
         random = np.random.default_rng(seed)
         degrees = random.choice([-1, 1]) * random.uniform(80, 140)
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return np.array([[cos, -sin], [sin, cos]])
+    return np.kron(np.eye(p), [[cos, -sin], [sin, cos]])[:p, :p].astype(float)
 
 
 def _far_end(u: Floats, targets: Mask, seed: int) -> float:

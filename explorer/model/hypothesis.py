@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from explorer.model.arrays import Floats, Integers
 from explorer.model.features import FeatureMap
-from explorer.model.modes import Mode
+from explorer.model.limits import MAX_CLASSES
+from explorer.model.modes import REST, Mode
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,3 +51,12 @@ class Hypothesis:
     def decide(self, scores: Floats) -> Integers:
         """The index in `outputs` of the predicted class."""
         return self.mode.decide(scores, self.cut)
+
+
+def right_outputs(outputs: tuple[int, ...]) -> Integers:
+    """For each class, the index of the output that is right for it. Some may have none."""
+    lookup = np.full(MAX_CLASSES, 0 if REST in outputs else MAX_CLASSES, dtype=np.uint8)
+    for index, label in enumerate(outputs):
+        if label != REST:
+            lookup[label] = index
+    return lookup

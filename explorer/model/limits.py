@@ -1,6 +1,7 @@
 """What the program accepts, and the error that it raises for everything else."""
 
 MAX_POINTS = 1_000_000
+MAX_PREDICTORS = 2
 MAX_CLASSES = 20
 MAX_DEGREE = 10
 MAX_COLUMNS = 2_000

@@ -7,10 +7,9 @@ import numpy as np
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.design import Design, Sample
 from explorer.model.guess import poor_guess, within_span
-from explorer.model.hypothesis import Hypothesis
+from explorer.model.hypothesis import Hypothesis, right_outputs
 from explorer.model.limits import Refusal
 from explorer.model.losses import SquaredError
-from explorer.model.modes import REST
 from explorer.model.objective import Objective
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned
@@ -43,11 +42,7 @@ class Problem:
         self.outputs = outputs_of(self.classes, settings)
         self.truth: Integers = labels
         if self.outputs != tuple(range(len(self.classes))):
-            lookup = np.zeros(self.classes[-1] + 1, dtype=np.uint8)
-            for index, label in enumerate(self.outputs):
-                if label != REST:
-                    lookup[label] = index
-            self.truth = lookup.take(labels)
+            self.truth = right_outputs(self.outputs).take(labels)
         rows = np.array(settings.classifier.rows(len(self.outputs)), dtype=np.uint8)
         self.targets: Mask = self.truth == rows[:, None]
 
@@ -103,7 +98,7 @@ class Problem:
         return (
             isinstance(start, Hypothesis)
             and (start.mode, start.outputs) == (self.settings.classifier, self.outputs)
-            and set(start.features.terms) <= set(self.features.terms)
+            and self.features.includes(start.features)
         )
 
     def _guess(self) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.model.arrays import Floats, Mask, largest
 from explorer.model.features import FeatureMap, Multiple, exponents, monomials
 from explorer.model.limits import Refusal
-from explorer.model.terms import Term, can_centre, terms_up_to
+from explorer.model.terms import Term, can_centre, term_of, terms_up_to
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.
 _EXPONENT_LIMIT = 140
@@ -20,21 +20,21 @@ def learn_features(
 ) -> tuple[FeatureMap, Floats]:
     """The feature map that suits these training points, and their feature matrix.
 
-    On axes with `one_unit` a distance means the same in both directions, so they share one
-    spread, and x₁ and x₂ are not standardised again.
+    On axes with `one_unit` a distance means the same in every direction, so they share one
+    spread, and the axes themselves are not standardised again.
     """
-    (m, dimensions), n = points.shape, len(terms)
-    every = terms_up_to(max(sum(terms[-1]), 1), dimensions)
+    (m, p), n = points.shape, len(terms)
+    every = terms_up_to(max(sum(terms[-1]), 1), p)
     rows = np.empty((len(every), m))
-    axes = rows[1 : 1 + dimensions]
+    axes = rows[1 : 1 + p]
     axes[:] = points.T
     centre, spread, size, fixed = _standardise_axes(axes, terms, scaling, one_unit)
     features = monomials(axes, terms, rows)
 
     term_mean, term_spread, constant = np.zeros(n), np.ones(n), np.zeros(n, bool)
-    # Where they are centred, x₁ and x₂ are the standardised axes themselves.
-    ready = one_unit or terms == every or (can_centre(terms, 0) and can_centre(terms, 1))
-    first = sum(sum(term) <= 1 for term in terms[:3]) if ready else 1
+    # Where they are centred, the terms of degree 1 are the standardised axes themselves.
+    ready = one_unit or all(can_centre(terms, i) for i in range(p))
+    first = sum(sum(term) <= 1 for term in terms[: 1 + p]) if ready else 1
     batch = max(1, _CACHED // m)
     for start in range(first, n, batch):
         part = slice(start, start + batch)
@@ -48,7 +48,7 @@ def learn_features(
         term_mean[:first] = np.where(constant[:first], features[:first, 0], 0.0)
     if np.count_nonzero(constant):
         features[constant] = 0.0  # so that their weights never move from 0
-    magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms).T, axis=1)
+    magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms, p).T, axis=1)
     learnt = FeatureMap(
         terms, centre, spread, term_mean, term_spread, constant, magnitudes, multiples
     )
@@ -62,10 +62,9 @@ def _standardise_axes(
 
     It returns each axis's centre, spread and root-mean-square size, and which are constant.
     """
-    m, fixed = axes.shape[1], []
-    mean, deviation = [0.0, 0.0], [0.0, 0.0]
-    whole = terms == terms_up_to(sum(terms[-1]), len(axes))
-    centred = [scaling and (whole or can_centre(terms, i)) for i in range(2)]
+    (p, m), fixed = axes.shape, []
+    mean, deviation = [0.0] * p, [0.0] * p
+    centred = [scaling and can_centre(terms, i) for i in range(p)]
     for i, x in enumerate(axes):
         low, high = x.item(x.argmin()), largest(x)
         if high - low <= 1e-15 * max(-low, high):
@@ -76,25 +75,25 @@ def _standardise_axes(
         gaps = np.subtract(x, mean[i], out=x if centred[i] else None)
         if i not in fixed:  # the second figure is a bound that holds where the squares underflow
             deviation[i] = max(math.sqrt(gaps.dot(gaps) / m), (high - low) / (2 * math.sqrt(m)))
-    size = [math.hypot(mean[i], deviation[i]) for i in range(2)]
-    if one_unit and len(axes) == 2:
-        deviation, size = ([math.hypot(*pair) / 2**0.5] * 2 for pair in (deviation, size))
+    size = list(map(math.hypot, mean, deviation))
+    if one_unit:
+        deviation, size = ([math.hypot(*each) / p**0.5] * p for each in (deviation, size))
     size = [value or 1.0 for value in size]
-    spread = [deviation[i] or size[i] for i in range(2)]
+    spread = [deviation[i] or size[i] for i in range(p)]
 
-    across, up = (
-        abs(math.log10(size[i])) + math.log10(size[i] / spread[i]) * scaling for i in range(2)
-    )
-    if max(a * across + b * up for a, b in terms) > _EXPONENT_LIMIT:
+    digits = [
+        abs(math.log10(size[i])) + math.log10(size[i] / spread[i]) * scaling for i in range(p)
+    ]
+    if largest(np.dot(digits, exponents(terms, p))) > _EXPONENT_LIMIT:
         raise Refusal(
             f"At degree {sum(terms[-1])} the terms of values like these leave the range of "
             "numbers. Lower the degree, or change the data's units."
         )
     if not scaling:
-        return np.zeros(2), np.ones(2), np.array(size), fixed
+        return np.zeros(p), np.ones(p), np.array(size), fixed
     for i, x in enumerate(axes):
         x /= spread[i]
-    centre = [mean[i] if centred[i] else 0.0 for i in range(2)]
+    centre = [mean[i] if centred[i] else 0.0 for i in range(p)]
     return np.array(centre), np.array(spread), np.array(size), fixed
 
 
@@ -116,8 +115,8 @@ def _multiples(terms: tuple[Term, ...], fixed: dict[int, float]) -> list[Multipl
     """The terms that are a multiple of another, given the u of each axis that is constant."""
     found = []
     for j, term in enumerate(terms):
-        rest = tuple(0 if i in fixed else power for i, power in enumerate(term))
+        rest = term_of(0 if i in fixed else power for i, power in enumerate(term))
         if rest != term and rest in terms:
-            factor = math.prod(u ** term[i] for i, u in fixed.items())
+            factor = math.prod(fixed[i] ** power for i, power in enumerate(term) if i in fixed)
             found.append(Multiple(j, terms.index(rest), factor))
     return found

@@ -1,32 +1,46 @@
-"""Polynomial terms. The term (a, b) is x₁ᵃx₂ᵇ."""
+"""Polynomial terms. The term (a, b, c) is x₁ᵃx₂ᵇx₃ᶜ.
 
-from functools import cache
+A term has at least two powers, and no zeros at its end beyond those. So x₁² is (2, 0), however
+many predictors there are.
+"""
 
-Term = tuple[int, int]
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
+
+Term = tuple[int, ...]
 INTERCEPT: Term = (0, 0)
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def term_of(powers: Iterable[int]) -> Term:
+    term = [*powers, 0]
+    while len(term) > 2 and term[-1] == 0:
+        term.pop()
+    return tuple(term)
 
 
 @cache
 def terms_up_to(degree: int, dimensions: int = 2) -> tuple[Term, ...]:
-    """Every term with a + b ≤ degree, ordered by total degree, then by falling a."""
+    """Every product of up to `degree` predictors, in the order of `PolynomialFeatures`."""
     return tuple(
-        (total - b, b)
+        term_of(map(factors.count, range(dimensions)))
         for total in range(degree + 1)
-        for b in range(total + 1 if dimensions == 2 else 1)
+        for factors in combinations_with_replacement(range(dimensions), total)
     )
 
 
+@lru_cache(maxsize=256)
 def can_centre(terms: tuple[Term, ...], axis: int) -> bool:
     """Whether shifting an axis leaves the possible boundaries as they are.
 
     It does if lowering that axis's power, in every term that holds it, gives another term.
     """
-    chosen = set(terms)
-    return all(
-        ((a - 1, b) if axis == 0 else (a, b - 1)) in chosen for a, b in terms if (a, b)[axis]
-    )
+    holding = (term for term in terms if axis < len(term) and term[axis])
+    lowered = {term_of(p - (i == axis) for i, p in enumerate(term)) for term in holding}
+    return lowered <= set(terms)
 
 
 def term_name(term: Term) -> str:
@@ -38,12 +52,13 @@ def term_name(term: Term) -> str:
 @cache
 def term_symbol(term: Term, letter: str = "x") -> str:
     """The term as a textbook prints it: x₁²x₂."""
-    factors = [
-        letter + index + (superscript(p) if p > 1 else "")
-        for index, p in zip("₁₂", term, strict=True)
-        if p
-    ]
+    factors = [axis_symbol(i, letter) + superscript(p) * (p > 1) for i, p in enumerate(term) if p]
     return "".join(factors) or "1"
+
+
+def axis_symbol(axis: int, letter: str = "x") -> str:
+    """x₁ for the predictor in column 0."""
+    return letter + str(axis + 1).translate(_SUBSCRIPTS)
 
 
 def superscript(number: int) -> str:

@@ -102,7 +102,7 @@ def eased(origin: Glide, target: Glide, share: float) -> Glide:
 
 def _in_terms_of(old: Hypothesis, new: Hypothesis) -> Floats | None:
     """The θ with which the new model draws the old one's picture, if there is one."""
-    if not (_same_outputs(old, new) and set(old.features.terms) <= set(new.features.terms)):
+    if not (_same_outputs(old, new) and new.features.includes(old.features)):
         return None
     if old.features is new.features:
         return old.theta

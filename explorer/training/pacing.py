@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.geometry.slice import Slice
 from explorer.model.arrays import Floats
 from explorer.model.recording import Recording
 from explorer.training.glide import theta_at
@@ -132,11 +133,13 @@ def _further(position: float, progress: float) -> float:
 
 
 def _probes(run: Recording) -> Floats:
-    """The features of places all over the rectangle that holds the points."""
+    """The features of places all over the rectangle that holds the points, on the usual slice."""
     points = run.problem.sample.points
     some = points[:: len(points) // 2000 + 1]
+    shown = Slice.through(some)
+    low, size = some[:, shown.axes].min(axis=0), np.ptp(some[:, shown.axes], axis=0)
     # Each place has its own x₁, or an upright boundary would cross a whole column at once.
     across = (np.arange(_PROBES) + 0.5) / _PROBES
-    shares = np.column_stack([across, np.arange(_PROBES) * _GOLDEN % 1])[:, : points.shape[1]]
+    shares = np.column_stack([across, np.arange(_PROBES) * _GOLDEN % 1])
     with np.errstate(all="ignore"):
-        return run.problem.features.matrix(some.min(axis=0) + shares * np.ptp(some, axis=0))
+        return run.problem.features.matrix(shown.points_at(low + shares * size))

@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from explorer.geometry.slice import Slice, SlicedModel
 from explorer.model.limits import MAX_CLASSES, Cancelled
 from explorer.model.objective import Objective
 from explorer.model.optimisers.newton import newton_step
@@ -91,7 +92,7 @@ def test_any_choice_of_terms_converts_to_the_data_units_and_back(off, one_unit):
     raw = np.array([np.prod(data.points**term, axis=1) for term in features.terms])
     assert features.to_data_units(theta) @ raw == pytest.approx(problem.scores(theta), abs=1e-9)
     assert features.from_data_units(features.to_data_units(theta)) == pytest.approx(theta)
-    grid = features.grid_scores(theta, data.points[:, 0], data.points[:, 1])
+    grid = SlicedModel(problem.hypothesis(theta), Slice((0, 1))).grid_scores(*data.points.T)
     assert np.diagonal(grid[0]) == pytest.approx(problem.scores(theta)[0], abs=1e-9)
 
 
@@ -321,7 +322,10 @@ def test_typed_weights_beside_a_constant_axis_are_drawn_as_they_are_trained(sett
         trained, shown = pytest.approx(problem.scores(theta), abs=1e-9), problem.hypothesis(theta)
         assert shown.scores(points) == trained
         assert shown.weights @ raw == trained
-        assert features.grid_scores(theta, points[:, 0], points[:1, 1])[:, 0] == trained
+        assert (
+            SlicedModel(shown, Slice((0, 1))).grid_scores(points[:, 0], points[:1, 1])[:, 0]
+            == trained
+        )
 
 
 def test_scipy_is_imported_before_the_clock_of_a_run_starts():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from explorer.document.examples import Recipe, generate
 from explorer.geometry.boundaries import boundary_lines
 from explorer.geometry.polylines import cut_to, thinned
+from explorer.geometry.slice import Slice, SlicedModel
 from explorer.geometry.viewport import Viewport
 
 VIEW = Viewport(-5, 5, -5, 5, 100, 100)
@@ -32,7 +33,7 @@ def test_a_thinned_circle_strays_by_a_small_part_of_a_pixel():
 def test_a_softmax_boundary_is_where_the_two_best_classes_tie(seed):
     problem = generate("four", Recipe(40)).problem()
     hypothesis = problem.hypothesis(np.random.default_rng(seed).normal(size=(4, 3)))
-    lines = boundary_lines(hypothesis, VIEW)
+    lines = boundary_lines(SlicedModel(hypothesis, Slice((0, 1))), VIEW)
     for line in lines:
         scores = np.sort(hypothesis.scores(line), axis=0)
         assert scores[-1] == pytest.approx(scores[-2], abs=1e-9)
@@ -47,7 +48,7 @@ def test_a_softmax_boundary_is_where_the_two_best_classes_tie(seed):
 def test_curved_boundaries_have_no_gaps_and_no_stray_joins(seed):
     problem = generate("four", Recipe(40)).problem().with_settings(degree=3)
     hypothesis = problem.hypothesis(np.random.default_rng(seed).normal(size=(4, 10)))
-    lines, cell = boundary_lines(hypothesis, VIEW), 10 / 140
+    lines, cell = boundary_lines(SlicedModel(hypothesis, Slice((0, 1))), VIEW), 10 / 140
     assert max(abs(np.diff(line, axis=0)).max() for line in lines) <= cell * 1.001
     walk = np.c_[np.linspace(-4.9, 4.9, 99), np.linspace(-3, 4, 99)]
     winners = hypothesis.decide(hypothesis.scores(walk))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from explorer.document.dataset import Dataset
 from explorer.document.examples import EXAMPLES
+from explorer.geometry.slice import SlicedModel
 from explorer.ui.dialogs.messages import Answer
 from explorer.ui.filing import filing
 from explorer.ui.plots.plot import Plot
@@ -162,7 +163,9 @@ def assert_nothing_is_stale(user):
     def shading_is_fresh():
         frame, shown = state.frame, user.canvas.shading
         colours = output_colours(frame.hypothesis, user.data)
-        fresh = shade(frame.hypothesis, colours, user.canvas.view, current())
+        fresh = shade(
+            SlicedModel(frame.hypothesis, state.slice), colours, user.canvas.view, current()
+        )
         return shown and np.array_equal(shown.pixels, fresh.pixels)
 
     user.wait(shading_is_fresh)

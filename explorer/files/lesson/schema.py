@@ -11,7 +11,7 @@ from msgspec import Meta
 from explorer.document.document import MAX_RIVALS
 from explorer.document.examples import Recipe
 from explorer.files.wording import listed, quoted
-from explorer.model.limits import MAX_MAGNITUDE, Refusal
+from explorer.model.limits import MAX_MAGNITUDE, MAX_PREDICTORS, Refusal
 
 Table = dict[str, Any]  # in TOML's sense: keys and their values
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
@@ -60,7 +60,7 @@ class ExampleData(_Strict):
 
 class InlineData(_Strict):
     points: Annotated[dict[Name, Any], Meta(min_length=1)]
-    axes: Annotated[list[Name], Meta(min_length=1, max_length=2)]
+    axes: Annotated[list[Name], Meta(min_length=1, max_length=MAX_PREDICTORS)]
     one_unit: bool = False
 
 

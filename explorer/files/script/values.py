@@ -40,9 +40,9 @@ def lambda_names(problem: Problem) -> dict[str, str]:
 def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[str, str]:
     """The line that sets each name, for a script that uses it."""
     problem = run.problem
-    settings, features, axes = problem.settings, problem.features, dataset.dimensions
+    settings, features = problem.settings, problem.features
     rows = [problem.classes.index(k) for k in problem.hypothesis(run.start).row_classes]
-    powers = _list((str(list(term[:axes])) for term in features.terms), 50)
+    powers = _list(map(str, features.powers.T.tolist()), 50)
     constant = _list(map(str, np.flatnonzero(features.constant)), 30)
     # Two softmax rows ±θ/2 carry half the penalty of the one binary θ that scikit-learn fits.
     share = 2 if problem.loss.coupled and len(rows) == 2 else 1
@@ -54,8 +54,8 @@ def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[s
         "TERMS": _list(repr(term_name(term)) for term in features.terms),
         "POWERS": f"np.array({powers})  # of each axis, in each term",
         "CONSTANT": f"{constant}  # terms that are constant, or a constant times another",
-        "CENTRE": f"{_vector(features.centre[:axes])}  # learnt from the training points",
-        "SPREAD": _vector(features.spread[:axes]),
+        "CENTRE": f"{_vector(features.centre)}  # learnt from the training points",
+        "SPREAD": _vector(features.spread),
         "TERM_MEAN": _vector(features.term_mean),
         "TERM_SPREAD": _vector(features.term_spread),
         "SIZES": f"{_vector(features.magnitudes)}  # each term's rough size",

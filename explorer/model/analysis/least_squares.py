@@ -41,11 +41,12 @@ def least_squares(problem: Problem) -> LeastSquares:
     )
 
 
-def far_points(hypothesis: Hypothesis, points: Floats, count: int) -> Floats:
-    """A cluster far from the data, where a binary hypothesis is surest of the positive class."""
+def far_points(hypothesis: Hypothesis, points: Floats, count: int, axes: tuple[int, ...]) -> Floats:
+    """A cluster far out along one or two axes, where the positive class is likeliest."""
     middle, spread = points.mean(axis=0), points.std(axis=0)
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
-    compass = np.column_stack([np.cos(angles), np.sin(angles)])[:, : points.shape[1]]
+    compass = np.zeros((len(angles), points.shape[1]))
+    compass[:, axes] = np.column_stack([np.cos(angles), np.sin(angles)])[:, : len(axes)]
     candidates = middle + 9 * spread * compass
     centre = candidates[hypothesis.scores(candidates)[0].argmax()]
     scatter = np.random.default_rng(len(points)).normal(size=(count, points.shape[1]))

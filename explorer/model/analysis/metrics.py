@@ -44,11 +44,6 @@ def roc(scores: Floats, positive: Mask) -> Roc | None:
     return Roc(np.column_stack(rates), beaten / (2 * len(kinds[0]) * len(kinds[1])))
 
 
-def log_odds(hypothesis: Hypothesis, scores: Floats, row: int) -> Floats:
-    """What the sigmoid turns into that row's probability: z; in softmax zₖ − log Σⱼ≠ₖ exp(zⱼ)."""
-    return hypothesis.mode.log_odds(scores, row)
-
-
 def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:
     """The probability that each point's true class is given."""
     own: Floats = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]

@@ -69,7 +69,7 @@ def undetermined(snapshot: RunSnapshot) -> Diagnosis | None:
 @remembered
 def _on_a_line(trials: TrialFits) -> bool:
     problem = trials.original
-    if not {(1, 0), (0, 1)} <= set(problem.features.terms):
+    if problem.sample.points.shape[1] != 2 or not {(1, 0), (0, 1)} <= set(problem.features.terms):
         return False
     for points in (trials.sample.points, problem.sample.points[problem.training]):
         offsets = points - points[0]

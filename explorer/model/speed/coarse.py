@@ -1,6 +1,6 @@
 """A small stand-in for a large objective, whose optimum lies near its own.
 
-Points have two coordinates at most, so a grid sums them up well: those in a cell become one heavy
+With one or two predictors a grid sums the points up well: those in a cell become one heavy
 point at their centre of mass, with each class's share of them as its target. Unlike a sample, that
 keeps every lone point, and such points decide a polynomial's far reaches and a rare class.
 """

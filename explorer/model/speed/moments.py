@@ -1,4 +1,4 @@
-"""A cheaper Hessian, for polynomial terms.
+"""A cheaper Hessian, for polynomial terms of one or two predictors.
 
 The product of two terms is another term, so X diag(c) Xᵀ holds only the weighted moments
 Σᵢ cᵢ u₁ᵃu₂ᵇ up to twice the degree: 231 sums at degree 10, in place of 4,356.
@@ -23,7 +23,7 @@ class Moments:
     def __init__(self, axes: Floats, features: FeatureMap) -> None:
         self.axes = axes
         self.doubled = terms_up_to(2 * features.degree, len(axes))
-        a, b = (powers + powers[:, None] for powers in exponents(features.terms))
+        a, b = (powers + powers[:, None] for powers in exponents(features.terms, 2))
         self._places = (a + b) * (a + b + 1) // 2 + b if len(axes) == 2 else a
         self._standardise = np.diag(1 / features.term_spread)
         self._standardise[1:, 0] = -(features.term_mean / features.term_spread)[1:]
@@ -59,6 +59,8 @@ def moments_for(objective: Objective, features: FeatureMap | None) -> Moments | 
 
 def plain_axes(objective: Objective, features: FeatureMap) -> Floats | None:
     """u (1, m) or (2, m), if those are the features after the intercept and no term is constant."""
+    if len(features.centre) > 2:
+        return None
     dimensions = 2 if any(b for _, b in features.terms) else 1
     leading = slice(1 + dimensions)
     plain = (

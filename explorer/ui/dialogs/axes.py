@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.document import edits
-from explorer.document.dataset import AXIS_NAMES
+from explorer.model.terms import axis_symbol
 from explorer.ui.dialogs.messages import Dialog
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -12,11 +12,13 @@ from explorer.ui.widgets.layout import form
 
 
 class AxesDialog(Dialog):
-    def __init__(self, parent: QWidget, names: tuple[str, ...]) -> None:
+    def __init__(self, parent: QWidget, names: tuple[str, ...], axes: tuple[int, ...]) -> None:
         super().__init__(parent, "Rename the axes", "Rename")
         self.fields: dict[str, QLineEdit] = {}
-        for side, symbol, name in zip(("Horizontal", "Vertical"), AXIS_NAMES, names, strict=False):
-            title = f"{side} axis {symbol}"
+        sides = dict(zip(axes, ("Horizontal axis", "Vertical axis"), strict=False))
+        for i, name in enumerate(names):
+            symbol = axis_symbol(i)
+            title = f"{sides.get(i, 'Predictor')} {symbol}"
             field = QLineEdit("" if name == symbol else name, placeholderText=symbol)
             field.setMinimumWidth(theme.current().px(220))
             self.fields[title] = described(field, title, "Left empty, the axis has its symbol")
@@ -25,7 +27,7 @@ class AxesDialog(Dialog):
 
 
 def rename_axes(parent: QWidget, state: State) -> None:
-    dialog = AxesDialog(parent, state.document.dataset.axis_names)
+    dialog = AxesDialog(parent, state.document.dataset.axis_names, state.slice.axes)
     if dialog.confirmed():
         names = [field.text() for field in dialog.fields.values()]
         state.edit("Rename the axes", lambda document: edits.rename_axes(document, names))

@@ -1,6 +1,7 @@
 """The controls for the model: its mode and its terms."""
 
 from collections.abc import Set
+from itertools import groupby
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
@@ -71,8 +72,10 @@ class ModelPanel(QWidget):
         grid = QGridLayout(switches)
         grid.setSpacing(4)
         grid.setContentsMargins(0, 0, 0, 0)
-        for term in terms_up_to(document.settings.degree, document.dataset.dimensions):
-            grid.addWidget(self._switch(term), sum(term), term[1])
+        every = terms_up_to(document.settings.degree, document.dataset.dimensions)
+        for degree, terms in groupby(every, sum):
+            for place, term in enumerate(terms):
+                grid.addWidget(self._switch(term), degree, place)
         Popup(self.terms).show_page(
             column(
                 label("Click a term to switch it on or off.", "note"), switches, margins=(10,) * 4

@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from explorer.document import edits
 from explorer.geometry.boundaries import curve_heights
+from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import zoomed
 from explorer.model.arrays import Floats
 from explorer.ui.plots import gestures
@@ -45,7 +46,7 @@ class Canvas(Scene):
 
     def draw(self, layer: Layer) -> None:
         super().draw(layer)
-        pointer, frame, document = self.state.pointer, self.state.frame, self.state.document
+        state, pointer, document = self.state, self.state.pointer, self.state.document
         rows = document.dataset.rows_of(
             NOTHING if pointer.hovered is None else np.array([pointer.hovered])
         )
@@ -65,21 +66,22 @@ class Canvas(Scene):
         elif pointer.place is not None and self._gesture is None:
             if len(rows):
                 heading = point_heading(document.dataset, rows[0], self.cloud().counts_at(rows[0]))
-                draw_card(layer, frame, pointer.place, self._pixel, heading)
+                draw_card(layer, state, pointer.place, self._pixel, heading)
             elif pointer.probe is None or not np.array_equal(pointer.place, pointer.probe):
-                draw_card(layer, frame, pointer.place, self._pixel)
+                draw_card(layer, state, pointer.place, self._pixel)
 
     def _draw_probe(self, layer: Layer, probe: Floats) -> None:
-        """With one feature it rides on the curve, or on the highest of several."""
-        glide, spot = self.state.glide, np.array([*probe, 0.5][:2])
-        if len(probe) == 1 and glide:
-            spot[1] = curve_heights(glide.hypothesis, probe).max()
+        """With one axis it rides on the curve, or on the highest of several."""
+        glide, axes = self.state.glide, self.state.slice.axes
+        spot = np.array([*probe.take(axes), 0.5][:2])
+        if len(axes) == 1 and glide:
+            spot[1] = curve_heights(SlicedModel(glide.hypothesis, self.state.slice), spot[:1]).max()
         layer.upright(spot[0], layer.theme.muted)
         layer.level(spot[1], layer.theme.muted)
         layer.markers(spot, dot(layer.theme.ink, 8))
         pixel = layer.view.to_pixels(spot[None])[0]
         if layer.view.contains(pixel):
-            draw_card(layer, self.state.frame, probe, pixel)
+            draw_card(layer, self.state, probe, pixel)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel = self.pixel_of(event)
@@ -184,7 +186,7 @@ class Canvas(Scene):
     def _boundary_at(self, pixel: Floats) -> StraightBoundary | None:
         frame = self.state.frame
         if frame and frame.hypothesis.mode.two_sided and frame.hypothesis.features.degree == 1:
-            boundary = StraightBoundary(frame.hypothesis, self.view, frame.dataset.dimensions)
+            boundary = StraightBoundary(frame.hypothesis, self.state.slice, self.view)
             return boundary if boundary.touches(pixel) else None
         return None
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.document.dataset import PointClass
-from explorer.geometry.boundaries import grid_scores
 from explorer.geometry.cloud import Cloud
+from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Integers, Mask
-from explorer.model.hypothesis import Hypothesis
+from explorer.model.hypothesis import right_outputs
 from explorer.model.limits import MAX_CLASSES
 from explorer.ui.plots.layer import Layer
 from explorer.ui.style.theme import Theme, mixed
@@ -44,15 +44,18 @@ class Dots:
         codes = self._marked if wrong is None else self._marked + wrong * np.uint8(_WRONG)
         layer.cover(self._picture(codes), _colour_table(self._classes, layer.theme))
 
-    def draw_moving(self, layer: Layer, hypothesis: Hypothesis, truths: Integers) -> None:
-        """`truths` gives each class's index among the model's outputs."""
-        if self._moving is None or self._moving[0] != truths.tobytes():
+    def draw_moving(self, layer: Layer, model: SlicedModel) -> None:
+        """Each dot is judged by its place, so the slice must have two axes and hold nothing."""
+        outputs = model.hypothesis.outputs
+        if self._moving is None or self._moving[0] != outputs:
             codes = self._picture(self._marked)
-            truth = self._picture(truths.take(self._own - 1) + np.uint8(1)) - np.uint8(1)
-            self._moving = truths.tobytes(), codes, truth, (codes > 0) * np.uint8(_WRONG)
+            truth = self._picture(
+                right_outputs(outputs).take(self._own - 1) + np.uint8(1)
+            ) - np.uint8(1)
+            self._moving = outputs, codes, truth, (codes > 0) * np.uint8(_WRONG)
         _, codes, truth, shifts = self._moving
         centres = self._view.cell_centres(_CELLS, _CELLS)
-        said = hypothesis.decide(grid_scores(hypothesis, *centres))
+        said = model.hypothesis.decide(model.grid_scores(*centres))
         down, along = (np.arange(side) * _CELLS // side for side in self._shape)
         wrong = said.take(along, axis=1).take(down, axis=0) != truth
         layer.cover(codes + wrong * shifts, _colour_table(self._classes, layer.theme))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.document import edits
+from explorer.geometry.slice import Slice
 from explorer.geometry.viewport import Viewport, panned
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
@@ -108,17 +109,19 @@ class Probe(Gesture):
 class StraightBoundary:
     """A degree-1 binary boundary on the screen: z − cut = slope · (pixel − middle)."""
 
-    def __init__(self, hypothesis: Hypothesis, view: Viewport, dimensions: int) -> None:
+    def __init__(self, hypothesis: Hypothesis, shown: Slice, view: Viewport) -> None:
         self._hypothesis = hypothesis
         self._corners = np.array([[0, 0], [view.width, 0], [0, view.height]])
-        self._features = hypothesis.features.matrix(view.to_data(self._corners)[:, :dimensions])
+        self._features = hypothesis.features.matrix(shown.points_at(view.to_data(self._corners)))
         z = hypothesis.theta[0] @ self._features - hypothesis.cut
         self.slope = (z[1:] - z[0]) / [view.width, view.height]
         self.steepness = float(np.hypot(*self.slope))
         centre = np.array([view.width, view.height]) / 2
         with np.errstate(all="ignore"):
             self.middle = centre - self.slope * (z[0] + self.slope @ centre) / self.steepness**2
-        self._slides_only = len(hypothesis.features.terms) < 3
+        # A drag leaves the weights of the held predictors as they are.
+        self._held = hypothesis.features.powers[[i for i, _ in shown.held]].any(axis=0)
+        self._slides_only = np.count_nonzero(~self._held) < 3
         self._arm = min(view.width, view.height) / 4
 
     def touches(self, pixel: Floats) -> bool:
@@ -138,7 +141,10 @@ class StraightBoundary:
             cos, sin = np.cos(after - before), np.sin(after - before)
             slope, middle = np.array([[cos, -sin], [sin, cos]]) @ slope, self.middle
         z = (self._corners - middle) @ slope + self._hypothesis.cut
-        return np.array([np.linalg.lstsq(self._features.T, z)[0]])
+        theta = np.where(self._held, self._hypothesis.theta, 0.0)
+        z -= theta[0] @ self._features
+        theta[0, ~self._held] = np.linalg.lstsq(self._features[~self._held].T, z)[0]
+        return theta
 
 
 class DragBoundary(Gesture):

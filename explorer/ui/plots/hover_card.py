@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.document.dataset import Dataset
+from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers
 from explorer.model.losses import sigmoid
 from explorer.model.modes import ONE_VS_REST
@@ -15,6 +16,7 @@ from explorer.model.numerals import number, short
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours
+from explorer.ui.state.state import State
 from explorer.ui.style.theme import SMALL, faded
 
 
@@ -32,9 +34,11 @@ def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
     return list(zip(names, chances, figures, strict=True))
 
 
-def place_text(place: Floats, resolution: Floats) -> str:
-    """Coordinates, with as many digits as tell neighbouring pixels apart."""
-    digits = np.log10(np.maximum(abs(place), 1e-300) / resolution[: len(place)]).clip(3, 14) + 1
+def place_text(place: Floats, axes: tuple[int, ...], view: Viewport) -> str:
+    """A point's values. Those on the axes have as many digits as tell neighbouring pixels apart."""
+    spans = dict(zip(axes, (view.right - view.left, view.top - view.bottom), strict=False))
+    pixels = [1000 * abs(x) / spans.get(i, np.inf) for i, x in enumerate(place.tolist())]
+    digits = np.log10(np.clip(pixels, 1e3, 1e14)) + 1
     return ", ".join(number(x, int(d)) for x, d in zip(place, digits, strict=True))
 
 
@@ -48,11 +52,10 @@ def point_heading(dataset: Dataset, row: int, counts: Integers | None) -> str:
     return f"{dataset.point_name(row)} and {counts.sum() - 1:,} more: {', '.join(mix)}"
 
 
-def draw_card(
-    layer: Layer, frame: Frame | None, place: Floats, pixel: Floats, heading: str = ""
-) -> None:
-    if frame or heading:
-        layer.words(partial(_write_card, layer, frame, place, pixel, heading))
+def draw_card(layer: Layer, state: State, place: Floats, pixel: Floats, heading: str = "") -> None:
+    if state.frame or heading:
+        title = f"{'P at ' * bool(state.frame)}({place_text(place, state.slice.axes, layer.view)})"
+        layer.words(partial(_write_card, layer, state.frame, place, pixel, heading, title))
 
 
 def _write_card(
@@ -61,13 +64,12 @@ def _write_card(
     place: Floats,
     pixel: Floats,
     heading: str,
+    title: str,
     painter: QPainter,
 ) -> None:
     look, view = layer.theme, layer.view
     painter.setFont(look.font(SMALL))
     metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
-    resolution = np.array([view.right - view.left, view.top - view.bottom]) / 1000
-    title = f"{'P at ' * bool(frame)}({place_text(place, resolution)})"
     rows = [
         (metrics.elidedText(name, Qt.TextElideMode.ElideRight, look.px(110)), chance, figures)
         for name, chance, figures in (card_rows(frame, place) if frame else [])

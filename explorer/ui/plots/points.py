@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.geometry.cloud import MOST_SHAPES, Cloud
+from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.hypothesis import Hypothesis
-from explorer.model.limits import MAX_CLASSES
-from explorer.model.modes import REST
+from explorer.model.hypothesis import right_outputs
 from explorer.training.glide import Glide
 from explorer.ui.plots.dots import Dots
 from explorer.ui.plots.layer import Layer
@@ -52,7 +51,7 @@ class Points:
         self.shapes = shapes[np.argsort(cloud.rare[shapes], kind="stable")]
 
     def draw(self, layer: Layer, glide: Glide | None, small: bool = False) -> None:
-        """Those that are wrong in the `glide` are marked, if there is one."""
+        """If there is a `glide`, those that it gets wrong by their own values are marked."""
         size = _SMALL if small else self._size
         if self._dots:
             layer.part("dots", (self, glide), lambda own: self._draw_dots(own, glide))
@@ -72,10 +71,11 @@ class Points:
         layer.stamp(pixels, [marker(size) for size in kinds.tolist()], choices)
 
     def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
-        dots, data = self._dots, self._cloud.dataset
+        dots, shown = self._dots, self._cloud.shown
         assert dots
-        if glide and data.dimensions == 2 and not (layer.exported or self._is_exact(glide)):
-            dots.draw_moving(layer, glide.hypothesis, _truths(glide.hypothesis))
+        by_place = len(shown.axes) == 2 and not shown.held
+        if glide and by_place and not (layer.exported or self._is_exact(glide)):
+            dots.draw_moving(layer, SlicedModel(glide.hypothesis, shown))
         else:
             dots.draw(layer, self._wrong(glide, dots.rows) if glide else None)
 
@@ -87,10 +87,20 @@ class Points:
             layer.stamp(ringed, [ring(size + 4, mixed(look.muted, look.ink, 0.2), 0.8)])
         else:
             layer.stamp(ringed, [ring(size + 6, look.ink, 1.2 if size > 7 else 0.8)])
-        if stacks := self._stacks:
-            said = self._decisions(glide, cloud.rows[self._stacked])
-            wrong = _truths(glide.hypothesis)[: stacks.counts.shape[1]] != said[:, None]
-            stacks.draw_rings(layer, wrong)
+        if self._stacks:
+            self._stacks.draw_rings(layer, self._right_in_stacks(glide))
+
+    def _right_in_stacks(self, glide: Glide) -> Integers:
+        """How many points of each class are right, (stacks, classes)."""
+        cloud, spots = self._cloud, self._cloud.spots
+        assert spots and self._stacks
+        if cloud.shown.held:  # points at one place can differ in the other predictors
+            right, kept = np.zeros_like(spots.counts), ~self._wrong(glide, cloud.rows)
+            np.add.at(right, (spots.of_points, cloud.dataset.labels[cloud.rows]), kept)
+            return np.asarray(right[spots.of_points[self._stacked]])
+        truths = right_outputs(glide.hypothesis.outputs)[: spots.counts.shape[1]]
+        said = self._decisions(glide, cloud.rows[self._stacked])
+        return np.where(truths == said[:, None], self._stacks.counts, 0)
 
     def _draw_shapes(self, layer: Layer, size: int) -> None:
         cloud, data = self._cloud, self._cloud.dataset
@@ -109,7 +119,7 @@ class Points:
                 self.mark(layer, np.unique(cloud.pixels(chosen), axis=0), selection_mark)
 
     def _wrong(self, glide: Glide, rows: Integers) -> Mask:
-        truth = _truths(glide.hypothesis).take(self._cloud.dataset.labels.take(rows))
+        truth = right_outputs(glide.hypothesis.outputs).take(self._cloud.dataset.labels.take(rows))
         wrong: Mask = self._decisions(glide, rows) != truth
         return wrong
 
@@ -124,13 +134,3 @@ class Points:
         frame = glide.frame
         same_points = frame.dataset.points is self._cloud.dataset.points
         return same_points and glide.hypothesis is frame.hypothesis and not glide.moving
-
-
-def _truths(hypothesis: Hypothesis) -> Integers:
-    """For each class, the output that is right for it. One that the model lacks has none."""
-    outputs = hypothesis.outputs
-    truths = np.full(MAX_CLASSES, 0 if REST in outputs else MAX_CLASSES, dtype=np.uint8)
-    for index, label in enumerate(outputs):
-        if label != REST:
-            truths[label] = index
-    return truths

@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from explorer.document.dataset import Dataset
-from explorer.geometry.boundaries import contours, grid_scores, lattice
+from explorer.geometry.boundaries import contours, lattice
 from explorer.geometry.cloud import Cloud
+from explorer.geometry.slice import SlicedModel
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names
 from explorer.model.numerals import short
@@ -25,11 +26,11 @@ def contour_title(hypothesis: Hypothesis, dataset: Dataset) -> str:
     return f"contours of P({short(dataset.classes[hypothesis.outputs[1]].name)})"
 
 
-def draw_contours(layer: Layer, hypothesis: Hypothesis, rough: bool) -> None:
+def draw_contours(layer: Layer, model: SlicedModel, rough: bool) -> None:
     """Of h, or with several rows of θ of the largest probability."""
-    view, binary = layer.view, hypothesis.mode.two_sided
+    view, binary = layer.view, model.hypothesis.mode.two_sided
     x1, x2 = lattice(view, rough)
-    chances = hypothesis.probabilities(grid_scores(hypothesis, x1, x2))
+    chances = model.hypothesis.probabilities(model.grid_scores(x1, x2))
     chance = (chances[1] if binary else chances.max(axis=0)).clip(1e-12, 1 - 1e-12)
     odds = np.log(chance / (1 - chance))  # nearly straight between cells, unlike the probability
     levels = _BINARY_LEVELS if binary else _WINNER_LEVELS

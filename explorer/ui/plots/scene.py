@@ -5,17 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from explorer.document.dataset import AXIS_NAMES, Dataset
+from explorer.document.dataset import Dataset
 from explorer.document.document import Document
 from explorer.geometry.boundaries import boundary_lines, probability_curves
 from explorer.geometry.cloud import Cloud, canvas_places
+from explorer.geometry.slice import Slice, SlicedModel
 from explorer.geometry.viewport import Bounds, bounds_around, with_equal_units
 from explorer.model.arrays import Floats, Mask
-from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names
 from explorer.model.numerals import short
+from explorer.model.terms import axis_symbol
 from explorer.training.frame import Frame
-from explorer.training.glide import Fading, Glide
+from explorer.training.glide import Glide
 from explorer.ui.plots import switches
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
@@ -69,35 +70,33 @@ class Scene(Plot):
         self.refresh()
 
     def cloud(self) -> Cloud:
-        document, view = self.state.document, self.view
-        key = (document.dataset, view, document.dataset.dimensions == 1 and document.positive)
+        document, shown, view = self.state.document, self.state.slice, self.view
+        key = (document.dataset, shown, view, len(shown.axes) == 1 and document.positive)
         if self._cloud is None or key != self._cloud[0]:
-            self._cloud = key, Cloud(document.dataset, canvas_places(document), view)
+            self._cloud = key, Cloud(document, shown, view)
         return self._cloud[1]
 
     def points_at(self, pixels: Floats) -> Floats:
-        """The points (m, dimensions) at these pixels, without digits finer than a pixel."""
+        """The slice's points (m, p) at these pixels, without digits finer than a pixel."""
         view = self.view
         places = view.to_data(np.clip(pixels, 0, [view.width, view.height]))
         spans = view.right - view.left, view.top - view.bottom
         decimals = [3 - math.floor(math.log10(span)) for span in spans]
-        dimensions = self.state.document.dataset.dimensions
-        rounded = [
-            [round(p[i], decimals[i]) + 0.0 for i in range(dimensions)] for p in places.tolist()
-        ]
-        return np.array(rounded)
+        rounded = [list(map(round, place, decimals)) for place in places.tolist()]
+        return self.state.slice.points_at(np.array(rounded) + 0.0)
 
     def prepare(self) -> None:
         state, data = self.state, self.state.document.dataset
         (generation, before), self._shown = self._shown, (state.generation, data)
         if state.bounds is None or (generation == state.generation and _other_axes(before, data)):
-            state.bounds = bounds_around(canvas_places(state.document)) if len(data) else _BLANK
+            places = canvas_places(state.document, state.slice)
+            state.bounds = bounds_around(places) if len(data) else _BLANK
         bounds = state.bounds
-        if data.dimensions == 1:
+        if len(state.slice.axes) == 1:
             bounds = (*bounds[:2], *_PROBABILITIES)
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
-        self.set_axes(bounds, _axis_titles(state.document))
+        self.set_axes(bounds, _axis_titles(state.document, state.slice))
         self.set_legend(self._legend())
 
     def draw(self, layer: Layer) -> None:
@@ -122,8 +121,8 @@ class Scene(Plot):
         if dense:  # dots would bury them
             self._draw_lines(layer, glide)
         if switches.CONTOURS.is_on(state):
-            draw = partial(draw_contours, hypothesis=hypothesis, rough=glide.moving)
-            layer.part("contours", (hypothesis, glide.moving), draw)
+            model, rough = SlicedModel(hypothesis, state.slice), glide.moving
+            layer.part("contours", (model, rough), lambda own: draw_contours(own, model, rough))
         if switches.SCALE.is_on(state) and switches.SHADING.is_on(state):
             cloud = self.cloud()
             key = (hypothesis.mode, hypothesis.outputs, data.classes, cloud)
@@ -131,12 +130,9 @@ class Scene(Plot):
 
     def _draw_shading(self, layer: Layer, glide: Glide) -> None:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
-        hypothesis, view, look = glide.hypothesis, layer.view, layer.theme
-        colours = output_colours(hypothesis, glide.frame.dataset)
-        key, make = (
-            (hypothesis, colours, view, look),
-            partial(shade, hypothesis, colours, view, look),
-        )
+        model, view, look = SlicedModel(glide.hypothesis, self.state.slice), layer.view, layer.theme
+        colours = output_colours(glide.hypothesis, glide.frame.dataset)
+        key, make = (model, colours, view, look), partial(shade, model, colours, view, look)
         if glide.moving:
             self._fine.clear()
         elif layer.exported:
@@ -148,32 +144,34 @@ class Scene(Plot):
         shading = self.shading
         if shading and switches.SHADING.is_on(self.state):
             if layer.vector:
-                draw_bands(layer, hypothesis, colours)
+                draw_bands(layer, model, colours)
             else:
-                layer.part("shading", shading, partial(_draw_image, shading))
+                layer.part("shading", shading, shading.draw)
         if fading := glide.fading:
-            draw = partial(self._draw_fading, fading)
-            layer.part("fading", fading.hypothesis, draw, fading.opacity)
+            old = SlicedModel(fading.hypothesis, model.slice)
+            draw = partial(self._draw_fading, old, fading.dataset)
+            layer.part("fading", old, draw, fading.opacity)
         self.draw_grid(layer)
 
-    def _draw_fading(self, fading: Fading, layer: Layer) -> None:
-        colours = output_colours(fading.hypothesis, fading.dataset)
-        shading = shade(fading.hypothesis, colours, layer.view, layer.theme, rough=True)
+    def _draw_fading(self, model: SlicedModel, data: Dataset, layer: Layer) -> None:
+        colours = output_colours(model.hypothesis, data)
+        shading = shade(model, colours, layer.view, layer.theme, rough=True)
         if switches.SHADING.is_on(self.state):
-            _draw_image(shading, layer)
+            shading.draw(layer)
         if switches.BOUNDARY.is_on(self.state):
             layer.lines(shading.boundary, layer.theme.ink)
 
     def _draw_lines(self, layer: Layer, glide: Glide) -> None:
         state, look = self.state, layer.theme
-        one = glide.frame.dataset.dimensions == 1
+        one = len(state.slice.axes) == 1
+        model, *rivals = (SlicedModel(pose.hypothesis, state.slice) for pose in glide.poses)
         if switches.TRAIL.is_on(state) and not glide.frame.rivals:
-            self._trail.draw(layer, glide)
+            self._trail.draw(layer, glide, state.slice)
         if one:
-            layer.part("curves", glide, partial(_draw_curves, glide))
+            layer.part("curves", (glide, model), partial(_draw_curves, model, glide.frame.dataset))
         if not (switches.BOUNDARY.is_on(state) and self.shading):
             return
-        for index, (_, rival) in enumerate(glide.poses[1:], 1):
+        for index, rival in enumerate(rivals, 1):
             draw = partial(_draw_rival, rival, index, glide.moving)
             layer.part(("rival", index), (rival, glide.moving), draw, may_lag=glide.moving)
         lines, colour = self.shading.boundary, look.accent if glide.frame.rivals else look.ink
@@ -227,22 +225,17 @@ class Scene(Plot):
         return entries
 
 
-def _draw_image(shading: Shading, layer: Layer) -> None:
-    layer.image(shading.pixels, shading.bounds, shading.table)
-
-
-def _draw_rival(hypothesis: Hypothesis, index: int, rough: bool, layer: Layer) -> None:
-    lines = boundary_lines(hypothesis, layer.view, rough)
+def _draw_rival(model: SlicedModel, index: int, rough: bool, layer: Layer) -> None:
+    lines = boundary_lines(model, layer.view, rough)
     layer.lines(lines, layer.theme.series_colour(index), 1.8)
 
 
-def _draw_curves(glide: Glide, layer: Layer) -> None:
-    hypothesis = glide.hypothesis
-    colours = output_colours(hypothesis, glide.frame.dataset)
+def _draw_curves(model: SlicedModel, data: Dataset, layer: Layer) -> None:
+    hypothesis, colours = model.hypothesis, output_colours(model.hypothesis, data)
     if hypothesis.mode.two_sided:
         layer.level(hypothesis.threshold, layer.theme.muted)
         colours = (layer.theme.ink,)
-    for curve, colour in zip(probability_curves(hypothesis, layer.view), colours, strict=True):
+    for curve, colour in zip(probability_curves(model, layer.view), colours, strict=True):
         layer.line(curve, colour, 2.2)
 
 
@@ -258,14 +251,12 @@ def _other_axes(before: Dataset, after: Dataset) -> bool:
     return before.axis_names != after.axis_names and before.points is not after.points
 
 
-def _axis_titles(document: Document) -> tuple[str, str]:
+def _axis_titles(document: Document, shown: Slice) -> tuple[str, str]:
     """The data's own names, each with the symbol that the equation uses for it."""
     data = document.dataset
-    titles = [
-        name if name == symbol else f"{short(name, 42)}  ({symbol})"
-        for name, symbol in zip(data.axis_names, AXIS_NAMES, strict=False)
-    ]
-    if data.dimensions == 2:
+    named = [(data.axis_names[i], axis_symbol(i)) for i in shown.axes]
+    titles = [name if name == x else f"{short(name, 42)}  ({x})" for name, x in named]
+    if len(titles) == 2:
         return titles[0], titles[1]
     in_rows = len(data.present) > 2 and document.positive is None
     return titles[0], "probability" + "; a row of points for each class" * in_rows

@@ -8,7 +8,8 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.document.dataset import Dataset
-from explorer.geometry.boundaries import boundary_lines, grid_scores, lattice, nested_regions
+from explorer.geometry.boundaries import boundary_lines, lattice, nested_regions
+from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import Bounds, Viewport
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
@@ -34,6 +35,9 @@ class Shading:
     bounds: Bounds
     boundary: list[Floats]
 
+    def draw(self, layer: Layer) -> None:
+        layer.image(self.pixels, self.bounds, self.table)
+
 
 def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
     look = theme.current()
@@ -44,7 +48,7 @@ def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
 
 
 def shade(
-    hypothesis: Hypothesis,
+    model: SlicedModel,
     colours: tuple[str, ...],
     view: Viewport,
     look: Theme,
@@ -52,28 +56,28 @@ def shade(
     pause: Callable[[], None] = lambda: None,
 ) -> Shading:
     """A `rough` one takes about a millisecond, however many classes there are."""
-    rows = len(hypothesis.theta)
+    hypothesis, rows = model.hypothesis, len(model.hypothesis.theta)
     cells = math.isqrt(_MOVING_SCORES // rows) if rough else _CELLS
     x1, x2 = view.cell_centres(cells, cells)
     table = _ramp(colours, look) if hypothesis.mode.two_sided else None
     strips = []
     for x2_strip in np.array_split(x2, 1 if rough else 2 + rows // 3):  # small temporary arrays
         pause()
-        z: np.ndarray = grid_scores(hypothesis, x1, x2_strip, largest=1e30).astype(np.float32)
+        z: np.ndarray = model.grid_scores(x1, x2_strip, largest=1e30).astype(np.float32)
         if table is not None:
             strips.append((z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8))
         else:
             with np.errstate(under="ignore"):
                 chances = hypothesis.probabilities(z.reshape(rows, -1))
                 strips.append(tints(chances, colours, look).reshape(-1, cells, 4))
-    boundary = boundary_lines(hypothesis, view, rough, pause)
+    boundary = boundary_lines(model, view, rough, pause)
     return Shading(np.concatenate(strips), table, view.bounds, boundary)
 
 
-def draw_bands(layer: Layer, hypothesis: Hypothesis, colours: Sequence[str]) -> None:
+def draw_bands(layer: Layer, model: SlicedModel, colours: Sequence[str]) -> None:
     """The same shading as nested, translucent shapes, for an SVG."""
     x1, x2 = lattice(layer.view)
-    excess = _excess(hypothesis.probabilities(grid_scores(hypothesis, x1, x2)))
+    excess = _excess(model.hypothesis.probabilities(model.grid_scores(x1, x2)))
     opacity = 1 - (1 - layer.theme.shading) ** (1 / _BANDS)
     for colour, sureness in zip(colours, excess / (1 - 1 / len(colours)), strict=True):
         for outlines in nested_regions(x1, x2, sureness, (np.arange(_BANDS) + 0.5) / _BANDS):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.document.dataset import Dataset
 from explorer.geometry.viewport import Viewport
-from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import ARC, WEDGE, Marker, marker_of, ring
 from explorer.ui.style.theme import SMALL, Theme
@@ -53,14 +53,15 @@ class Stacks:
         layer.stamp(self.pixels[stacks], markers, choices)
         layer.words(partial(self._write_counts, look, layer.view))
 
-    def draw_rings(self, layer: Layer, wrong: Mask) -> None:
-        """A ring goes round the wedges that are `wrong` (stacks, classes), which are neighbours."""
-        counts, ringed = self.counts, np.flatnonzero((self.counts * wrong).any(axis=1))
+    def draw_rings(self, layer: Layer, right: Integers) -> None:
+        """A ring goes round the share that is wrong, given the `right` part of the `counts`."""
+        counts, missed = self.counts, self.totals - right.sum(axis=1)
+        wrong, ringed = (right < counts) | (counts == 0), np.flatnonzero(missed)
         first = (wrong & ~np.roll(wrong, 1, axis=1)).argmax(axis=1)
         before = (counts.cumsum(axis=1) - counts)[np.arange(len(counts)), first]
         turns = _slices(before, self.totals) * (before > 0)
         shape = (_LARGEST + 1, _SLICES + 1, _SLICES + 1)
-        shares = _slices((counts * wrong).sum(axis=1), self.totals)
+        shares = _slices(missed, self.totals)
         codes = np.ravel_multi_index((self.sizes, shares, turns), shape)
         kinds, choices = np.unique(codes[ringed], return_inverse=True)
         arcs = [

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from explorer.geometry.boundaries import boundary_lines, probability_curves
+from explorer.geometry.slice import Slice, SlicedModel
 from explorer.model.arrays import Floats
 from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer
@@ -26,21 +27,21 @@ class Trail:
     def __init__(self, owner: QObject, state: State, changed: Callable[[], None]) -> None:
         self._lines: Deferred[tuple[object, Lines]] = Deferred(owner, state, changed)
 
-    def draw(self, layer: Layer, glide: Glide) -> None:
+    def draw(self, layer: Layer, glide: Glide, shown: Slice) -> None:
         frame, position, view = glide.frame, glide.poses[0].step, layer.view
         run, passed = frame.run, bisect_left(_STEPS, position)
         if not passed:
             return
         # The next one is traced ahead of time, so that it is there when the boundary leaves it.
         steps = [k for k in _STEPS[max(passed - _LENGTH, 0) : passed + 1] if k <= run.steps]
-        key, had = (view, frame.hypothesis.threshold), self._lines.value
-        one_curve = frame.dataset.dimensions == len(frame.hypothesis.theta) == 1
+        key, had = (view, shown, frame.hypothesis.threshold), self._lines.value
+        one_curve = len(shown.axes) == len(frame.hypothesis.theta) == 1
 
         def trace() -> Iterator[tuple[object, Lines] | None]:
             lines = dict(had[1]) if had and had[0] == (run, key) else {}
             for step in set(steps) - set(lines):
                 yield None
-                earlier = replace(frame.hypothesis, theta=run.at(step)[0])
+                earlier = SlicedModel(replace(frame.hypothesis, theta=run.at(step)[0]), shown)
                 lines[step] = (
                     probability_curves(earlier, view)
                     if one_curve
@@ -54,12 +55,8 @@ class Trail:
         for index, step in enumerate(_STEPS[:passed]):
             age = (now - index) / _LENGTH
             if found and step in found[1] and age < 1:
-                draw = partial(_draw_line, found[1][step])
-                layer.part(("trail", index % _LENGTH), (found[0], step), draw, _opacity(age))
-
-
-def _opacity(age: float) -> float:
-    return _OPACITY * (1 - age) ** 2
+                draw, opacity = partial(_draw_line, found[1][step]), _OPACITY * (1 - age) ** 2
+                layer.part(("trail", index % _LENGTH), (found[0], step), draw, opacity)
 
 
 def _draw_line(lines: list[Floats], layer: Layer) -> None:

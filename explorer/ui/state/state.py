@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 from explorer.document import edits
 from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
+from explorer.geometry.slice import Slice
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.recording import Recording
@@ -53,6 +54,7 @@ class State(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document.blank()
+        self.slice = Slice.through(self.document.dataset.points)
         self.frame: Frame | None = None
         self.glide: Glide | None = None
         self.options: dict[str, Option] = {}
@@ -231,6 +233,8 @@ class State(QObject):
         gesture.retrained = True
 
     def _show(self, document: Document) -> None:
+        if document.dataset.points is not self.document.dataset.points:
+            self.slice = Slice.through(document.dataset.points)
         self.document = document
         changed = self.frame is not self.player.frame
         self.frame, self.glide = self.player.frame, self.player.glide

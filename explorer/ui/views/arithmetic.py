@@ -8,7 +8,7 @@ from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_p
 from explorer.model.losses import sigmoid
 from explorer.model.notation import output_names
 from explorer.model.numerals import number, short
-from explorer.model.terms import term_symbol
+from explorer.model.terms import axis_symbol, term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.pointer import Subject
@@ -184,16 +184,15 @@ def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[
     if work.following:
         columns["next θ"] = figures(work.following.theta[focus], _WEIGHT_DIGITS)
     blocks.append(grid_of(columns))
-    return blocks + _unscaling(frame, work, focus) if settings.scaling else blocks
+    return blocks + _unscaling(work, focus) if settings.scaling else blocks
 
 
-def _unscaling(frame: Frame, work: StepWorking, focus: int) -> list[Block]:
+def _unscaling(work: StepWorking, focus: int) -> list[Block]:
     features = work.now.features
     blocks: list[Block] = [Words("In the data's units", heading=True)]
-    for axis, index in enumerate("₁₂"[: frame.dataset.dimensions]):
-        centre = features.centre[axis]
-        top = f"x{index} {'+' if centre < 0 else '−'} {number(abs(centre), 10)}"
-        blocks.append(Maths([f"u{index} = ", Over([top], [_operand(features.spread[axis])])]))
+    for axis, (centre, spread) in enumerate(zip(features.centre, features.spread, strict=True)):
+        top = f"{axis_symbol(axis)} {'+' if centre < 0 else '−'} {number(abs(centre), 10)}"
+        blocks.append(Maths([f"{axis_symbol(axis, 'u')} = ", Over([top], [_operand(spread)])]))
     if abs(features.term_mean).max() > 1e-9 or abs(features.term_spread - 1).max() > 1e-9:
         columns = {
             "term": [term_symbol(term, "u") for term in features.terms],

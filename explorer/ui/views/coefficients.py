@@ -3,11 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from explorer.document.dataset import AXIS_NAMES
 from explorer.files.results import coefficients_csv
 from explorer.model.analysis.inference import Coefficients, coefficient_table
 from explorer.model.numerals import cost_text, counted, number, short
-from explorer.model.terms import term_symbol
+from explorer.model.terms import axis_symbol, term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
@@ -34,7 +33,7 @@ def coefficient_blocks(
         [text.replace("inf", "∞") for text in map(number, values, digits)]
         for values in (table.odds_ratio, *table.odds_interval)
     )
-    named = [f"{x} is {name}" for x, name in zip(AXIS_NAMES, axis_names, strict=False) if x != name]
+    named = [f"{x} is {name}" for i, name in enumerate(axis_names) if (x := axis_symbol(i)) != name]
     return [
         Words(
             f"At the optimum, wherever the playhead is: J = {cost_text(table.cost)} "

@@ -3,7 +3,8 @@
 import numpy as np
 
 from explorer.document import edits
-from explorer.geometry.boundaries import boundary_lines, grid_scores
+from explorer.geometry.boundaries import boundary_lines
+from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import padded
 from explorer.model.analysis.least_squares import LeastSquares, far_points, least_squares
 from explorer.model.limits import MAX_POINTS
@@ -95,7 +96,8 @@ class LineView(DetailView):
     def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame
         if not self.obstacle(frame) and (found := self._fit_for(frame)):
-            layer.part("line", found[0], lambda own: _draw_line(own, found[0], frame))
+            model = SlicedModel(found[0].hypothesis, self.state.slice)
+            layer.part("line", model, lambda own: _draw_line(own, model))
 
     def _fit_for(self, frame: Frame) -> tuple[LeastSquares, CurvePoints] | None:
         def job() -> list[tuple[LeastSquares, CurvePoints]]:
@@ -115,16 +117,14 @@ class LineView(DetailView):
         hypothesis = frame.hypothesis
         if not hypothesis.theta.any():  # θ = 0 has no positive side
             hypothesis = least_squares(frame.problem).hypothesis
-        points = far_points(hypothesis, data.points, count)
+        points = far_points(hypothesis, data.points, count, state.slice.axes)
         state.bounds = None
         state.edit("Add far points", lambda d: edits.add_points(d, points, positive))
 
 
-def _draw_line(layer: Layer, fit: LeastSquares, frame: Frame) -> None:
+def _draw_line(layer: Layer, model: SlicedModel) -> None:
     view, colour = layer.view, layer.theme.alert
-    layer.lines(boundary_lines(fit.hypothesis, view), colour, 2, dashed=True)
-    if frame.dataset.dimensions == 1:
+    layer.lines(boundary_lines(model, view), colour, 2, dashed=True)
+    if len(model.slice.axes) == 1:
         x = np.linspace(view.left, view.right, 200)
-        layer.line(
-            np.column_stack([x, grid_scores(fit.hypothesis, x, np.zeros(1))[0, 0] + 0.5]), colour
-        )
+        layer.line(np.column_stack([x, model.grid_scores(x, np.zeros(1))[0, 0] + 0.5]), colour)

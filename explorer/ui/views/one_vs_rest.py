@@ -5,13 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from explorer.geometry.boundaries import (
-    boundary_lines,
-    contours,
-    grid_scores,
-    lattice,
-    regions_above,
-)
+from explorer.geometry.boundaries import boundary_lines, contours, lattice, regions_above
+from explorer.geometry.slice import SlicedModel
 from explorer.model.analysis.metrics import claims
 from explorer.model.analysis.reference import best_fit
 from explorer.model.arrays import Integers
@@ -44,10 +39,10 @@ class Softmax:
     predicted: Integers
 
 
-def draw_claims(glide: Glide, alone: int, layer: Layer) -> None:
+def draw_claims(glide: Glide, model: SlicedModel, alone: int, layer: Layer) -> None:
     look, colours = layer.theme, output_colours(glide.hypothesis, glide.frame.dataset)
     x1, x2 = lattice(layer.view, glide.moving)
-    scores = grid_scores(glide.hypothesis, x1, x2)
+    scores = model.grid_scores(x1, x2)
 
     def regions(own: Layer) -> None:
         if alone != TOGETHER:
@@ -62,16 +57,16 @@ def draw_claims(glide: Glide, alone: int, layer: Layer) -> None:
     def boundary(k: int, own: Layer) -> None:
         own.lines(contours(x1, x2, scores[k], 0.0), colours[k], 2, dashed=True)
 
-    layer.part("claimed", (glide, alone), regions)
+    layer.part("claimed", (glide, model, alone), regions)
     for k in range(len(scores)) if alone == TOGETHER else [alone]:
-        layer.part(("claim", k), glide, partial(boundary, k), may_lag=glide.moving)
+        layer.part(("claim", k), (glide, model), partial(boundary, k), may_lag=glide.moving)
 
 
-def draw_disagreement(glide: Glide, softmax: Hypothesis, layer: Layer) -> None:
-    x1, x2 = lattice(layer.view, glide.moving)
+def draw_disagreement(model: SlicedModel, softmax: SlicedModel, rough: bool, layer: Layer) -> None:
+    x1, x2 = lattice(layer.view, rough)
     # How far each class trails the winner, in both models together, is 0 for some class exactly
     # where the models agree. Unlike the winners themselves, that can be contoured smoothly.
-    scores = (grid_scores(model, x1, x2) for model in (glide.hypothesis, softmax))
+    scores = (each.grid_scores(x1, x2) for each in (model, softmax))
     ours, theirs = (each.max(axis=0) - each for each in scores)
     differing = regions_above(x1, x2, (ours + theirs).min(axis=0), 1e-9)
     layer.fill(differing, faded(layer.theme.alert, 0.4))
@@ -180,14 +175,14 @@ class OneVsRestView(DetailView):
         return [Entry("claimed by none", patch(look.muted)), Entry("hatched: by several")]
 
     def draw_under_points(self, layer: Layer, glide: Glide) -> None:
-        frame = glide.frame
+        frame, model = glide.frame, SlicedModel(glide.hypothesis, self.state.slice)
         if self.obstacle(frame) or not glide.hypothesis.theta.any():
             return
         if not self._comparing():
-            draw_claims(glide, self._alone(frame), layer)
+            draw_claims(glide, model, self._alone(frame), layer)
         elif softmax := self._softmax_for(frame):
-            draw = partial(draw_disagreement, glide, softmax.hypothesis)
-            layer.part("regions", (glide, softmax), draw)
+            compared = model, SlicedModel(softmax.hypothesis, model.slice), glide.moving
+            layer.part("regions", compared, partial(draw_disagreement, *compared))
 
     def _comparing(self) -> bool:
         return bool(self.state.option(REGIONS, "") == "softmax")

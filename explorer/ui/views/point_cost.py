@@ -7,7 +7,7 @@ import numpy as np
 from explorer.document.dataset import PointClass
 from explorer.document.document import Document
 from explorer.geometry.cloud import canvas_places
-from explorer.model.analysis.metrics import log_odds, own_probability
+from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import LogLoss, Loss, sigmoid
@@ -54,7 +54,7 @@ class PointCostPlot(PointsOnCurve):
     def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
         if hypothesis.mode.competing:
             return own_probability(hypothesis, scores, truth)
-        return sigmoid(log_odds(hypothesis, scores, row))
+        return sigmoid(hypothesis.mode.log_odds(scores, row))
 
     def prepare_frame(self, frame: Frame) -> None:
         self.current_points(frame)
@@ -159,7 +159,8 @@ class PointCostView(DetailView):
             costs = np.nan_to_num(problem.loss.costs(scores, problem.targets[:, rows]))
         largest = _LARGEST_SIZE if len(data) <= 5 * _MOST_SIZED else _LARGEST_SIZE / 2.5
         sizes = np.rint(largest * np.sqrt(np.minimum(costs / _LARGEST_COST, 1))).astype(int)
-        pixels = layer.view.to_pixels(canvas_places(Document(data, problem.settings), rows))
+        places = canvas_places(Document(data, problem.settings), self.state.slice, rows)
+        pixels = layer.view.to_pixels(places)
         seen = sizes > 4
         if largest == _LARGEST_SIZE and hypothesis.theta.any() and RINGS.is_on(self.state):
             # Grown points cover the canvas's own rings.

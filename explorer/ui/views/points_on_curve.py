@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent
 
-from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.training.frame import Frame
@@ -56,7 +55,7 @@ def subject_odds(
         return None
     with np.errstate(all="ignore"):
         scores = hypothesis.scores(subject.place[None])
-        odds = float(log_odds(hypothesis, scores, row_in_focus(state, frame))[0])
+        odds = float(hypothesis.mode.log_odds(scores, row_in_focus(state, frame))[0])
     return (odds, subject.row) if np.isfinite(odds) else None
 
 

@@ -45,7 +45,7 @@ def assess(frame: Frame, row: int, held_out: bool) -> Quality:
     problem, hypothesis = frame.problem, frame.hypothesis
     rows = problem.held_out if held_out else problem.training
     truth, output = problem.truth[rows], row + (hypothesis.mode.two_sided)
-    odds = metrics.log_odds(hypothesis, frame.scores, row)[rows]
+    odds = hypothesis.mode.log_odds(frame.scores, row)[rows]
     with np.errstate(all="ignore"):
         cost = problem.test(hypothesis.theta)[0] if problem.test and held_out else None
     return Quality(
@@ -124,7 +124,7 @@ def _glided(
     rows = rows[problem.held_out[rows] == (quality.held_out_cost is not None)]
     with np.errstate(all="ignore"):
         scores, truth = hypothesis.scores(frame.dataset.points[rows]), problem.truth[rows]
-        odds = metrics.log_odds(hypothesis, scores, quality.output - (outputs - len(scores)))
+        odds = hypothesis.mode.log_odds(scores, quality.output - (outputs - len(scores)))
     roc = metrics.roc(odds, truth == quality.output)
     return roc and (roc.curve, metrics.confusion_matrix(truth, hypothesis.decide(scores), outputs))
 

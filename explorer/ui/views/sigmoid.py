@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from explorer.model.analysis.metrics import log_odds
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
@@ -32,7 +31,7 @@ class SigmoidPlot(PointsOnCurve):
     _scores: Floats
 
     def values(self, hypothesis: Hypothesis, scores: Floats, truth: Integers, row: int) -> Floats:
-        return log_odds(hypothesis, scores, row)
+        return hypothesis.mode.log_odds(scores, row)
 
     def prepare_frame(self, frame: Frame) -> None:
         shown, mode = self.current_points(frame), frame.hypothesis.mode
