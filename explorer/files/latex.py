@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from explorer.files.wording import wrapped
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX, Mode
 from explorer.model.notation import equation_parts
 
 # In characters of the plain equation: what fits across the standard article's page.
@@ -13,11 +13,7 @@ _LINE_WIDTH = 66
 _LINES_ON_A_PAGE = 25
 
 _SIGMOID = r"g(z) &= \frac{1}{1 + e^{-z}}"
-_DEFINITIONS: dict[Mode, str] = {
-    BINARY: _SIGMOID,
-    ONE_VS_REST: _SIGMOID,
-    SOFTMAX: r"P(k) &= \frac{e^{z(k)}}{\sum_j e^{z(j)}}",
-}
+_SOFTMAX = r"P(k) &= \frac{e^{z(k)}}{\sum_j e^{z(j)}}"
 
 _ESCAPES = {
     **{character: "\\" + character for character in "#$%&_{}"},
@@ -58,11 +54,11 @@ def equation_latex(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5
     lines = []
     for opening, pieces, closing in typeset:
         left, _, right = opening.rpartition(" = ")
-        sums = [_mathematics(part) for part in _wrapped(pieces, width)]
+        sums = [_mathematics(part) for part in wrapped(pieces, width)]
         sums[-1] += closing.replace(")", r"\bigr)")
         lines.append(f"{left} &= " + right.replace("(", r"\bigl(") + sums[0])
         lines += [r"&\qquad " + part for part in sums[1:]]
-    lines.append(_DEFINITIONS[hypothesis.mode])
+    lines.append(_SOFTMAX if hypothesis.mode.competing else _SIGMOID)
 
     equation = "\\begin{align*}\n  " + " \\\\\n  ".join(lines) + "\n\\end{align*}"
     if len(lines) > _LINES_ON_A_PAGE:
@@ -74,16 +70,6 @@ def _text(name: str) -> str:
     escaped = "".join(_ESCAPES.get(character, character) for character in name)
     # TeX would join -- into a dash, and '' into a quotation mark.
     return r"\text{" + re.sub(r"([-'])(?=\1)", r"\1{}", escaped) + "}"
-
-
-def _wrapped(pieces: Sequence[str], width: int) -> list[str]:
-    lines = [pieces[0]]
-    for piece in pieces[1:]:
-        if len(lines[-1]) + len(piece) < width:
-            lines[-1] += " " + piece
-        else:
-            lines.append(piece)
-    return lines
 
 
 def _mathematics(summands: str) -> str:

@@ -36,6 +36,7 @@ def weights_csv(dataset: Dataset, hypothesis: Hypothesis) -> bytes:
 
 def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
     """A row for each term. An odds ratio beyond the range of numbers is written as inf or 0.0."""
+    ratio, low, high = table.odds
     columns: dict[str, Column] = {
         **_term_columns(dataset, table.terms),
         f"theta({dataset.classes[table.positive].name})": table.estimate,
@@ -44,13 +45,14 @@ def coefficients_csv(dataset: Dataset, table: Coefficients) -> bytes:
         "p": table.p,
         "95% low": table.interval[0],
         "95% high": table.interval[1],
-        "odds ratio": table.odds_ratio,
-        "odds ratio 95% low": table.odds_interval[0],
-        "odds ratio 95% high": table.odds_interval[1],
+        "odds ratio": ratio,
+        "odds ratio 95% low": low,
+        "odds ratio 95% high": high,
     }
     return csv_bytes(list(columns), list(columns.values()))
 
 
+@np.errstate(all="ignore")
 def predictions_csv(
     dataset: Dataset, run: Recording, hypothesis: Hypothesis, progress: Progress = unwatched
 ) -> bytes:
@@ -68,22 +70,22 @@ def predictions_csv(
 
     def block(start: int) -> list[Column]:
         rows = slice(start, start + size)
-        with np.errstate(all="ignore"):
-            scores = hypothesis.scores(dataset.points[rows])
-            return [
-                dataset.numbers[rows],
-                *dataset.points[rows].T,
-                classes[dataset.labels[rows]],
-                outputs[hypothesis.decide(scores)],
-                *hypothesis.probabilities(scores)[order],
-                *(sigmoid(scores) if one_vs_rest else []),
-                *(yes_or_no(flags[rows]) for flags in (run.problem.held_out, *added)),
-            ]
+        scores = hypothesis.scores(dataset.points[rows])
+        return [
+            dataset.numbers[rows],
+            *dataset.points[rows].T,
+            classes[dataset.labels[rows]],
+            outputs[hypothesis.decide(scores)],
+            *hypothesis.probabilities(scores)[order],
+            *(sigmoid(scores) if one_vs_rest else []),
+            *(yes_or_no(flags[rows]) for flags in (run.problem.held_out, *added)),
+        ]
 
     starts = watched(range(0, len(dataset), size), progress)
     return csv_in_blocks(header, map(block, starts))
 
 
+@np.errstate(all="ignore")
 def history_csv(dataset: Dataset, run: Recording, progress: Progress = unwatched) -> bytes:
     """A row for each step that the run had recorded at the time of the call.
 
@@ -107,8 +109,7 @@ def history_csv(dataset: Dataset, run: Recording, progress: Progress = unwatched
     def blocks() -> Iterator[list[Column]]:
         while some := list(islice(steps, _rows_at_once(header))):
             numbers, costs, held_out, thetas = map(np.array, zip(*some, strict=True))
-            with np.errstate(all="ignore"):
-                weights = problem.features.to_data_units(thetas.reshape(-1, len(terms)))
+            weights = problem.features.to_data_units(thetas.reshape(-1, len(terms)))
             tested = [held_out] if problem.test else []
             yield [numbers, costs, *tested, *weights.reshape(len(some), -1).T]
 
@@ -117,34 +118,22 @@ def history_csv(dataset: Dataset, run: Recording, progress: Progress = unwatched
 
 def _steps(run: Recording, last: int, replay: bool, progress: Progress) -> Iterator[Step]:
     """The kept steps up to `last`, and with `replay` those between them too."""
-    curve = run.history.curve(last)
+    curve, test = run.history.curve(last), run.problem.test
     kept = run.history.steps[: len(curve.steps)]
     for index, step in enumerate(kept):
         progress(step / (last + 1) if replay else index / len(kept))
         theta = run.history.thetas[index]
         yield step, curve.costs[index], curve.held_out[index], theta
         if replay and step < last and kept[index + 1] > step + 1:
-            yield from _between(run, step, kept[index + 1], last, progress)
-
-
-def _between(run: Recording, step: int, end: int, last: int, progress: Progress) -> list[Step]:
-    """The steps after `step` and before `end`."""
-    test = run.problem.test
-    found: list[Step] = []
-    with np.errstate(all="ignore"):
-        for here, (theta, cost) in zip(range(step + 1, end), run.replay(step + 1), strict=False):
-            progress(here / (last + 1))
-            found.append((here, cost, test(theta)[0] if test else math.nan, theta))
-    return found
+            between = range(step + 1, kept[index + 1])
+            for here, (theta, cost) in zip(between, run.replay(step + 1), strict=False):
+                progress(here / (last + 1))
+                yield here, cost, test(theta)[0] if test else math.nan, theta
 
 
 def _term_columns(dataset: Dataset, terms: Sequence[Term]) -> dict[str, list[str]]:
-    def meaning(term: Term) -> str:
-        powers = zip(dataset.axis_names, term, strict=False)
-        factors = [name if power == 1 else f"{name}^{power}" for name, power in powers if power]
-        return " * ".join(factors) if factors else "intercept"
-
-    return {"term": [term_name(term) for term in terms], "meaning": [meaning(t) for t in terms]}
+    meanings = [term_name(term, dataset.axis_names, " * ") for term in terms[1:]]
+    return {"term": [term_name(term) for term in terms], "meaning": ["intercept", *meanings]}
 
 
 def _rows_at_once(header: Sequence[str]) -> int:

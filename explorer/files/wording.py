@@ -1,4 +1,4 @@
-"""Quoting a file's contents in messages, which must stay short whatever the file holds."""
+"""Quoting, listing and wrapping text, which must stay short whatever a file holds."""
 
 from collections.abc import Sequence
 
@@ -20,3 +20,14 @@ def listed(items: Sequence[str], most: int = 30) -> str:
 def lines_named(lines: Sequence[int]) -> str:
     noun = "lines" if len(lines) > 1 else "line"
     return f"{noun} {listed([str(line) for line in lines], most=5)}"
+
+
+def wrapped(pieces: Sequence[str], width: int) -> list[str]:
+    """Lines of whole pieces, with spaces between them."""
+    lines = [pieces[0]]
+    for piece in pieces[1:]:
+        if len(lines[-1]) + len(piece) < width:
+            lines[-1] += " " + piece
+        else:
+            lines.append(piece)
+    return lines

@@ -1,6 +1,6 @@
 """Decision boundaries as lines, from scores on a grid."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import contourpy
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers
+from explorer.model.pausing import pause
 
 _CELLS, _ROUGH_CELLS = 141, 57
 # Planes that are positive inside the unit square.
@@ -39,12 +40,7 @@ def nested_regions(
         yield np.split(points, offsets[1:-1]) if points.ndim else []
 
 
-def boundary_lines(
-    model: SlicedModel,
-    view: Viewport,
-    rough: bool = False,
-    pause: Callable[[], None] = lambda: None,
-) -> list[Floats]:
+def boundary_lines(model: SlicedModel, view: Viewport, rough: bool = False) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
     hypothesis = model.hypothesis
     if not hypothesis.mode.two_sided and hypothesis.features.degree == 1:

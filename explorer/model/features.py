@@ -71,7 +71,10 @@ class FeatureMap:
 
     def convert(self, theta: Floats, target: "FeatureMap") -> Floats:
         """The θ that gives the same scores with `target`, which must include this map."""
-        change = self._to_unscaled if target is self.unscaled else self._written_in(target)
+        scales = (target.spread / self.spread).tolist()
+        shifts = ((target.centre - self.centre) / self.spread).tolist()
+        # Row i holds this map's u₁ᵃu₂ᵇ… of term i, as a sum of the target's.
+        change = reduce(np.multiply, map(_substitution, scales, shifts, self.powers, target.powers))
         plain = self.plain_weights(theta)
         weights: Floats = plain.dot(change)
         # A sum that cancels leaves rounding noise where the true weight is 0.
@@ -113,16 +116,6 @@ class FeatureMap:
     @cached_property
     def powers(self) -> Integers:
         return exponents(self.terms, len(self.centre))
-
-    def _written_in(self, target: "FeatureMap") -> Floats:
-        """Row i holds this map's u₁ᵃu₂ᵇ… of term i, as a sum of the target's."""
-        scales = (target.spread / self.spread).tolist()
-        shifts = ((target.centre - self.centre) / self.spread).tolist()
-        return reduce(np.multiply, map(_substitution, scales, shifts, self.powers, target.powers))
-
-    @cached_property
-    def _to_unscaled(self) -> Floats:
-        return self._written_in(self.unscaled)
 
 
 def monomials(axes: Floats, terms: tuple[Term, ...], out: Floats | None = None) -> Floats:

@@ -84,9 +84,8 @@ class Result:
 
     def _scores(self, points: ArrayLike) -> Floats:
         new = _as_points(points, self.run.problem.sample.points.shape[1])
-        with np.errstate(all="ignore"):
-            blocks = np.array_split(new, len(new) // _BLOCK + 1)
-            scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
+        blocks = np.array_split(new, len(new) // _BLOCK + 1)
+        scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
         if not np.isfinite(scores).all():
             raise Refusal("A point to predict lies so far out that its score is not a number.")
         return scores

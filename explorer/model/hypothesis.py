@@ -40,6 +40,7 @@ class Hypothesis:
         """The score at which h meets the threshold."""
         return math.log(self.threshold / (1.0 - self.threshold))
 
+    @np.errstate(all="ignore")  # far from the data, a score may leave the range of numbers
     def scores(self, points: Floats) -> Floats:
         """z = θx, (rows, m)."""
         return self.theta @ self.features.matrix(points)

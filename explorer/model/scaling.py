@@ -81,9 +81,7 @@ def _standardise_axes(
     size = [value or 1.0 for value in size]
     spread = [deviation[i] or size[i] for i in range(p)]
 
-    digits = [
-        abs(math.log10(size[i])) + math.log10(size[i] / spread[i]) * scaling for i in range(p)
-    ]
+    digits = [abs(math.log10(s)) + math.log10(s / spread[i]) * scaling for i, s in enumerate(size)]
     if largest(np.dot(digits, exponents(terms, p))) > _EXPONENT_LIMIT:
         raise Refusal(
             f"At degree {sum(terms[-1])} the terms of values like these leave the range of "

@@ -4,7 +4,7 @@ A term has at least two powers, and no zeros at its end beyond those. So x₁² 
 many predictors there are.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
@@ -43,10 +43,10 @@ def can_centre(terms: tuple[Term, ...], axis: int) -> bool:
     return lowered <= set(terms)
 
 
-def term_name(term: Term) -> str:
-    """The term in plain characters: x1^2*x2."""
-    factors = [f"x{i}" + (f"^{p}" if p > 1 else "") for i, p in enumerate(term, 1) if p]
-    return "*".join(factors) or "1"
+def term_name(term: Term, names: Sequence[str] = (), times: str = "*") -> str:
+    """The term in plain characters: x1^2*x2, or with the predictors' own `names`."""
+    names = names or [f"x{i + 1}" for i in range(len(term))]
+    return times.join(names[i] + f"^{p}" * (p > 1) for i, p in enumerate(term) if p) or "1"
 
 
 @cache

@@ -42,11 +42,9 @@ class Glide:
 
     def is_like(self, other: "Glide") -> bool:
         """Whether both are one picture."""
-        return (self.frame, self.moving, self.fading) == (
-            other.frame,
-            other.moving,
-            other.fading,
-        ) and all(
+        if (self.frame, self.moving, self.fading) != (other.frame, other.moving, other.fading):
+            return False
+        return all(
             ours.step == theirs.step
             and np.array_equal(ours.hypothesis.theta, theirs.hypothesis.theta)
             for ours, theirs in zip(self.poses, other.poses, strict=True)

@@ -151,4 +151,4 @@ def test_the_coefficient_table_is_written_exactly():
     assert columns["odds ratio"][1] == "inf"
     written = np.array(list(columns.values())[2:], float)
     tests = [table.estimate, table.standard_error, table.z, table.p]
-    assert (written == [*tests, *table.interval, table.odds_ratio, *table.odds_interval]).all()
+    assert (written == [*tests, *table.interval, *table.odds]).all()

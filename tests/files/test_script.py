@@ -315,3 +315,15 @@ def test_the_file_runs_by_itself_on_an_ascii_console(tmp_path):
     )
     assert (done.returncode, done.stderr) == (0, b"")
     assert SAME in done.stdout.decode("ascii")
+
+
+@pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("ovr", 3), ("softmax", 3)])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"degree": 2, "l2": 1.0}, {"degree": 2, "terms_off": ((0, 0, 1),), "held_out": 0.2}],
+)
+def test_four_predictors_are_repeated(mode, classes, settings):
+    labels = np.arange(300) % classes
+    points = np.random.default_rng(0).normal(size=(300, 4)) + 0.4 * labels[:, None]
+    dataset = Dataset.of(points * [1, 3, 0.5, 2] + [4, 0, -1, 2], labels, "ABC"[:classes], "abcd")
+    assert "x4 = 'd'" in check_optimum(dataset, mode=mode, **settings)

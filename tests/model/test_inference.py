@@ -37,8 +37,8 @@ def assert_matches(table, fit):
     assert table.z == pytest.approx(fit.tvalues, rel=1e-6)
     assert table.p == pytest.approx(fit.pvalues, rel=1e-5, abs=0)
     assert table.interval == pytest.approx(fit.conf_int().T, rel=1e-5, abs=0)
-    assert table.odds_ratio == pytest.approx(np.exp(fit.params), rel=1e-5)
-    assert table.odds_interval == pytest.approx(np.exp(fit.conf_int().T), rel=1e-5)
+    assert table.odds[0] == pytest.approx(np.exp(fit.params), rel=1e-5)
+    assert table.odds[1:] == pytest.approx(np.exp(fit.conf_int().T), rel=1e-5)
     assert (table.points, table.cost) == (fit.nobs, pytest.approx(-fit.llf / fit.nobs))
 
 
@@ -103,7 +103,7 @@ def test_a_far_origin_leaves_the_highest_terms_as_they_are():
 def test_an_odds_ratio_beyond_the_range_of_numbers_is_inf_or_zero():
     points, labels = clouds()
     table = coefficient_table(run_of(points * [1e-6, -1e-6], labels))
-    assert table.odds_ratio[1:].tolist() == [np.inf, 0.0]
+    assert table.odds[0, 1:].tolist() == [np.inf, 0.0]
     assert np.isfinite([*table.interval.ravel(), *table.p]).all()
 
 

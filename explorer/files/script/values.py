@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, watched
+from explorer.files.wording import wrapped
 from explorer.model.arrays import Floats
 from explorer.model.problem import Problem
 from explorer.model.run import Run
@@ -94,12 +95,8 @@ def _list(items: Iterable[str], room: int = 70) -> str:
     literals = list(items)
     if len(short := "[" + ", ".join(literals) + "]") <= room:
         return short
-    lines: list[str] = []
-    for literal in literals:
-        if not lines or len(lines[-1]) + len(literal) > _WIDTH:
-            lines.append("   ")
-        lines[-1] += f" {literal},"
-    return "[\n" + "\n".join(lines) + "\n]"
+    lines = wrapped([f"{literal}," for literal in literals], _WIDTH - 2)
+    return "[\n    " + "\n    ".join(lines) + "\n]"
 
 
 def _vector(values: Floats) -> str:

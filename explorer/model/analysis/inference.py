@@ -71,13 +71,10 @@ class Coefficients:
         return self.estimate + np.outer([-_Z_95, _Z_95], self.standard_error)
 
     @property
-    def odds_ratio(self) -> Floats:
-        """exp(θ): the factor on the odds for one more unit of the term."""
-        return _odds(self.estimate)
-
-    @property
-    def odds_interval(self) -> Floats:
-        return _odds(self.interval)
+    def odds(self) -> Floats:
+        """exp(θ), the factor on the odds for one more unit of a term, and its interval: (3, n)."""
+        with np.errstate(over="ignore", under="ignore"):
+            return np.exp(np.vstack([self.estimate, self.interval]))
 
 
 def coefficient_table(run: Recording, pause: Pause = never) -> Coefficients | str:
@@ -147,8 +144,3 @@ def _covariance_root(objective: Objective, theta: Floats) -> Floats | None:
     """S (n, n) with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse."""
     sizes, mixes = curvature_axes(objective, theta)
     return mixes / sizes[:, None] if sizes[-1] > _DEPENDENT * sizes[0] else None
-
-
-def _odds(log_odds: Floats) -> Floats:
-    with np.errstate(over="ignore", under="ignore"):
-        return np.exp(log_odds)

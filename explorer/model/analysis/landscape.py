@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -29,12 +28,9 @@ class Plane:
 
     def project(self, thetas: Floats) -> Floats:
         """The places (k, 2) in the plane that are nearest to weights (k, rows, n)."""
-        places: Floats = (thetas - self.origin).reshape(len(thetas), -1) @ self._inverse
+        inverse = np.linalg.pinv(self.directions.reshape(2, -1))
+        places: Floats = (thetas - self.origin).reshape(len(thetas), -1) @ inverse
         return places
-
-    @cached_property
-    def _inverse(self) -> Floats:
-        return np.asarray(np.linalg.pinv(self.directions.reshape(2, -1)), dtype=float)
 
 
 @dataclass(frozen=True, eq=False)

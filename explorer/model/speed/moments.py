@@ -32,10 +32,8 @@ class Moments:
         """The moments of those points, for each row of their curvatures."""
         if len(self.doubled) * self.axes.shape[1] <= _KEPT_ENTRIES:
             return curvatures @ _table(self)[:, columns].T
-        axes, width = (
-            self.axes[:, columns],
-            max(_PIECE_ENTRIES // len(self.doubled), _FEWEST_POINTS),
-        )
+        axes = self.axes[:, columns]
+        width = max(_PIECE_ENTRIES // len(self.doubled), _FEWEST_POINTS)
         pieces = (slice(start, start + width) for start in range(0, axes.shape[1], width))
         sums: Floats = np.sum(
             [curvatures[:, p] @ monomials(axes[:, p], self.doubled).T for p in pieces], axis=0

@@ -8,9 +8,9 @@ from explorer.document import edits
 from explorer.geometry.boundaries import curve_heights
 from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import zoomed
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots import gestures
-from explorer.ui.plots.gestures import BRUSH_RADIUS, REACH, Gesture, StraightBoundary
+from explorer.ui.plots.gestures import BRUSH_RADIUS, REACH, Gesture
 from explorer.ui.plots.hover_card import draw_card, point_heading
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.markers import CIRCLE, Marker, dot, hover_mark
@@ -18,7 +18,7 @@ from explorer.ui.plots.scene import Scene
 from explorer.ui.state.pointer import NOTHING
 from explorer.ui.state.state import State
 
-_Button, _Cursor = Qt.MouseButton, Qt.CursorShape
+_Button = Qt.MouseButton
 _REPEAT_MS = 60
 
 
@@ -91,7 +91,8 @@ class Canvas(Scene):
         self.state.release()
         # Equal units widen the view. Points placed in that margin must be in every export too.
         self.state.bounds = self.view.bounds
-        self._button, self._gesture = event.button(), self._gesture_for(event, pixel)
+        self._button = event.button()
+        self._gesture = self._gesture_for(pixel, self._numbers_at(pixel), event)
         self.navigable = False
         if self._gesture.repeats:
             self._repeat.start()
@@ -121,24 +122,28 @@ class Canvas(Scene):
         self._pixel = None
         self._hover()
 
-    def _gesture_for(self, event: QMouseEvent, pixel: Floats) -> Gesture:
-        pointer, numbers = self.state.pointer, self._numbers_at(pixel)
-        if event.button() not in (_Button.LeftButton, _Button.RightButton):
+    def _gesture_for(self, pixel: Floats, numbers: Integers, event: QMouseEvent | None) -> Gesture:
+        """What a press on those points begins. With no event, what a plain press would."""
+        pointer, frame = self.state.pointer, self.state.frame
+        button = event.button() if event else _Button.LeftButton
+        if button not in (_Button.LeftButton, _Button.RightButton):
             return gestures.Pan(self, pixel)
         match pointer.tool:
             case "spray":
-                return gestures.Spray(self, pixel, self._label_for(event))
+                return gestures.Spray(self, pixel, self._label_for(button))
             case "erase":
                 return gestures.Erase(self, pixel)
             case "probe":
                 return gestures.Probe(self, pixel)
-        if _extends(event):
+        if event and _extends(event):
             return gestures.Select(self, pixel, extend=True)
         if len(numbers):
             group = pointer.selection if numbers[0] in pointer.selection else numbers
             return gestures.MovePoints(self, pixel, group)
-        if boundary := self._boundary_at(pixel):
-            return gestures.DragBoundary(self, pixel, boundary)
+        if frame and frame.hypothesis.mode.two_sided and frame.hypothesis.features.degree == 1:
+            drag = gestures.DragBoundary(self, pixel, frame.hypothesis)
+            if drag.in_reach:
+                return drag
         if pointer.tool == "move":
             return gestures.Select(self, pixel, extend=False)
         return gestures.Pan(self, pixel)
@@ -149,7 +154,7 @@ class Canvas(Scene):
         if _extends(event):
             pointer.select(np.setxor1d(pointer.selection, numbers, assume_unique=True))
         elif pointer.tool == "add" and not len(numbers):
-            label = self._label_for(event)
+            label = self._label_for(event.button())
             pointer.select(NOTHING)
             self.state.edit("Add a point", lambda d: edits.add_points(d, points, label))
         elif pointer.tool == "probe":
@@ -160,39 +165,24 @@ class Canvas(Scene):
 
     def _hover(self) -> None:
         pointer, pixel, data = self.state.pointer, self._pixel, self.state.document.dataset
-        cursor = _Cursor.ArrowCursor
         if pixel is None:
             pointer.hover(None, None)
-        elif len(numbers := self._numbers_at(pixel)):
+            self.viewport().setCursor(Qt.CursorShape.ArrowCursor)
+            return
+        if len(numbers := self._numbers_at(pixel)):
             pointer.hover(data.points[data.rows_of(numbers)[0]], int(numbers[0]))
-            cursor = (
-                _Cursor.OpenHandCursor if pointer.tool in ("add", "move") else _Cursor.CrossCursor
-            )
         else:
             pointer.hover(self.points_at(pixel[None])[0], None)
-            if pointer.tool in ("add", "move") and (boundary := self._boundary_at(pixel)):
-                cursor = (
-                    _Cursor.OpenHandCursor if boundary.turns_at(pixel) else _Cursor.SizeAllCursor
-                )
-            elif pointer.tool != "move":
-                cursor = _Cursor.CrossCursor
-        self.viewport().setCursor(cursor)
+        self.viewport().setCursor(self._gesture_for(pixel, numbers, None).cursor)
 
-    def _numbers_at(self, pixel: Floats) -> np.ndarray:
+    def _numbers_at(self, pixel: Floats) -> Integers:
         """The number of the nearest point within reach, if there is one."""
         cloud = self.cloud()
         return cloud.dataset.numbers[cloud.along(pixel, pixel, 3.0 if cloud.dense else REACH)[:1]]
 
-    def _boundary_at(self, pixel: Floats) -> StraightBoundary | None:
-        frame = self.state.frame
-        if frame and frame.hypothesis.mode.two_sided and frame.hypothesis.features.degree == 1:
-            boundary = StraightBoundary(frame.hypothesis, self.state.slice, self.view)
-            return boundary if boundary.touches(pixel) else None
-        return None
-
-    def _label_for(self, event: QMouseEvent) -> int:
+    def _label_for(self, button: Qt.MouseButton) -> int:
         """The current class for the left button, and the next for the right."""
-        following = event.button() == _Button.RightButton
+        following = button == _Button.RightButton
         return (self.state.pointer.label + following) % len(self.state.document.dataset.classes)
 
     def _hold(self) -> None:

@@ -1,10 +1,10 @@
 """What a press, a drag and a release on the canvas mean, for each tool."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from explorer.document import edits
-from explorer.geometry.slice import Slice
-from explorer.geometry.viewport import Viewport, panned
+from explorer.geometry.viewport import panned
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.ui.plots.layer import Layer, rectangle
@@ -21,6 +21,7 @@ class Gesture:
     """From a press to its release. It is a click until the mouse has moved a few pixels."""
 
     repeats = False
+    cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, canvas: Scene, pixel: Floats) -> None:
         self.canvas, self.state, self.view = canvas, canvas.state, canvas.view
@@ -50,7 +51,7 @@ class Spray(Gesture):
 
     def __init__(self, canvas: Scene, pixel: Floats, label: int) -> None:
         super().__init__(canvas, pixel)
-        self._label, self._random = label, np.random.default_rng()
+        self._label = label
 
     def move(self, pixel: Floats) -> None:
         # The rate follows the distance and the time, not how often this mouse reports.
@@ -58,7 +59,7 @@ class Spray(Gesture):
             super().move(pixel)
 
     def drag(self, pixel: Floats) -> None:
-        spot = pixel + self._random.normal(0, BRUSH_RADIUS / 2, (2, 2))
+        spot = pixel + np.random.default_rng().normal(0, BRUSH_RADIUS / 2, (2, 2))
         points = self.canvas.points_at(spot)
         self.state.edit("Spray", lambda d: edits.add_points(d, points, self._label), drag=self)
 
@@ -73,18 +74,22 @@ class Erase(Gesture):
 
 
 class MovePoints(Gesture):
+    cursor = Qt.CursorShape.OpenHandCursor
+
     def __init__(self, canvas: Scene, pixel: Floats, numbers: Integers) -> None:
         super().__init__(canvas, pixel)
-        dataset = self.state.document.dataset
-        self._numbers, self._from = numbers, dataset.points[dataset.rows_of(numbers)]
+        self._numbers, self._before = numbers, self.state.document.dataset
         self._grabbed = canvas.points_at(pixel[None])
 
     def drag(self, pixel: Floats) -> None:
-        to = self._from + (self.canvas.points_at(pixel[None]) - self._grabbed)
+        points = self._before.points[self._before.rows_of(self._numbers)]
+        to = points + (self.canvas.points_at(pixel[None]) - self._grabbed)
         self.state.edit("Move", lambda d: edits.move_points(d, self._numbers, to), drag=self)
 
 
 class Select(Gesture):
+    cursor = Qt.CursorShape.ArrowCursor
+
     def __init__(self, canvas: Scene, pixel: Floats, extend: bool) -> None:
         super().__init__(canvas, pixel)
         self._kept = self.state.pointer.selection if extend else NOTHING
@@ -106,52 +111,34 @@ class Probe(Gesture):
         self.state.pointer.pin(self.canvas.points_at(pixel[None])[0])
 
 
-class StraightBoundary:
-    """A degree-1 binary boundary on the screen: z − cut = slope · (pixel − middle)."""
-
-    def __init__(self, hypothesis: Hypothesis, shown: Slice, view: Viewport) -> None:
-        self._hypothesis = hypothesis
-        self._corners = np.array([[0, 0], [view.width, 0], [0, view.height]])
-        self._features = hypothesis.features.matrix(shown.points_at(view.to_data(self._corners)))
-        z = hypothesis.theta[0] @ self._features - hypothesis.cut
-        self.slope = (z[1:] - z[0]) / [view.width, view.height]
-        self.steepness = float(np.hypot(*self.slope))
-        centre = np.array([view.width, view.height]) / 2
-        with np.errstate(all="ignore"):
-            self.middle = centre - self.slope * (z[0] + self.slope @ centre) / self.steepness**2
-        # A drag leaves the weights of the held predictors as they are.
-        self._held = hypothesis.features.powers[[i for i, _ in shown.held]].any(axis=0)
-        self._slides_only = np.count_nonzero(~self._held) < 3
-        self._arm = min(view.width, view.height) / 4
-
-    def touches(self, pixel: Floats) -> bool:
-        if not np.isfinite(self.middle).all():
-            return False
-        return bool(abs(self.slope @ (pixel - self.middle)) < 0.7 * REACH * self.steepness)
-
-    def turns_at(self, pixel: Floats) -> bool:
-        """Held near its middle it slides. Held further out it turns."""
-        return not self._slides_only and bool(np.hypot(*(pixel - self.middle)) > self._arm)
-
-    def dragged(self, origin: Floats, pixel: Floats) -> Floats:
-        """The θ of the boundary that has been dragged from one pixel to another."""
-        slope, middle = self.slope, self.middle + pixel - origin
-        if self.turns_at(origin):
-            before, after = (np.arctan2(*(p - self.middle)[::-1]) for p in (origin, pixel))
-            cos, sin = np.cos(after - before), np.sin(after - before)
-            slope, middle = np.array([[cos, -sin], [sin, cos]]) @ slope, self.middle
-        z = (self._corners - middle) @ slope + self._hypothesis.cut
-        theta = np.where(self._held, self._hypothesis.theta, 0.0)
-        z -= theta[0] @ self._features
-        theta[0, ~self._held] = np.linalg.lstsq(self._features[~self._held].T, z)[0]
-        return theta
-
-
 class DragBoundary(Gesture):
-    def __init__(self, canvas: Scene, pixel: Floats, boundary: StraightBoundary) -> None:
+    """Moves a degree-1 binary boundary, which on the screen is z − cut = slope · (pixel − middle).
+
+    Grabbed near its middle it slides, and further out it turns. Held predictors keep their weights.
+    """
+
+    def __init__(self, canvas: Scene, pixel: Floats, hypothesis: Hypothesis) -> None:
         super().__init__(canvas, pixel)
-        self._boundary = boundary
+        view, shown, features = self.view, self.state.slice, hypothesis.features
+        size = np.array([view.width, view.height])
+        self._hypothesis, self._corners = hypothesis, size * [[0, 0], [1, 0], [0, 1]]
+        self._features = features.matrix(shown.points_at(view.to_data(self._corners)))
+        self._free = ~features.powers[[i for i, _ in shown.held]].any(axis=0)
+        z = hypothesis.theta[0] @ self._features - hypothesis.cut
+        self._slope = slope = (z[1:] - z[0]) / size
+        with np.errstate(all="ignore"):  # a flat score has no boundary, and nothing is in reach
+            self._middle = size / 2 - slope * (z[0] + slope @ size / 2) / (slope @ slope)
+            self.in_reach = abs(slope @ (pixel - self._middle)) < 0.7 * REACH * np.hypot(*slope)
+        self._turns = self._free.sum() == 3 and np.hypot(*(pixel - self._middle)) > size.min() / 4
+        self.cursor = Qt.CursorShape.OpenHandCursor if self._turns else Qt.CursorShape.SizeAllCursor
 
     def drag(self, pixel: Floats) -> None:
-        theta = self._boundary.dragged(self.origin, pixel)
+        slope, middle = self._slope, self._middle + pixel - self.origin
+        if self._turns:
+            before, after = (np.arctan2(*(p - self._middle)[::-1]) for p in (self.origin, pixel))
+            cos, sin = np.cos(after - before), np.sin(after - before)
+            slope, middle = np.array([[cos, -sin], [sin, cos]]) @ slope, self._middle
+        theta = np.where(self._free, 0.0, self._hypothesis.theta)
+        z = (self._corners - middle) @ slope + self._hypothesis.cut - theta[0] @ self._features
+        theta[0, self._free] = np.linalg.lstsq(self._features[self._free].T, z)[0]
         self.state.start_from("Drag the boundary", theta, drag=self)

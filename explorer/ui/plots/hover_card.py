@@ -19,9 +19,11 @@ from explorer.ui.plots.shading import output_colours
 from explorer.ui.state.state import State
 from explorer.ui.style.theme import SMALL, faded
 
+Row = tuple[str, float, str, str]
+"""A class's name, its probability, that in figures, and its colour."""
 
-def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
-    """For each class: its name, its probability, and that in figures."""
+
+def card_rows(frame: Frame, place: Floats) -> list[Row]:
     hypothesis = frame.hypothesis
     with np.errstate(all="ignore"):
         scores = np.nan_to_num(hypothesis.scores(place[None]), posinf=1e300, neginf=-1e300)
@@ -31,14 +33,16 @@ def card_rows(frame: Frame, place: Floats) -> list[tuple[str, float, str]]:
         raw = sigmoid(scores)[:, 0]
         figures = [f"h {h:.3f}   h/Σh {p}" for p, h in zip(figures, raw, strict=True)]
     names = output_names(hypothesis.outputs, frame.dataset.class_names)
-    return list(zip(names, chances, figures, strict=True))
+    return list(
+        zip(names, chances, figures, output_colours(hypothesis, frame.dataset), strict=True)
+    )
 
 
 def place_text(place: Floats, axes: tuple[int, ...], view: Viewport) -> str:
     """A point's values. Those on the axes have as many digits as tell neighbouring pixels apart."""
     spans = dict(zip(axes, (view.right - view.left, view.top - view.bottom), strict=False))
     pixels = [1000 * abs(x) / spans.get(i, np.inf) for i, x in enumerate(place.tolist())]
-    digits = np.log10(np.clip(pixels, 1e3, 1e14)) + 1
+    digits = np.log10(np.maximum(pixels, 1)).clip(3, 14) + 1
     return ", ".join(number(x, int(d)) for x, d in zip(place, digits, strict=True))
 
 
@@ -53,31 +57,25 @@ def point_heading(dataset: Dataset, row: int, counts: Integers | None) -> str:
 
 
 def draw_card(layer: Layer, state: State, place: Floats, pixel: Floats, heading: str = "") -> None:
-    if state.frame or heading:
-        title = f"{'P at ' * bool(state.frame)}({place_text(place, state.slice.axes, layer.view)})"
-        layer.words(partial(_write_card, layer, state.frame, place, pixel, heading, title))
+    frame, look = state.frame, layer.theme
+    title = f"{'P at ' * bool(frame)}({place_text(place, state.slice.axes, layer.view)})"
+    titles = [(heading, look.ink)] * bool(heading) + [(title, look.muted)]
+    if frame or heading:
+        rows = card_rows(frame, place) if frame else []
+        layer.words(partial(_write_card, layer, pixel, titles, rows))
 
 
 def _write_card(
-    layer: Layer,
-    frame: Frame | None,
-    place: Floats,
-    pixel: Floats,
-    heading: str,
-    title: str,
-    painter: QPainter,
+    layer: Layer, pixel: Floats, titles: list[tuple[str, str]], rows: list[Row], painter: QPainter
 ) -> None:
     look, view = layer.theme, layer.view
     painter.setFont(look.font(SMALL))
     metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
-    rows = [
-        (metrics.elidedText(name, Qt.TextElideMode.ElideRight, look.px(110)), chance, figures)
-        for name, chance, figures in (card_rows(frame, place) if frame else [])
-    ]
-    name_width = max((metrics.horizontalAdvance(row[0]) for row in rows), default=0) + pad
+    names = [metrics.elidedText(row[0], Qt.TextElideMode.ElideRight, look.px(110)) for row in rows]
+    name_width = max(map(metrics.horizontalAdvance, names), default=0) + pad
     inner = name_width + bar + pad + metrics.horizontalAdvance(rows[0][2]) if rows else 0
-    width = max(inner, *map(metrics.horizontalAdvance, (title, heading))) + 2 * pad
-    height = line * (len(rows) + 1 + bool(heading)) + pad
+    width = max(inner, *(metrics.horizontalAdvance(text) for text, _ in titles)) + 2 * pad
+    height = line * (len(rows) + len(titles)) + pad
     x = pixel[0] + 18 if pixel[0] + 20 + width < view.width else pixel[0] - 18 - width
     y = min(pixel[1] + 18, view.height - height - 2)
     card = QRectF(round(max(x, 2)) + 0.5, round(max(y, 2)) + 0.5, width, height)
@@ -85,16 +83,13 @@ def _write_card(
     painter.setBrush(faded(look.paper, 0.93))
     painter.drawRoundedRect(card, 6, 6)
 
-    left, baseline = card.left() + pad, card.top() + line
-    if heading:
-        painter.setPen(QColor(look.ink))
-        painter.drawText(QPointF(left, baseline), heading)
+    left, baseline = card.left() + pad, card.top()
+    for text, colour in titles:
         baseline += line
-    painter.setPen(QColor(look.muted))
-    painter.drawText(QPointF(left, baseline), title)
+        painter.setPen(QColor(colour))
+        painter.drawText(QPointF(left, baseline), text)
     painter.setPen(QColor(look.ink))
-    colours = output_colours(frame.hypothesis, frame.dataset) if frame else ()
-    for (name, chance, figures), colour in zip(rows, colours, strict=True):
+    for name, (_, chance, figures, colour) in zip(names, rows, strict=True):
         baseline += line
         track = QRectF(left + name_width, baseline - look.px(7), bar, look.px(6))
         painter.fillRect(track, QColor(look.control))

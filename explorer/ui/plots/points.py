@@ -126,9 +126,8 @@ class Points:
     def _decisions(self, glide: Glide, rows: Integers) -> Integers:
         if self._is_exact(glide):  # the frame's own, so that the rings agree with the count
             return glide.frame.predicted.take(rows)
-        with np.errstate(all="ignore"):
-            scores = glide.hypothesis.scores(self._cloud.dataset.points.take(rows, axis=0))
-            return glide.hypothesis.decide(scores)
+        scores = glide.hypothesis.scores(self._cloud.dataset.points.take(rows, axis=0))
+        return glide.hypothesis.decide(scores)
 
     def _is_exact(self, glide: Glide) -> bool:
         frame = glide.frame

@@ -14,6 +14,7 @@ from explorer.geometry.viewport import Bounds, bounds_around, with_equal_units
 from explorer.model.arrays import Floats, Mask
 from explorer.model.notation import output_names
 from explorer.model.numerals import short
+from explorer.model.pausing import pausing
 from explorer.model.terms import axis_symbol
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
@@ -138,7 +139,8 @@ class Scene(Plot):
         elif layer.exported:
             self._fine.get(key, lambda: [make()], cheap=True)
         else:
-            self._fine.get(key, lambda: [make(pause=self._fine.pause)], family=key)
+            pausable = pausing(self._fine.pause)(make)
+            self._fine.get(key, lambda: [pausable()], family=key)
         if self._fine.value or key != self._shading_key:
             self.shading, self._shading_key = self._fine.value or make(rough=True), key
         shading = self.shading

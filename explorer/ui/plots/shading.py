@@ -1,7 +1,7 @@
 """Probability as colour: the surer the model, the stronger the tint of the class."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.modes import REST
+from explorer.model.pausing import pause
 from explorer.ui.plots.layer import Layer
 from explorer.ui.style import theme
 from explorer.ui.style.theme import Theme, faded
@@ -48,12 +49,7 @@ def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
 
 
 def shade(
-    model: SlicedModel,
-    colours: tuple[str, ...],
-    view: Viewport,
-    look: Theme,
-    rough: bool = False,
-    pause: Callable[[], None] = lambda: None,
+    model: SlicedModel, colours: tuple[str, ...], view: Viewport, look: Theme, rough: bool = False
 ) -> Shading:
     """A `rough` one takes about a millisecond, however many classes there are."""
     hypothesis, rows = model.hypothesis, len(model.hypothesis.theta)
@@ -70,7 +66,7 @@ def shade(
             with np.errstate(under="ignore"):
                 chances = hypothesis.probabilities(z.reshape(rows, -1))
                 strips.append(tints(chances, colours, look).reshape(-1, cells, 4))
-    boundary = boundary_lines(model, view, rough, pause)
+    boundary = boundary_lines(model, view, rough)
     return Shading(np.concatenate(strips), table, view.bounds, boundary)
 
 

@@ -36,29 +36,24 @@ class Trail:
         steps = [k for k in _STEPS[max(passed - _LENGTH, 0) : passed + 1] if k <= run.steps]
         key, had = (view, shown, frame.hypothesis.threshold), self._lines.value
         one_curve = len(shown.axes) == len(frame.hypothesis.theta) == 1
+        lines_of = probability_curves if one_curve else partial(boundary_lines, rough=True)
 
         def trace() -> Iterator[tuple[object, Lines] | None]:
             lines = dict(had[1]) if had and had[0] == (run, key) else {}
             for step in set(steps) - set(lines):
                 yield None
                 earlier = SlicedModel(replace(frame.hypothesis, theta=run.at(step)[0]), shown)
-                lines[step] = (
-                    probability_curves(earlier, view)
-                    if one_curve
-                    else boundary_lines(earlier, view, rough=True)
-                )
+                lines[step] = lines_of(earlier, view)
             yield (run, key), lines
 
         found = self._lines.get((steps, key), trace, layer.exported, family=run)
         before, after = _STEPS[passed - 1 : passed + 1]
         now = passed - (after - position) / (after - before)
+        # One pixel wide in any theme, since Qt paints no other line nearly as fast.
+        look, width = layer.theme, 1 / layer.theme.weight
         for index, step in enumerate(_STEPS[:passed]):
             age = (now - index) / _LENGTH
             if found and step in found[1] and age < 1:
-                draw, opacity = partial(_draw_line, found[1][step]), _OPACITY * (1 - age) ** 2
+                draw = partial(Layer.lines, lines=found[1][step], colour=look.ink, width=width)
+                opacity = _OPACITY * (1 - age) ** 2
                 layer.part(("trail", index % _LENGTH), (found[0], step), draw, opacity)
-
-
-def _draw_line(lines: list[Floats], layer: Layer) -> None:
-    """One pixel wide in any theme, since Qt paints no other line nearly as fast."""
-    layer.lines(lines, layer.theme.ink, 1 / layer.theme.weight)

@@ -233,8 +233,10 @@ class State(QObject):
         gesture.retrained = True
 
     def _show(self, document: Document) -> None:
-        if document.dataset.points is not self.document.dataset.points:
-            self.slice = Slice.through(document.dataset.points)
+        old, new = self.document.dataset, document.dataset
+        if new.points is not old.points:
+            axes = self.slice.axes if new.axis_names == old.axis_names else (0, 1)
+            self.slice = Slice.through(new.points, axes)
         self.document = document
         changed = self.frame is not self.player.frame
         self.frame, self.glide = self.player.frame, self.player.glide

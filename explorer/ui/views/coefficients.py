@@ -31,7 +31,7 @@ def coefficient_blocks(
     digits = 4 + np.clip(-np.log10(abs(table.estimate) + 1e-300), 1, 7).astype(int)
     ratios, lows, highs = (
         [text.replace("inf", "∞") for text in map(number, values, digits)]
-        for values in (table.odds_ratio, *table.odds_interval)
+        for values in table.odds
     )
     named = [f"{x} is {name}" for i, name in enumerate(axis_names) if (x := axis_symbol(i)) != name]
     return [

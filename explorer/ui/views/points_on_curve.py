@@ -73,18 +73,12 @@ class PointsOnCurve(FramePlot):
 
     def current_points(self, frame: Frame) -> CurvePoints | None:
         row = row_in_focus(self.state, frame)
-        return self.shown.get(
-            (frame, row),
-            lambda: [
-                curve_points(
-                    frame,
-                    row,
-                    self.values(frame.hypothesis, frame.scores, frame.problem.truth, row),
-                )
-            ],
-            is_small(frame),
-            (row, frame.hypothesis.mode),
-        )
+
+        def job() -> list[CurvePoints]:
+            values = self.values(frame.hypothesis, frame.scores, frame.problem.truth, row)
+            return [curve_points(frame, row, values)]
+
+        return self.shown.get((frame, row), job, is_small(frame), (row, frame.hypothesis.mode))
 
     def glided(self, shown: CurvePoints) -> tuple[Floats, Floats]:
         """The scores and the values of the points, in the picture on show."""
