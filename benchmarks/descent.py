@@ -74,7 +74,7 @@ def race(count: int, classes: int, mode: ModeName, degree: int, l2: float) -> tu
     points = 1.2 * np.c_[np.cos(angles), np.sin(angles)] + rng.normal(size=(count, 2))
     steps = max(20, min(2_000, 6_000_000 // (count * classes)))
     alpha = 0.005  # so small that no run ends early
-    settings = Settings(mode, degree, l2=l2, alpha=alpha, steps=steps)
+    settings = Settings(mode, degree=degree, l2=l2, alpha=alpha, steps=steps)
     problem = Problem(Sample(points, labels, np.arange(count)), settings)
     x = np.ascontiguousarray(problem.objective.features.T)
     y = np.ascontiguousarray(problem.targets.T, dtype=float).squeeze()

@@ -129,7 +129,7 @@ def test_descent_is_the_textbook_loop_and_thinned_steps_come_back():
 
 @given(st.integers(0, 1000), st.sampled_from(["binary", "ovr", "softmax"]), st.integers(1, 5))
 def test_the_automatic_alpha_never_raises_the_cost(seed, mode, degree):
-    run = Run(Problem(sample(3, 20, seed), Settings(mode, degree, l2=0.1, steps=40))).train()
+    run = Run(Problem(sample(3, 20, seed), Settings(mode, degree=degree, l2=0.1, steps=40))).train()
     assert (np.diff(run.history.curve().costs) <= 1e-15).all()
 
 
@@ -177,15 +177,15 @@ def test_cost_and_gradient_are_the_formulas_at_any_size(mode, count, size):
 @pytest.mark.parametrize(
     "settings",
     [
-        Settings("binary", 1),
-        Settings("binary", 8, l2=1.0),
-        Settings("binary", 2, cost="squared"),
-        Settings("binary", 3, scaling=False),
-        Settings("ovr", 3, terms_off=((1, 2), (3, 0))),
-        Settings("ovr", 2, terms_off=((1, 0),), l2=1e5),
-        Settings("softmax", 1),
-        Settings("softmax", 4, l2=3.0),
-        Settings("softmax", 2, l2=3.0, scaling=False),
+        Settings("binary", degree=1),
+        Settings("binary", degree=8, l2=1.0),
+        Settings("binary", degree=2, cost="squared"),
+        Settings("binary", degree=3, scaling=False),
+        Settings("ovr", degree=3, terms_off=((1, 2), (3, 0))),
+        Settings("ovr", degree=2, terms_off=((1, 0),), l2=1e5),
+        Settings("softmax", degree=1),
+        Settings("softmax", degree=4, l2=3.0),
+        Settings("softmax", degree=2, l2=3.0, scaling=False),
     ],
 )
 @pytest.mark.parametrize("count", [80, 2_000, 40_000])
@@ -202,7 +202,7 @@ def test_a_newton_step_solves_the_hessian_equations(count, settings):
 
 @pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
 def test_on_small_data_newton_takes_the_textbook_steps(mode):
-    problem = Problem(sample(3, EXACT_POINTS), Settings(mode, 2, optimizer="newton"))
+    problem = Problem(sample(3, EXACT_POINTS), Settings(mode, degree=2, optimizer="newton"))
     run, objective = Run(problem).train(), problem.objective
     theta = np.zeros(objective.shape)
     for step in range(run.steps + 1):
@@ -230,7 +230,7 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
 @pytest.mark.parametrize("l2", [0.0, 3.0])
 @pytest.mark.parametrize("mode", ["binary", "ovr", "softmax"])
 def test_every_iterate_of_a_large_fit_has_its_true_cost_and_gradient(mode, l2):
-    objective = Problem(sample(3, 60_000), Settings(mode, 2, l2=l2)).objective
+    objective = Problem(sample(3, 60_000), Settings(mode, degree=2, l2=l2)).objective
     step, steps = tuned_newton(objective), 0
     here = objective.at(np.zeros(objective.shape))
     while abs(here.gradient).max() > 1e-13:
@@ -242,7 +242,7 @@ def test_every_iterate_of_a_large_fit_has_its_true_cost_and_gradient(mode, l2):
 
 
 def test_newton_reaches_the_optimum_from_columns_that_do_not_sum_to_zero():
-    problem = Problem(sample(3), Settings("softmax", 2, l2=1.0, optimizer="newton"))
+    problem = Problem(sample(3), Settings("softmax", degree=2, l2=1.0, optimizer="newton"))
     run = Run(problem, np.random.default_rng(1).normal(size=(3, 6)) + 2).train()
     fresh = Run(problem).train()
     assert run.outcome == "converged"
@@ -251,7 +251,7 @@ def test_newton_reaches_the_optimum_from_columns_that_do_not_sum_to_zero():
 
 @pytest.mark.parametrize(("mode", "count"), [("binary", 60), ("softmax", 600)])
 def test_descent_replays_bit_for_bit(mode, count):
-    problem = Problem(sample(3, count), Settings(mode, 3, l2=0.1, alpha=0.01, steps=1100))
+    problem = Problem(sample(3, count), Settings(mode, degree=3, l2=0.1, alpha=0.01, steps=1100))
     run, theta = Run(problem).train(), np.zeros(problem.objective.shape)
     for _ in range(1099):
         theta = theta - 0.01 * problem.objective(theta)[1]
@@ -260,7 +260,7 @@ def test_descent_replays_bit_for_bit(mode, count):
 
 
 def test_threads_that_share_a_problem_get_the_same_answers():
-    problem = Problem(sample(3, 30_000), Settings("softmax", 3, optimizer="newton"))
+    problem = Problem(sample(3, 30_000), Settings("softmax", degree=3, optimizer="newton"))
     with ThreadPoolExecutor(4) as pool:
         runs = list(pool.map(lambda _: Run(problem).train(), range(4)))
     alone = Run(problem).train()
@@ -268,7 +268,7 @@ def test_threads_that_share_a_problem_get_the_same_answers():
 
 
 def test_a_large_fit_can_be_cancelled_within_a_step():
-    run = Run(Problem(sample(3, 100_000), Settings("softmax", 3, optimizer="newton")))
+    run = Run(Problem(sample(3, 100_000), Settings("softmax", degree=3, optimizer="newton")))
     seen = []
 
     def pause():
@@ -284,14 +284,16 @@ def test_a_large_fit_can_be_cancelled_within_a_step():
 def test_newton_takes_no_short_cut_with_a_hundred_unknowns_or_fewer():
     for classes in range(2, MAX_CLASSES + 1):
         for degree in range(1, 11):
-            objective = Problem(sample(classes), Settings("softmax", degree, l2=1.0)).objective
+            objective = Problem(
+                sample(classes), Settings("softmax", degree=degree, l2=1.0)
+            ).objective
             rows, n = objective.shape
             assert (rows - 1) * n > 100 or not takes_short_cuts(objective)
 
 
 @pytest.mark.parametrize("scaling", [True, False])
 def test_many_unknowns_reach_one_optimum_from_any_start(scaling):
-    settings = Settings("softmax", 4, l2=1.0, scaling=scaling, optimizer="newton")
+    settings = Settings("softmax", degree=4, l2=1.0, scaling=scaling, optimizer="newton")
     problem = Problem(sample(14, 300), settings)
     start = np.random.default_rng(1).normal(size=(14, 15)) + 2
     run, fresh = Run(problem, start / problem.features.magnitudes).train(), Run(problem).train()
@@ -305,7 +307,7 @@ def test_many_unknowns_reach_one_optimum_from_any_start(scaling):
     "settings",
     [
         Settings(degree=3, scaling=False, steps=3),
-        Settings("softmax", 3, scaling=False, l2=1.0, optimizer="newton", held_out=0.2),
+        Settings("softmax", degree=3, scaling=False, l2=1.0, optimizer="newton", held_out=0.2),
         Settings(degree=3, terms_off=((0, 1),), steps=3),
     ],
 )
@@ -357,7 +359,10 @@ def weighted(problem, weights, l2):
     ("mode", "cost"), [("binary", "log"), ("binary", "squared"), ("ovr", "log"), ("softmax", "log")]
 )
 def test_a_weight_is_that_many_equal_points(mode, cost, count):
-    problem, rng = Problem(sample(3, count), Settings(mode, 2, cost=cost)), np.random.default_rng(0)
+    problem, rng = (
+        Problem(sample(3, count), Settings(mode, degree=2, cost=cost)),
+        np.random.default_rng(0),
+    )
     counts = rng.integers(0, 4, count)
     objective = weighted(problem, 1.0 * counts, 2.0)
     x, y = (each.repeat(counts, axis=1) for each in (objective.features, objective.targets))
@@ -373,7 +378,7 @@ def test_a_weight_is_that_many_equal_points(mode, cost, count):
 @pytest.mark.parametrize("count", [80, 30_000])
 @pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("softmax", 3)])
 def test_a_weighted_optimum_is_that_of_scikit_learn(mode, classes, count):
-    problem = Problem(sample(classes, count), Settings(mode, 2))
+    problem = Problem(sample(classes, count), Settings(mode, degree=2))
     weights = np.random.default_rng(0).exponential(size=count)
     objective = weighted(problem, weights, 2.0)
     here, step = objective.at(np.zeros(objective.shape)), tuned_newton(objective)
@@ -386,7 +391,7 @@ def test_a_weighted_optimum_is_that_of_scikit_learn(mode, classes, count):
 
 @given(st.integers(1, 59), st.sampled_from(["binary", "ovr", "softmax"]))
 def test_batches_have_the_whole_penalty_and_average_to_the_objective(size, mode):
-    objective = Problem(sample(3), Settings(mode, 2, l2=3.0)).objective
+    objective = Problem(sample(3), Settings(mode, degree=2, l2=3.0)).objective
     rng = np.random.default_rng(size)
     theta, parts = rng.normal(size=objective.shape), np.split(rng.permutation(60), [size])
     for i, whole in enumerate(objective(theta)):
