@@ -125,12 +125,12 @@ def monomials(axes: Floats, terms: tuple[Term, ...], out: Floats | None = None) 
     rows = np.empty((len(every), axes.shape[1])) if out is None else out
     rows[0], rows[1 : 1 + p] = 1.0, axes
     # Each uᵢ multiplies those terms of the degree below that hold no earlier axis.
-    starts, end = list(range(1, 1 + p)), 1 + p
+    starts, end, u = list(range(1, 1 + p)), 1 + p, axes[:, None]
     for _ in range(degree - 1):
         below = end
         for i, start in enumerate(starts):
             starts[i], end = end, end + below - start
-            np.multiply(rows[start:below], axes[i], out=rows[starts[i] : end])
+            np.multiply(rows[start:below], u[i], out=rows[starts[i] : end])
     return rows if terms == every else rows[[every.index(term) for term in terms]]
 
 

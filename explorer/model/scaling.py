@@ -28,13 +28,13 @@ def learn_features(
     rows = np.empty((len(every), m))
     axes = rows[1 : 1 + p]
     axes[:] = points.T
-    centre, spread, size, fixed = _standardise_axes(axes, terms, scaling, one_unit)
+    movable = [can_centre(terms, i) for i in range(p)]
+    centre, spread, size, fixed = _standardise_axes(axes, terms, movable, scaling, one_unit)
     features = monomials(axes, terms, rows)
 
     term_mean, term_spread, constant = np.zeros(n), np.ones(n), np.zeros(n, bool)
     # Where they are centred, the terms of degree 1 are the standardised axes themselves.
-    ready = one_unit or all(can_centre(terms, i) for i in range(p))
-    first = sum(sum(term) <= 1 for term in terms[: 1 + p]) if ready else 1
+    first = sum(sum(term) <= 1 for term in terms[: 1 + p]) if one_unit or all(movable) else 1
     batch = max(1, _CACHED // m)
     for start in range(first, n, batch):
         part = slice(start, start + batch)
@@ -56,7 +56,7 @@ def learn_features(
 
 
 def _standardise_axes(
-    axes: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
+    axes: Floats, terms: tuple[Term, ...], movable: list[bool], scaling: bool, one_unit: bool
 ) -> tuple[Floats, Floats, Floats, list[int]]:
     """Turn x into u, in place.
 
@@ -64,7 +64,6 @@ def _standardise_axes(
     """
     (p, m), fixed = axes.shape, []
     mean, deviation = [0.0] * p, [0.0] * p
-    centred = [scaling and can_centre(terms, i) for i in range(p)]
     for i, x in enumerate(axes):
         low, high = x.item(x.argmin()), largest(x)
         if high - low <= 1e-15 * max(-low, high):
@@ -72,7 +71,7 @@ def _standardise_axes(
             x[:] = mean[i] = x.item(0)
         else:
             mean[i] = float(np.add.reduce(x)) / m
-        gaps = np.subtract(x, mean[i], out=x if centred[i] else None)
+        gaps = np.subtract(x, mean[i], out=x if scaling and movable[i] else None)
         if i not in fixed:  # the second figure is a bound that holds where the squares underflow
             deviation[i] = max(math.sqrt(gaps.dot(gaps) / m), (high - low) / (2 * math.sqrt(m)))
     size = list(map(math.hypot, mean, deviation))
@@ -82,7 +81,8 @@ def _standardise_axes(
     spread = [deviation[i] or size[i] for i in range(p)]
 
     digits = [abs(math.log10(s)) + math.log10(s / spread[i]) * scaling for i, s in enumerate(size)]
-    if largest(np.dot(digits, exponents(terms, p))) > _EXPONENT_LIMIT:
+    at_risk = max(digits) * sum(terms[-1]) > _EXPONENT_LIMIT
+    if at_risk and largest(np.dot(digits, exponents(terms, p))) > _EXPONENT_LIMIT:
         raise Refusal(
             f"At degree {sum(terms[-1])} the terms of values like these leave the range of "
             "numbers. Lower the degree, or change the data's units."
@@ -91,7 +91,7 @@ def _standardise_axes(
         return np.zeros(p), np.ones(p), np.array(size), fixed
     for i, x in enumerate(axes):
         x /= spread[i]
-    centre = [mean[i] if centred[i] else 0.0 for i in range(p)]
+    centre = [mean[i] if movable[i] else 0.0 for i in range(p)]
     return np.array(centre), np.array(spread), np.array(size), fixed
 
 

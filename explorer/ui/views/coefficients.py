@@ -30,8 +30,7 @@ def coefficient_blocks(
     # An odds ratio near 1 needs more digits, or a small unit would read as no effect at all.
     digits = 4 + np.clip(-np.log10(abs(table.estimate) + 1e-300), 1, 7).astype(int)
     ratios, lows, highs = (
-        [text.replace("inf", "∞") for text in map(number, values, digits)]
-        for values in table.odds
+        [text.replace("inf", "∞") for text in map(number, values, digits)] for values in table.odds
     )
     named = [f"{x} is {name}" for i, name in enumerate(axis_names) if (x := axis_symbol(i)) != name]
     return [
