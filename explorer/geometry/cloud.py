@@ -31,9 +31,7 @@ def canvas_places(document: Document, shown: Slice, rows: Integers | slice = sli
 
 
 class Spots(NamedTuple):
-    """Distinct places: the index of one point at each, its count of each class, and the spot that
-    each point is at.
-    """
+    """Distinct places: one point's index and the class counts at each, and each point's spot."""
 
     indices: Integers
     counts: Integers

@@ -28,8 +28,10 @@ class Slice:
 
     def points_at(self, places: Floats) -> Floats:
         """The points (m, p) at places (m, 2). With one axis, a place's height is ignored."""
-        values = dict(self.held) | dict(zip(self.axes, places.T, strict=False))
-        return np.column_stack(np.broadcast_arrays(*(values[i] for i in sorted(values))))
+        points = np.empty((len(places), len(self.axes) + len(self.held)))
+        for i, values in (*self.held, *zip(self.axes, places.T, strict=False)):
+            points[:, i] = values
+        return points
 
 
 @dataclass(frozen=True)
