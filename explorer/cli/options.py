@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.document.document import Document, Moment, Project
-from explorer.document.edits import configure
+from explorer.document.edits import configure, replace_data
 from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
@@ -16,7 +16,6 @@ from explorer.model.optimisers import OPTIMISERS
 from explorer.model.setting import Between
 from explorer.model.settings import SETTINGS, Settings
 
-_TABLE_OPTIONS = ("x1", "x2", "label", "sheet", "decimal", "header")
 _OPTIONS = {name: each for name, each in SETTINGS.items() if each.option}
 
 
@@ -84,9 +83,7 @@ def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
 def _read(arguments: argparse.Namespace, start: str) -> tuple[Project, tables.Imported | None]:
     path = arguments.file
     if is_project(path):
-        if any(getattr(arguments, name) is not None for name in _TABLE_OPTIONS):
-            raise Refusal(f"{path.name} is a project, so it has no columns or sheets to choose.")
-        return load_project(path), None
+        return _read_project(arguments)
     table = tables.read_table(
         path, sheet=arguments.sheet, decimal=arguments.decimal, header=arguments.header
     )
@@ -96,6 +93,24 @@ def _read(arguments: argparse.Namespace, start: str) -> tuple[Project, tables.Im
         Document.of(imported.dataset), optimizer=arguments.default_optimizer, start=start
     )
     return Project(document), imported
+
+
+def _read_project(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
+    """Other columns replace the points, as File ▸ Choose columns does."""
+    name = arguments.file.name
+    if (arguments.sheet, arguments.decimal, arguments.header) != (None, None, None):
+        raise Refusal(f"{name} is a project, so it has no sheet, header or decimal mark to choose.")
+    project = load_project(arguments.file)
+    data, choices = project.document.dataset, (arguments.x1, arguments.x2, arguments.label)
+    if choices == (None, None, None):
+        return project, None
+    if data.table is None or data.roles is None:
+        raise Refusal(f"{name} is a project without a table, so it has no columns to choose.")
+    imported = tables.to_dataset(
+        data.table, tables.choose_columns(data.table, *choices, data.roles)
+    )
+    view = replace(project.view, bounds=None)
+    return Project(replace_data(project.document, imported.dataset), view=view), imported
 
 
 def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:

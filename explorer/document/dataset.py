@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer.document.table import Roles, Table
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import check_counts, check_magnitude
 
@@ -30,7 +31,8 @@ class Dataset:
     labels      (m,), each an index into `classes`
     numbers     (m,), rising: a point keeps its number through every edit
     one_unit    both axes have one unit, as on drawn data, so they are scaled and drawn alike
-    table_rows  how many rows the points' table has, or 0. A higher number is an added point's
+    table       the table that the points came from, if any. A point's number is its row there
+    roles       which of the table's columns they came from, if it has any
     """
 
     points: Floats
@@ -40,7 +42,8 @@ class Dataset:
     axis_names: tuple[str, ...] = AXIS_NAMES
     label_name: str = "class"
     one_unit: bool = False
-    table_rows: int = 0
+    table: Table | None = None
+    roles: Roles | None = None
 
     def __post_init__(self) -> None:
         check_counts(len(self.points), len(self.classes))
@@ -91,6 +94,11 @@ class Dataset:
     def present(self) -> tuple[int, ...]:
         """The classes that have points. Only these enter the model."""
         return tuple(k for k, count in enumerate(self.counts) if count)
+
+    @property
+    def table_rows(self) -> int:
+        """A point with a higher number was added to the table's own."""
+        return len(self.table) if self.table else 0
 
     @property
     def added(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document
+from explorer.document.table import Table
 from explorer.model.arrays import Floats, Integers
 from explorer.model.limits import Refusal
 from explorer.model.optimisers import OPTIMISERS
@@ -116,6 +117,12 @@ def replace_data(document: Document, dataset: Dataset) -> Document:
     if len(dataset.present) != len(document.dataset.present):
         settings = replace(settings, mode=Document.of(dataset).settings.mode)
     return Document(dataset, settings)
+
+
+def forget_columns(document: Document) -> Document:
+    """The same points and row numbers, with nothing else that their table held."""
+    rows = document.dataset.table_rows
+    return _with(document, table=Table.without_columns(rows) if rows else None, roles=None)
 
 
 def configure(document: Document, **changes: Any) -> Document:

@@ -1,18 +1,22 @@
 """The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
 
 import codecs
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document, Moment, Project, View
+from explorer.document.edits import forget_columns
+from explorer.document.table import Roles
 from explorer.files.atomic import write_atomically
+from explorer.files.project_points import decode_points, encode_points, require
+from explorer.files.project_table import SavedTable, decode_table, encode_table
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, MAX_PREDICTORS, Refusal
@@ -22,10 +26,19 @@ SUFFIX = ".logit"
 FORMAT = "logit-explorer"
 VERSION = 2
 
-# Points are converted a block at a time, because one long call would hold up the window.
-_BLOCK_ROWS = 10_000
-_BLOCK_BYTES = 100_000
-_BETWEEN_ROWS = re.compile(rb"\]\s*,")
+# Each value takes a comma. Counting them refuses a huge file in little memory.
+MAX_VALUES = 30_000_000
+
+
+class TooLarge(Refusal):
+    """A project that could not be opened again."""
+
+
+class Saved(NamedTuple):
+    """The digest of what was written, for `has_changed`, and whether the table is in it."""
+
+    digest: bytes
+    whole: bool
 
 
 class _Header(msgspec.Struct):
@@ -45,13 +58,10 @@ class _Run(msgspec.Struct, forbid_unknown_fields=True):
     theta: list[list[float]] | None = None
 
 
-class _File(_Header, forbid_unknown_fields=True, kw_only=True):
-    """Version 1 lacks `table_rows` and the setting `start`, and means their defaults."""
-
+class _Version1(_Header, forbid_unknown_fields=True, kw_only=True):
     axes: Annotated[list[str], msgspec.Meta(min_length=1, max_length=MAX_PREDICTORS)]
     label: str
     one_unit: bool
-    table_rows: Annotated[int, msgspec.Meta(ge=0, le=2**52)] = 0
     classes: Annotated[list[_Class], msgspec.Meta(min_length=1)]
     settings: Settings
     rivals: Annotated[list[Settings], msgspec.Meta(max_length=MAX_RIVALS)]
@@ -60,15 +70,23 @@ class _File(_Header, forbid_unknown_fields=True, kw_only=True):
     points: msgspec.Raw
 
 
+class _File(_Version1, kw_only=True):
+    roles: Roles | None
+    table: SavedTable | None
+
+
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(path: Path, project: Project) -> bytes:
-    """Gives the digest of what was written, for `has_changed`."""
-    content = encode_project(project)
+def save_project(path: Path, project: Project) -> Saved:
+    """A table that is too large is left out, so that the points and the model are never lost."""
+    try:
+        content, whole = encode_project(project), True
+    except TooLarge:
+        content, whole = encode_without_table(project), False
     write_atomically(path, content)
-    return sha256(content).digest()
+    return Saved(sha256(content).digest(), whole)
 
 
 def load_project(path: Path) -> Project:
@@ -99,26 +117,18 @@ def has_changed(path: Path, digest: bytes) -> bool:
 
 
 def encode_project(project: Project) -> bytes:
-    document, moment = project.document, project.moment
-    data = document.dataset
-    head = _File(
-        FORMAT,
-        VERSION,
-        axes=list(data.axis_names),
-        label=data.label_name,
-        one_unit=data.one_unit,
-        table_rows=data.table_rows,
-        classes=[_Class(c.name, c.style, c.colour) for c in data.classes],
-        settings=document.settings,
-        rivals=list(document.rivals),
-        run=_Run(_listed(_first_theta(project)), moment.step, _listed(moment.theta)),
-        view=project.view,
-        points=msgspec.Raw(b"[]"),
-    )
-    # The points come last, and are written apart so that each takes one line.
-    text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
-    before, _, after = text.rpartition(b"[]")
-    return b"".join([before, b"[\n    ", _encode_points(data), b"\n  ]", after, b"\n"])
+    table = project.document.dataset.table
+    pieces, size, values = [], 0, 0
+    for piece in _pieces(project):
+        pieces.append(piece)
+        size, values = size + len(piece), values + piece.count(b",")
+        if size > MAX_FILE_BYTES or max(values, table.size if table else 0) > MAX_VALUES:
+            raise TooLarge("The project is too large to be opened again.")
+    return b"".join(pieces)
+
+
+def encode_without_table(project: Project) -> bytes:
+    return encode_project(replace(project, document=forget_columns(project.document)))
 
 
 def decode_project(content: bytes) -> Project:
@@ -132,21 +142,58 @@ def decode_project(content: bytes) -> Project:
                 f"it was saved by a newer version of Logit Explorer (format {header.version}; "
                 f"this version reads up to {VERSION})."
             )
-        # A point takes at most four commas. Counting them refuses a huge file in little memory.
-        if content.count(b",") > 4.5 * MAX_POINTS:
-            raise Refusal(f"it holds more than the limit of {MAX_POINTS:,} points.")
-        file = msgspec.json.decode(content, type=_File)
-        table = _decode_points(bytes(file.points), len(file.axes) + 2)
+        if _commas(content) > MAX_VALUES:
+            raise Refusal(
+                f"it holds more than the limit of {MAX_POINTS:,} points or {MAX_VALUES:,} values."
+            )
+        if header.version == 1:
+            file = _from_version_1(msgspec.json.decode(content, type=_Version1))
+        else:
+            file = msgspec.json.decode(content, type=_File)
+        dataset = _dataset(file)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"it is damaged, or not a project ({error}).") from error
 
-    document = Document(_dataset(file, table), file.settings, tuple(file.rivals))
+    document = Document(dataset, file.settings, tuple(file.rivals))
     if file.view.bounds:
         left, right, bottom, top = file.view.bounds
         within = max(map(abs, file.view.bounds)) < 1e3 * MAX_MAGNITUDE
-        _require(left < right and bottom < top and within, "its view is not a rectangle")
+        require(left < right and bottom < top and within, "its view is not a rectangle")
     start, theta = (_weights(rows, document) for rows in (file.run.start, file.run.theta))
     return Project(document, Moment(start, file.run.step, theta), file.view)
+
+
+def _from_version_1(old: _Version1) -> _File:
+    """It has no table. Nor has it the setting `start`, whose default is how its runs began."""
+    return _File(**msgspec.structs.asdict(old), roles=None, table=None)
+
+
+def _pieces(project: Project) -> Iterator[bytes]:
+    document, moment = project.document, project.moment
+    data = document.dataset
+    head = _File(
+        FORMAT,
+        VERSION,
+        axes=list(data.axis_names),
+        label=data.label_name,
+        one_unit=data.one_unit,
+        classes=[_Class(c.name, c.style, c.colour) for c in data.classes],
+        settings=document.settings,
+        rivals=list(document.rivals),
+        run=_Run(_listed(_first_theta(project)), moment.step, _listed(moment.theta)),
+        view=project.view,
+        points=msgspec.Raw(b"[]"),
+        roles=data.roles,
+        table=None,
+    )
+    # The points and the table are written apart, so that a line holds a point or a block of cells.
+    text = msgspec.json.format(msgspec.json.encode(head, enc_hook=_listed), indent=2)
+    before, _, after = text.rpartition(b'"points": []')
+    yield before + b'"points": ['
+    yield from encode_points(data)
+    yield b"\n  ]" + after.removesuffix(b"null\n}")
+    yield from encode_table(data.table) if data.table else [b"null"]
+    yield b"\n}\n"
 
 
 def _first_theta(project: Project) -> Floats | None:
@@ -159,52 +206,31 @@ def _first_theta(project: Project) -> Floats | None:
         return None  # such a model has no run, but its points and settings must still be saved
 
 
-def _encode_points(data: Dataset) -> bytes:
-    columns = (data.numbers, *data.points.T, data.labels)
-    blocks = []
-    for first in range(0, len(data), _BLOCK_ROWS):
-        cells = [column[first : first + _BLOCK_ROWS].tolist() for column in columns]
-        rows = msgspec.json.encode(list(zip(*cells, strict=True)))
-        blocks.append(rows[1:-1].replace(b"],[", b"],\n    ["))
-    return b",\n    ".join(blocks)
+def _commas(content: bytes) -> int:
+    step = 1 << 22  # one long call would hold up the window
+    return sum(content.count(b",", at, at + step) for at in range(0, len(content), step))
 
 
-def _decode_points(points: bytes, width: int) -> Floats:
-    """(m, width), from a JSON list of lists of numbers."""
-    blocks = []
-    for piece in _shorter_lists(points):
-        try:
-            rows = msgspec.json.decode(piece, type=list[list[float]])
-        except msgspec.ValidationError as error:
-            raise Refusal("it is damaged: its points are not rows of numbers.") from error
-        _require(set(map(len, rows)) <= {width}, f"a point does not have {width} values")
-        blocks.append(np.reshape(rows, (-1, width)))
-    return np.concatenate(blocks)
-
-
-def _shorter_lists(rows: bytes) -> Iterator[bytes]:
-    """Cut a JSON list between its rows, and give each piece the brackets that it then lacks."""
-    opening, start = b"", 0
-    while gap := _BETWEEN_ROWS.search(rows, start + _BLOCK_BYTES):
-        yield opening + rows[start : gap.start()] + b"]]"
-        opening, start = b"[", gap.end()
-    yield opening + rows[start:]
-
-
-def _dataset(file: _File, table: Floats) -> Dataset:
-    numbers, labels = table[:, 0], table[:, -1]
-    _require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
-    counted = (numbers % 1 == 0) & (abs(numbers) < 2**52)
-    _require(counted.all() and (np.diff(numbers) > 0).all(), "its points' numbers do not rise")
+def _dataset(file: _File) -> Dataset:
+    table, roles = decode_table(file.table) if file.table else None, file.roles
+    columns = table.columns if table else ()
+    if roles:
+        chosen = {*roles.features, roles.label} <= set(range(len(columns)))
+        require(chosen and len(roles.features) == len(file.axes), "its table lacks a chosen column")
+    require(roles or not columns, "it does not say which columns are chosen")
+    features = [columns[k].numbers for k in roles.features] if roles else []
+    numbers, points, labels = decode_points(bytes(file.points), len(file.axes), features)
+    require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
     return Dataset(
-        table[:, 1:-1].copy(),
+        points,
         labels.astype(np.uint8),
-        numbers.astype(np.int64),
+        numbers,
         tuple(PointClass(c.name, c.style, c.colour) for c in file.classes),
         tuple(file.axes),
         file.label,
         file.one_unit,
-        file.table_rows,
+        table,
+        roles,
     )
 
 
@@ -214,13 +240,8 @@ def _weights(rows: list[list[float]] | None, document: Document) -> Floats | Non
     data, settings = document.dataset, document.settings
     height = 1 if settings.classifier.two_sided else len(data.present)
     fits = [len(row) for row in rows] == [len(settings.terms(data.dimensions))] * height
-    _require(fits, "its weights do not match its model")
+    require(fits, "its weights do not match its model")
     return np.array(rows)
-
-
-def _require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Refusal(f"it is damaged: {otherwise}.")
 
 
 def _listed(array: Any) -> Any:

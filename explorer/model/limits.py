@@ -5,6 +5,8 @@ MAX_PREDICTORS = 2
 MAX_CLASSES = 20
 MAX_DEGREE = 10
 MAX_COLUMNS = 2_000
+# A table's titles, comments and incomplete rows are not points.
+MAX_ROWS = MAX_POINTS + 10_000
 MAX_FILE_BYTES = 500_000_000
 MAX_MAGNITUDE = 1e100
 

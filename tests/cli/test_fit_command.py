@@ -9,7 +9,10 @@ import pytest
 
 from explorer import fit
 from explorer.cli import main
-from explorer.files.project import load_project
+from explorer.document.document import Document, Project
+from explorer.document.edits import configure, forget_columns
+from explorer.files import tables
+from explorer.files.project import load_project, save_project
 from tests.conftest import REAL_DATA
 
 _ANSWERS = REAL_DATA / "expected.json"
@@ -127,3 +130,14 @@ def test_fit_imports_no_qt(table):
     imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
     assert "numpy" in imports
     assert "PySide6" not in imports
+
+
+def test_other_columns_can_be_chosen_from_a_projects_table(run, table, tmp_path):
+    read = tables.read_table(table)
+    data = tables.to_dataset(read, tables.choose_columns(read, "v", "none")).dataset
+    document, path = configure(Document.of(data), optimizer="newton"), tmp_path / "p.logit"
+    save_project(path, Project(document))
+    assert run(path, "--x2", "u", "--json") == run(table, "--x1", "v", "--x2", "u", "--json")
+    assert "no sheet, header or decimal mark" in run(path, "--no-header", status=2)
+    save_project(path, Project(forget_columns(document)))
+    assert "no columns to choose" in run(path, "--x2", "u", status=2)

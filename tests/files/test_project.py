@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Moment, Project, View
 from explorer.document.examples import Recipe, generate
+from explorer.document.table import Roles
 from explorer.files.atomic import write_atomically
 from explorer.files.project import decode_project, encode_project, load_project
 from explorer.model.limits import Refusal
@@ -60,7 +61,7 @@ def test_a_project_of_format_1_opens_whole():
     assert (data.numbers.tolist(), data.points[2].tolist()) == ([1, 2, 4, 5, 6, 9], [0.1, 1e-7])
     assert (settings.degree, settings.terms_off, settings.threshold) == (2, ((1, 1),), 0.6)
     assert project.document.rivals[0].optimizer == "bfgs"
-    assert (data.table_rows, data.added) == (0, 0)
+    assert (data.table, data.roles, data.added) == (None, None, 0)
     assert (settings.start, project.document.rivals[0].start) == ("zero", "zero")
     assert project.view == View((-4.0, 4.0, -3.0, 3.0), {"view": "race", "cost.log_cost": True})
     run = Run(project.document.problem(), project.moment.start).train()
@@ -73,6 +74,11 @@ def test_a_project_of_format_2_opens_whole():
     assert (data.axis_names, data.class_names) == (("hours", "sleep"), ["fail", "pass"])
     assert (data.numbers.tolist(), data.points[-1].tolist()) == ([1, 2, 4, 5, 7], [2.5, 8.0])
     assert (data.table_rows, data.added) == (6, 1)
+    assert data.points[2:4].tolist() == [[4, 7], [5, 6.5]]
+    assert (data.roles, data.table.lines.tolist()) == (Roles((1, 2), 4), [2, 3, 4, 6, 7, 8])
+    assert data.table.names == ("name", "hours", "sleep", "fee", "result")
+    assert data.table.preview(3)[2] == ("Cy", "3", "NA", "", "pass")
+    assert (data.table.columns[3].kind, data.table.columns[3].numbers[1]) == ("number", 2.25)
     assert (settings.start, settings.seed, settings.l2) == ("guess", 3, 0.5)
     assert project.document.rivals[0].start == "zero"
     assert project.view == View((0.0, 6.0, 4.0, 9.0), {"view": "table"})
@@ -120,9 +126,10 @@ def test_a_bad_project_is_refused_with_the_reason(content, cause):
         decode_project(content)
 
 
+@pytest.mark.parametrize("sample", [VERSION_1, VERSION_2], ids=["1", "2"])
 @given(st.integers(0, 10**4), st.binary(max_size=4), st.sampled_from([b"", b"-1", b"1e99", b"[]"]))
-def test_any_damage_gives_a_project_or_a_refusal(place, noise, word):
-    content = VERSION_1.read_bytes()
+def test_any_damage_gives_a_project_or_a_refusal(sample, place, noise, word):
+    content = sample.read_bytes()
     place %= len(content)
     for patch in (noise, word):
         try:

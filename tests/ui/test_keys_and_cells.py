@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from explorer.document import edits
 from explorer.document.dataset import Dataset
+from explorer.document.table import Table
 from explorer.ui.filing.exporting import write_picture
 from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.widgets.fields import Choice, NumberField, WholeNumber
@@ -94,7 +95,7 @@ def extended(user):
     """A table of six rows, with one point added."""
     points = np.random.default_rng(0).normal(size=(6, 2))
     data = Dataset.of(points, [0, 1, 2] * 2, NAMES, ["@age", "pay"], "kind")
-    user.load(replace(data, table_rows=6))
+    user.load(replace(data, table=Table.without_columns(6)))
     user.state.configure("Newton", optimizer="newton", l2=1.0)
     user.state.edit("Add", lambda d: edits.add_points(d, np.array([[0.5, 1e-9]]), 0))
     user.finish()
@@ -198,7 +199,7 @@ def test_choose_columns_shows_the_columns_in_use_whatever_the_axes_are_called(
         def fill(dialog):
             shown.append(dialog.roles[1].value())
             if change_to is not None:
-                user.choose(dialog.roles[1], dialog.reading.table.names[change_to])
+                user.choose(dialog.roles[1], dialog.trial.table.names[change_to])
                 user.wait(dialog.confirm.isEnabled)
             user.press("Cancel" if change_to is None else dialog.confirm, dialog)
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from explorer.document.dataset import Dataset
+from explorer.document.table import Table
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.views import VIEW_GROUPS, VIEWS
@@ -318,7 +319,11 @@ def test_the_axes_are_renamed_in_one_undo_step(user):
 
 
 def test_the_status_line_counts_points_added_to_a_table(user):
-    user.load(replace(Dataset.of([(0, 0), (4, 4), (4, 0)], [0, 1, 0], "AB"), table_rows=3))
+    user.load(
+        replace(
+            Dataset.of([(0, 0), (4, 4), (4, 0)], [0, 1, 0], "AB"), table=Table.without_columns(3)
+        )
+    )
     user.finish()
     assert "added" not in user.status
     user.click((1, 3))

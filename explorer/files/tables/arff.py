@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from explorer.files.tables.blocks import batches
-from explorer.files.tables.limits import check_width, within_limits
+from explorer.files.tables.limits import check_cells, check_shape
+from explorer.files.tables.marks import Marks
+from explorer.files.tables.rows import in_blocks, joined
 from explorer.files.tables.source import Source
-from explorer.files.tables.sparse import sparse_block
-from explorer.files.tables.table import Table
+from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
 
@@ -23,10 +22,10 @@ def recognises(source: Source) -> bool:
     return any(map(DECLARATION.match, source.opening_lines))
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> TextTable:
     lines = source.lines()
     titles: list[str] = []
-    absent: list[tuple[int, str]] = []
+    absent: list[str] = []
     label = None
     for line, text in lines:
         if text.casefold().startswith("@data"):
@@ -37,30 +36,28 @@ def read(source: Source) -> Table:
                 raise Refusal(f"Line {line}: the attribute {quoted(text)} cannot be read.")
             # A sparse row leaves out zeros, and the first value of a nominal attribute is its zero.
             nominal = attribute[2].startswith("{")
-            absent.append((len(titles), " ".join(_cells(attribute[2][1:])[0]) if nominal else "0"))
+            absent.append(" ".join(_cells(attribute[2][1:])[0]) if nominal else "0")
             label = len(titles) if nominal else None
             titles.append(_unquoted(attribute[1]))
-            check_width(len(titles))
+            check_shape(0, len(titles))
     else:
         raise Refusal("This ARFF file has no @data line.")
     if not titles:
         raise Refusal("This ARFF file has no @attribute lines.")
-    blocks = within_limits(
-        replace(sparse_block(*batch), absent=tuple(absent))
-        for batch in batches(_rows(lines, len(titles)))
-    )
-    return Table(blocks, titles, has_header=True, decimal=".", label=label)
+    rows = joined(in_blocks(_rows(lines, absent)))
+    return TextTable(rows, titles, has_header=True, label=label, marks=Marks(settled="."))
 
 
-def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, dict[int, str]]]:
+def _rows(lines: Iterator[tuple[int, str]], absent: list[str]) -> Iterator[tuple[int, list[str]]]:
     """A row that does not fit the attributes is all missing values, so it is skipped and listed."""
-    for line, text in lines:
-        if not text.startswith("%"):
-            row = _sparse(text[1:], width) if text.startswith("{") else _dense(text, width)
-            yield line, dict.fromkeys(range(width), "?") if row is None else row
+    data = ((line, text) for line, text in lines if not text.startswith("%"))
+    for count, (line, text) in enumerate(data, 1):
+        check_cells(count, len(absent))
+        row = _sparse(text[1:], absent) if text.startswith("{") else _dense(text, len(absent))
+        yield line, row or ["?"] * len(absent)
 
 
-def _dense(text: str, width: int) -> dict[int, str] | None:
+def _dense(text: str, width: int) -> list[str] | None:
     if SPECIAL.search(text) or "," not in text:
         cells = _cells(text)
         values = cells[0] if len(cells) == 1 else [" ".join(words) for words in cells]
@@ -68,13 +65,13 @@ def _dense(text: str, width: int) -> dict[int, str] | None:
         values = text.split(",")
     while len(values) > width and not values[-1]:
         values.pop()
-    return dict(enumerate(values)) if len(values) == width else None
+    return values if len(values) == width else None
 
 
-def _sparse(text: str, width: int) -> dict[int, str] | None:
-    row = {}
+def _sparse(text: str, absent: list[str]) -> list[str] | None:
+    row = absent.copy()
     for index, *words in filter(None, _cells(text)):
-        if not (words and index.isdecimal() and len(index) < 6 and int(index) < width):
+        if not (words and index.isdecimal() and len(index) < 6 and int(index) < len(row)):
             return None
         row[int(index)] = " ".join(words)
     return row

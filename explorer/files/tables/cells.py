@@ -7,18 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.model.arrays import Integers
+from explorer.model.limits import MAX_CLASSES
 
 SPACE = ord(" ")
 WIDEST_GRID = 128
 # Room in front of a block's first cell, so that every cell has WIDEST_GRID bytes up to its end.
 SLACK = bytes(WIDEST_GRID)
+# UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
+FILL = 0xFF
 
 
 @dataclass(frozen=True)
 class Cells:
     """One column of one block: cell i is data[starts[i] : ends[i]]."""
 
-    data: bytes
+    data: bytes | bytearray
     starts: Integers
     ends: Integers
     quote: str = ""
@@ -51,3 +54,19 @@ class Cells:
         before = np.arange(width) < width - np.arange(width + 1)[:, None]
         np.putmask(grid, before.take(lengths, axis=0, mode="clip"), fill)
         return grid
+
+    def coded(self, known: dict[str, int]) -> Integers:
+        """Each cell's place among the `known` texts, to which new ones are added."""
+        codes = np.full(len(self), -1, np.int32)
+        words = np.ascontiguousarray(self.grid(FILL).view(np.uint64).T)  # (words, cells)
+        waiting = self.ends - self.starts < WIDEST_GRID
+        # A few texts often fill a whole column, and each is found in all its rows at once.
+        for _ in range(min(MAX_CLASSES, len(self) // 100)):
+            if not waiting[row := int(waiting.argmax())]:
+                break
+            same = (words == words[:, row, None]).all(axis=0)
+            codes += same * np.int32(known.setdefault(self.text(row), len(known)) + 1)
+            waiting &= ~same
+        rest = np.flatnonzero(codes < 0)
+        codes[rest] = [known.setdefault(text, len(known)) for text in self.texts(rest)]
+        return codes

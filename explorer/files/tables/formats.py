@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from explorer.files.progress import Progress, unwatched
+from explorer.document.table import Table
+from explorer.files.progress import Progress, part, unwatched
 from explorer.files.tables import arff, delimited, libsvm, workbook
-from explorer.files.tables.limits import check_name
+from explorer.files.tables.limits import check_cells, check_name
 from explorer.files.tables.source import Source
-from explorer.files.tables.table import Table
+from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import MAX_FILE_BYTES, Refusal
 
@@ -18,7 +19,7 @@ from explorer.model.limits import MAX_FILE_BYTES, Refusal
 class Format:
     suffixes: tuple[str, ...]
     recognises: Callable[[Source], bool]
-    read: Callable[[Source], Table]
+    read: Callable[[Source], TextTable]
 
 
 # Tried in order, by content: files are often given the wrong ending.
@@ -74,13 +75,22 @@ def _read(source: Source) -> Table:
     if source.decimal not in (None, ".", ","):
         raise Refusal("The decimal mark must be a point or a comma.")
     try:
-        table = next(known for known in FORMATS if known.recognises(source)).read(source)
+        text = _rows_of(replace(source, progress=part(source.progress, 0, 0.5)))
+        table = text.typed(source.decimal, part(source.progress, 0.5, 1))
     except MemoryError:
         raise Refusal(_NO_MEMORY) from None
-    if source.sheet is not None and not table.sheets:
-        raise Refusal(f"There is no sheet {quoted(source.sheet)}: this is not a workbook.")
-    if not len(table):
-        raise Refusal("The table has no rows of data.")
-    check_name(max(table.titles, key=len))
     source.progress(1.0)
-    return replace(table, decimal=table.decimal or source.decimal)
+    return replace(
+        table, reading=replace(table.reading, header=source.header, decimal=source.decimal)
+    )
+
+
+def _rows_of(source: Source) -> TextTable:
+    text = next(known for known in FORMATS if known.recognises(source)).read(source)
+    if source.sheet is not None and not text.reading.sheets:
+        raise Refusal(f"There is no sheet {quoted(source.sheet)}: this is not a workbook.")
+    if not len(text.rows):
+        raise Refusal("The table has no rows of data.")
+    check_name(max(text.titles, key=len))
+    check_cells(len(text.rows), len(text.titles))
+    return text

@@ -8,13 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
-from explorer.files.progress import Progress, part, unwatched
-from explorer.files.tables.columns import Columns, guess_features, guess_label
+from explorer.document.table import Column, Roles, Table
+from explorer.files.tables.guessing import guess_features, guess_label, profiles_of
 from explorer.files.tables.labels import NO_CLASS, find_classes
-from explorer.files.tables.numerals import marks_shown
-from explorer.files.tables.table import Table
 from explorer.files.wording import listed, quoted
-from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 
 _UNUSABLE = ", in the rows that can be used (a cell such as NA or ? counts as missing)"
@@ -25,113 +22,120 @@ class Imported:
     """`skipped` holds the line of each row that was left out; `notes` are for the report."""
 
     dataset: Dataset
-    columns: Columns
     skipped: Sequence[int]
     notes: tuple[str, ...]
 
 
 def choose_columns(
-    table: Table, x1: str | None = None, x2: str | None = None, label: str | None = None
-) -> Columns:
-    """Each choice is a name or a number from 1, and x2 may be "none". The rest are guessed."""
+    table: Table,
+    x1: str | None = None,
+    x2: str | None = None,
+    label: str | None = None,
+    before: Roles | None = None,
+) -> Roles:
+    """Each choice is a name or a number from 1, and x2 may be "none".
+
+    The rest stay as they were `before`, where they can, or are guessed.
+    """
     one_feature = x2 is not None and x2.casefold() == "none" and x2 not in table.names
     first, second, classes = (
         None if choice is None else _find(table, choice)
         for choice in (x1, None if one_feature else x2, label)
     )
+    if before:
+        free = [
+            None if k in (first, second, classes) else k for k in (*before.features, before.label)
+        ]
+        one_feature |= x2 is None and len(before.features) == 1
+        first = free[0] if first is None else first
+        second = free[1] if second is None and not one_feature else second
+        classes = free[-1] if classes is None else classes
     if len(table.names) < 2:
         raise Refusal(
             "The table has only one column, but needs a feature and a label, "
             "separated by commas, semicolons, tabs or spaces."
         )
+    profiles = profiles_of(table)
     if classes is None:
         declared = table.label not in (None, first, second)
-        classes = table.label if declared else guess_label(table.profiles, (first, second))
+        classes = table.label if declared else guess_label(profiles, (first, second))
     if classes is None:
         raise Refusal(f"No column is left to be the label. {_inventory(table)}")
     taken = {first, second, classes} - {None}
     if table.verbatim:
         spare = [column for column in range(len(table.names) - 1) if column not in taken]
     else:
-        spare = guess_features(table.profiles, taken)
+        spare = guess_features(profiles, taken)
     if first is None:
         if not spare:
             raise Refusal(
-                table.doubt or f"No column of numbers is left for x₁. {_inventory(table)}"
+                table.reading.doubt or f"No column of numbers is left for x₁. {_inventory(table)}"
             )
         first = spare.pop(0)
     if second is None and spare and not one_feature:
         second = spare[0]
-    return Columns(first, second, classes)
+    return Roles((first,) if second is None else (first, second), classes)
 
 
-def to_dataset(
-    table: Table, columns: Columns, progress: Progress = unwatched, *, single_class: bool = False
-) -> Imported:
+def to_dataset(table: Table, roles: Roles, *, single_class: bool = False) -> Imported:
     """The rows that have a number for each feature, and a class.
 
     A table with only one class is refused, unless `single_class` allows it.
     """
-    features = [columns.x1] if columns.x2 is None else [columns.x1, columns.x2]
-    label_name = table.names[columns.label]
-    if table.doubt:
-        raise Refusal(table.doubt)
-    if columns.label in features:
-        raise Refusal(f"Column {quoted(label_name)} cannot be both a feature and the label.")
+    features, label = [table.columns[k] for k in roles.features], table.columns[roles.label]
+    if table.reading.doubt:
+        raise Refusal(table.reading.doubt)
+    if label in features:
+        raise Refusal(f"Column {quoted(label.name)} cannot be both a feature and the label.")
 
-    spellings = table.spellings(columns.label, part(progress, 0, 0.2))
-    share = 0.8 / len(features)
-    values = [
-        table.numbers(column, part(progress, 0.2 + k * share, 0.2 + (k + 1) * share))
-        for k, column in enumerate(features)
-    ]
-    usable = np.isfinite(values[0]) & np.isfinite(values[-1])
-    if table.unusable:
-        usable &= ~np.concatenate(table.unusable)
-    mark = table.decimal or ("," if marks_shown(spellings.texts) == {","} else ".")
-    classes = find_classes(spellings, usable, label_name, mark, table.verbatim)
+    usable = ~table.unusable
+    for column in features:
+        usable &= ~np.isnan(column.numbers)
+    classes = find_classes(label, usable, table.verbatim)
+    if doubts := [column.doubt for column in features if column.doubt]:
+        raise Refusal(doubts[0])
     usable &= classes.labels != NO_CLASS
     if not classes.names:
-        raise _no_rows(table, dict(zip(features, values, strict=True)), label_name)
+        raise _no_rows(table, features, label)
     if len(classes.names) == 1 and not single_class:
         raise Refusal(
-            f"Column {quoted(label_name)} has only one class, {quoted(classes.names[0])}"
+            f"Column {quoted(label.name)} has only one class, {quoted(classes.names[0])}"
             f"{'' if usable.all() else _UNUSABLE}. At least two are needed."
         )
 
     rows = slice(None) if usable.all() else usable  # a slice copies nothing
     dataset = Dataset(
-        np.column_stack([column[rows] for column in values]),
+        np.column_stack([column.numbers[rows] for column in features]),
         classes.labels[rows],
         np.flatnonzero(usable) + 1,  # a point's number is its row in the table
         tuple(PointClass(name, style) for style, name in enumerate(classes.names)),
-        *_names(table, features, columns.label),
-        table_rows=len(usable),
+        *_names(table, features, label),
+        table=table,
+        roles=roles,
     )
     notes = (
         *table.notes,
-        *table.assumptions(features),
+        *(column.note for column in features if column.note),
         *classes.notes,
         *_stray_classes(dataset),
-        *_passed_over(table, columns),
+        *_passed_over(table, roles),
     )
-    progress(1.0)
-    return Imported(dataset, columns, tuple(table.lines[~usable].tolist()), notes)
+    return Imported(dataset, tuple(table.lines[~usable].tolist()), notes)
 
 
-def _names(table: Table, features: Sequence[int], label: int) -> tuple[tuple[str, ...], str]:
+def _names(table: Table, features: Sequence[Column], label: Column) -> tuple[tuple[str, ...], str]:
     """What the data set calls its axes and its label."""
     if not table.has_header:
         return AXIS_NAMES[: len(features)], "class"
-    names = table.titles if table.verbatim else table.names
-    return tuple(names[column] for column in features), names[label]
+    *axes, name = (column.title if table.verbatim else column.name for column in (*features, label))
+    return tuple(axes), name
 
 
-def _passed_over(table: Table, columns: Columns) -> list[str]:
+def _passed_over(table: Table, roles: Roles) -> list[str]:
     """When there is only one feature, say why a column that has some numbers is not the other."""
     notes = []
-    for profile in table.profiles if columns.x2 is None else []:
-        unused = profile.column not in (columns.x1, columns.label)
+    for profile in profiles_of(table) if len(roles.features) == 1 else []:
+        unused = profile.column not in (*roles.features, roles.label)
         if unused and len(set(profile.numbers)) > 1 and not profile.is_numeric:
             word = next(value for value in profile.values if isinstance(value, str))
             name, example = quoted(table.names[profile.column]), quoted(word)
@@ -155,7 +159,9 @@ def _find(table: Table, choice: str) -> int:
         return int(choice) - 1
     alike = [k for k, name in enumerate(table.names) if _loosely(name) == _loosely(choice)]
     if len(alike) != 1:
-        raise Refusal(f"There is no column {quoted(choice)}. {table.doubt or _inventory(table)}")
+        raise Refusal(
+            f"There is no column {quoted(choice)}. {table.reading.doubt or _inventory(table)}"
+        )
     return alike[0]
 
 
@@ -168,14 +174,14 @@ def _inventory(table: Table) -> str:
     return f"The columns are {listed(columns, most=60)}."
 
 
-def _no_rows(table: Table, features: dict[int, Floats], label_name: str) -> Refusal:
-    for column, values in features.items():
-        if not np.isfinite(values).any():
-            cell = table.preview(1)[0][column]
+def _no_rows(table: Table, features: Sequence[Column], label: Column) -> Refusal:
+    for column in features:
+        if np.isnan(column.numbers).all():
+            cell = column.texts[column.codes[0]].strip()
             return Refusal(
-                f"No row can be used: column {quoted(table.names[column])} has no numbers "
+                f"No row can be used: column {quoted(column.name)} has no numbers "
                 f"(line {table.lines[0]} has {quoted(cell) if cell else 'nothing'})."
             )
     return Refusal(
-        f"No row can be used: none has both its numbers and a class in {quoted(label_name)}."
+        f"No row can be used: none has both its numbers and a class in {quoted(label.name)}."
     )

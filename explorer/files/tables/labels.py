@@ -1,12 +1,11 @@
 """A column of cells to classes."""
 
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.files.tables.cells import WIDEST_GRID, Cells
+from explorer.document.table import Cell, Column, spelled
 from explorer.files.tables.limits import check_name
 from explorer.files.tables.numerals import is_missing, is_number, number
 from explorer.files.tables.writing import unguarded
@@ -18,16 +17,6 @@ from explorer.model.limits import MAX_CLASSES, Refusal
 # Room for every class to be written in many ways, and an early end for a column of measurements.
 MAX_SPELLINGS = 250
 NO_CLASS = 255
-# UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
-FILL = 0xFF
-
-
-@dataclass(frozen=True)
-class Spellings:
-    """Row i holds texts[codes[i]]."""
-
-    texts: list[str]
-    codes: Integers
 
 
 @dataclass(frozen=True)
@@ -39,56 +28,32 @@ class Classes:
     notes: list[str]
 
 
-def find_spellings(column: Iterable[Cells], name: str) -> Spellings:
-    """Take the first row that has no code yet, and give its code to all the rows like it."""
-    known: dict[str, int] = {}
-    parts = []
-    for cells in column:
-        grid = cells.grid(FILL)
-        words = np.ascontiguousarray(grid.view(np.uint64).T)  # (words, cells)
-        codes = np.zeros(len(cells), np.uint8)
-        waiting = np.ones(len(cells), np.bool_)
-        while waiting[row := int(waiting.argmax())]:
-            text = cells.text(row)
-            check_name(text)
-            same = (words == words[:, row, None]).all(axis=0)
-            if cells.ends[row] - cells.starts[row] >= WIDEST_GRID:  # only its end was compared
-                same[same] = [other == text for other in cells.texts(np.flatnonzero(same))]
-            code = known.setdefault(text, len(known))
-            if len(known) > MAX_SPELLINGS:
-                raise _too_many(list(known), name, f"more than {MAX_SPELLINGS}")
-            codes |= same * np.uint8(code)
-            waiting &= ~same
-        parts.append(codes)
-    return Spellings(list(known), np.concatenate(parts))
-
-
-def identity(text: str, mark: str = ".") -> float | str:
+def identity(cell: Cell) -> Cell:
     """What two spellings of one class have in common."""
-    value = number(text, mark)
+    value = number(cell) if isinstance(cell, str) else cell
     if abs(value) < 2**53:
         return value
-    words = unicodedata.normalize("NFKC", text).replace("\0", "").casefold().split()
+    words = unicodedata.normalize("NFKC", spelled(cell)).replace("\0", "").casefold().split()
     return " ".join(words).removesuffix(".")
 
 
-def find_classes(
-    spellings: Spellings, usable: Mask, name: str, mark: str, verbatim: bool
-) -> Classes:
+def find_classes(column: Column, usable: Mask, verbatim: bool) -> Classes:
     """The classes of the usable rows, in natural order, each named by its commonest spelling."""
-    counts = [
-        np.count_nonzero((spellings.codes == k) & usable) for k in range(len(spellings.texts))
-    ]
-    groups: dict[float | str, list[int]] = {}
-    for code in sorted(range(len(counts)), key=lambda code: -counts[code]):
-        text = spellings.texts[code]
-        if counts[code] and text and (verbatim or not is_missing(text)):
-            key = unguarded(text) if verbatim else identity(text, mark)
-            groups.setdefault(key, []).append(code)
+    texts, row_codes = _spellings(column)
+    groups: dict[Cell, list[int]] = {}
+    counts, firsts = {}, {}
+    for code, text in enumerate(texts):
+        rows = row_codes == code
+        if text and (verbatim or not is_missing(text)) and (rows & usable).any():
+            counts[code], firsts[code] = np.count_nonzero(rows & usable), rows.argmax()
+    for code in sorted(counts, key=lambda code: (-counts[code], firsts[code])):
+        value = float(column.numbers[firsts[code]])
+        key = value if abs(value) < 2**53 else identity(texts[code])
+        groups.setdefault(unguarded(texts[code]) if verbatim else key, []).append(code)
 
     named, notes = {}, []
     for key, codes in groups.items():
-        forms = list(dict.fromkeys(_tidied(spellings.texts[code]) for code in codes))
+        forms = list(dict.fromkeys(_tidied(texts[code]) for code in codes))
         if isinstance(key, float):
             named[str(int(key)) if key.is_integer() else repr(key)] = codes
         else:
@@ -96,16 +61,31 @@ def find_classes(
         if len(forms) > 1:
             notes.append(f"{listed([quoted(form) for form in forms], most=5)} are one class.")
 
-    rows = sum(counts[code] for codes in groups.values() for code in codes)
     fractions = any(isinstance(key, float) and not key.is_integer() for key in groups)
-    measured = fractions and len(named) > max(2, rows / 2) and all(map(is_number, named))
+    measured = (
+        fractions and len(named) > max(2, sum(counts.values()) / 2) and all(map(is_number, named))
+    )
     if len(named) > MAX_CLASSES or measured:
-        raise _too_many(list(named), name, str(len(named)))
+        raise _too_many(list(named), column.name, str(len(named)))
     names = sorted(named, key=natural_key)
-    lookup = np.full(len(spellings.texts), NO_CLASS, np.uint8)
+    lookup = np.full(len(texts), NO_CLASS, np.uint8)
     for label, class_name in enumerate(names):
         lookup[named[class_name]] = label
-    return Classes(names, lookup.take(spellings.codes), notes)
+    return Classes(names, lookup.take(row_codes), notes)
+
+
+def _spellings(column: Column) -> tuple[list[str], Integers]:
+    """Row i holds texts[codes[i]]."""
+    bare = (column.codes == 0) & ~np.isnan(column.numbers)
+    values = np.unique(column.numbers[bare])
+    if len(values) + len(column.texts) - 1 > MAX_SPELLINGS:
+        sample = dict.fromkeys(map(spelled, column.cells(slice(20 * MAX_SPELLINGS))))
+        raise _too_many(list(sample), column.name, f"more than {MAX_SPELLINGS}")
+    check_name(max(column.texts, key=len))
+    codes = column.codes.astype(np.uint8)
+    for code, value in enumerate(values, len(column.texts)):
+        codes += (bare & (column.numbers == value)) * np.uint8(code)
+    return [*column.texts, *map(spelled, values.tolist())], codes
 
 
 def _tidied(text: str) -> str:

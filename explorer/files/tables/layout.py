@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mode
 
 import numpy as np
 
-from explorer.files.tables.blocks import Block, first_rows
-from explorer.files.tables.columns import LABEL_NAMES
+from explorer.document.table import Reading
 from explorer.files.tables.dialect import COMMENT_MARKS
+from explorer.files.tables.guessing import LABEL_NAMES
 from explorer.files.tables.numerals import is_missing, is_number
-from explorer.files.tables.table import Table
+from explorer.files.tables.rows import Rows
+from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import lines_named, quoted
 from explorer.model.arrays import Mask
 from explorer.model.limits import MAX_CLASSES, Refusal
@@ -94,9 +95,9 @@ class Body:
         return found
 
 
-def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) -> Table:
+def find_table(rows: Rows, header: bool | None, aligned: bool = False) -> TextTable:
     """The table in these rows. In `aligned` text, a short row does not show which cell it lacks."""
-    head = [_row(line, cells) for line, cells in first_rows(blocks, HEAD_ROWS)]
+    head = list(_each(rows.only(slice(HEAD_ROWS))))
     if not head:
         raise Refusal("There is no table here: it is empty.")
     body = Body([row for row in head if not row[0].startswith(COMMENT_MARKS)] or head)
@@ -123,18 +124,17 @@ def find_table(blocks: list[Block], header: bool | None, aligned: bool = False) 
         )
     cells = max(body.cells, len(titles))
     width = max(1, *(min(row.extent, cells) for row in [Row(0, titles), *below]))
-    blocks = [_data_rows(block, start, body.cells) for block in blocks]
-    blocks = [block for block in blocks if len(block)]
+    rows = _data_rows(rows, start, body.cells)
 
-    totals = _summaries(blocks, below)
+    totals = _summaries(rows, below)
     passed = [row.line for row in head if row.line < start and row is not names]
-    return Table(
-        blocks,
+    return TextTable(
+        rows,
         (titles + [""] * width)[:width],
         has_header=names is not None,
-        unusable=[_misfits(block, cells, aligned, totals) for block in blocks],
-        notes=_notes(passed, names, totals),
-        doubt=doubt,
+        unusable=_misfits(rows, cells, aligned) | np.isin(rows.lines, totals),
+        notes=tuple(_notes(passed, names, totals)),
+        reading=Reading(doubt=doubt),
     )
 
 
@@ -149,8 +149,11 @@ def _notes(passed: Sequence[int], names: Row | None, totals: Sequence[int]) -> l
     return notes
 
 
-def _row(line: int, cells: list[str]) -> Row:
-    return Row(line, [cell.strip() for cell in cells])
+def _each(rows: Rows) -> Iterator[Row]:
+    for start in range(0, len(rows), HEAD_ROWS):
+        some = rows.only(slice(start, start + HEAD_ROWS))
+        for line, cells in zip(some.lines.tolist(), some.texts(), strict=True):
+            yield Row(line, [cell.strip() for cell in cells])
 
 
 def _header(
@@ -255,31 +258,24 @@ def _is_comment(row: Row, cells: int) -> bool:
     return row[0].startswith(("# ", "//")) or len(row.cells) != cells or len(row.filled) == 1
 
 
-def _data_rows(block: Block, start: int, cells: int) -> Block:
+def _data_rows(rows: Rows, start: int, cells: int) -> Rows:
     """The rows from line `start` on that are neither comments nor code fences."""
-    kept = block.lines >= start
-    suspects = np.flatnonzero(np.isin(block.initials, list(b"#%/`")))
-    if not len(suspects) and kept.all():
-        return block
-    rows = (_row(0, row) for row in block.only(suspects).rows())
-    kept[suspects] &= np.array(
-        [not (_is_comment(row, cells) or _is_rule(row)) for row in rows], bool
-    )
-    return block.only(kept)
+    suspects = _each(rows.only(np.isin(rows.initials(), list(b"#%/`"))))
+    remarks = [row.line for row in suspects if _is_comment(row, cells) or _is_rule(row)]
+    return rows.only((rows.lines >= start) & ~np.isin(rows.lines, remarks))
 
 
-def _misfits(block: Block, cells: int, aligned: bool, totals: Sequence[int]) -> Mask:
-    """Rows whose cells may have slipped into the wrong columns, and rows of totals."""
-    misfits: Mask = (block.counts < cells) & aligned
-    if len(long := np.flatnonzero(block.counts > cells)):
-        misfits[long] = [_row(0, row).extent > cells for row in block.only(long).rows()]
-    return misfits | np.isin(block.lines, totals) if totals else misfits
+def _misfits(rows: Rows, cells: int, aligned: bool) -> Mask:
+    """Rows whose cells may have slipped into the wrong columns."""
+    misfits: Mask = (rows.counts < cells) & aligned
+    long = rows.counts > cells
+    misfits[long] = [row.extent > cells for row in _each(rows.only(long))]
+    return misfits
 
 
-def _summaries(blocks: Sequence[Block], head: Sequence[Row]) -> list[int]:
+def _summaries(rows: Rows, head: Sequence[Row]) -> list[int]:
     """The lines below the data that begin with a word such as Total, as no other row does."""
-    ends = [block.only(slice(-HEAD_ROWS, None)) for block in blocks[-2:]]
-    tail = [_row(line, cells) for line, cells in first_rows(ends, 2 * HEAD_ROWS)]
+    tail = list(_each(rows.only(slice(-HEAD_ROWS, None))))
     openings = {row.line: "".join(row.filled[:1]) for row in [*head, *tail]}
     uses = Counter(openings.values())
     lines: list[int] = []

@@ -1,22 +1,24 @@
 """The limits on a table, checked while it is read so that a refusal comes early."""
 
-from collections.abc import Iterable
-from typing import TypeVar
-
-from explorer.files.tables.blocks import Block
 from explorer.files.wording import quoted
-from explorer.model.limits import MAX_COLUMNS, MAX_POINTS, Refusal
+from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, MAX_ROWS, Refusal
 
-B = TypeVar("B", bound=Block)
-
-# Titles, comments and incomplete rows are not points. The data set checks the exact limit.
-MAX_ROWS = MAX_POINTS + 10_000
+# As many as the largest file could spell out. A sparse one could ask for eight times more.
+MAX_TABLE_CELLS = MAX_FILE_BYTES // 2
 LONGEST_NAME = 10_000
 
 
-def check_width(columns: int) -> None:
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise Refusal(f"The table has too many rows; the limit is {MAX_POINTS:,} points.")
     if columns > MAX_COLUMNS:
         raise Refusal(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+
+
+def check_cells(rows: int, columns: int) -> None:
+    check_shape(rows, columns)
+    if rows * columns > MAX_TABLE_CELLS:
+        raise Refusal(f"The table has too many cells; the limit is {MAX_TABLE_CELLS:,}.")
 
 
 def check_name(name: str) -> None:
@@ -24,16 +26,3 @@ def check_name(name: str) -> None:
         raise Refusal(
             f"The name {quoted(name)} has {len(name):,} characters; the limit is {LONGEST_NAME:,}."
         )
-
-
-def within_limits(blocks: Iterable[B]) -> list[B]:
-    """Collect the blocks that have rows, and stop reading as soon as a limit is passed."""
-    kept, rows = [], 0
-    for block in blocks:
-        rows += len(block)
-        if rows > MAX_ROWS:
-            raise Refusal(f"The table has too many rows; the limit is {MAX_POINTS:,} points.")
-        check_width(int(block.counts.max(initial=0)))
-        if len(block):
-            kept.append(block)
-    return kept

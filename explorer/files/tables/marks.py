@@ -2,45 +2,55 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from explorer.files.progress import Progress, watched
-from explorer.files.tables.blocks import Block
-from explorer.files.tables.cells import SPACE, Cells
-from explorer.files.tables.columns import Profile
+from explorer.files.progress import Progress
+from explorer.files.tables.cells import SPACE
+from explorer.files.tables.guessing import Profile
 from explorer.files.tables.numerals import SHAPES, is_ambiguous, is_number, marks_shown, readings
+from explorer.files.tables.parsing import has_letters
+from explorer.files.tables.rows import Rows
 from explorer.files.wording import quoted
-from explorer.model.limits import Refusal
+
+
+class Verdict(NamedTuple):
+    """A mark, with a note if it is assumed. Or none, if a cell needs one and nothing tells."""
+
+    mark: str | None
+    note: str = ""
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
-class MarkFinder:
-    """A table's evidence. `Table` describes the three marks, which run from surest to weakest."""
+class Marks:
+    """A table's evidence, from the surest to the weakest.
 
-    blocks: Sequence[Block]
-    profiles: Sequence[Profile]
-    settled: str | None
-    usual: str | None
-    likely: str | None
+    settled  by the user or the format
+    shown    the marks that some of its cells cannot be read without
+    usual    the mark of such a file when none of its cells shows one
+    likely   the same, but only for a column that has it in every number, and with a note
+    """
 
-    def in_doubt(self, cells: Sequence[str]) -> bool:
-        return self._mark_in(cells) is None and any(map(is_ambiguous, cells))
+    settled: str | None = None
+    shown: frozenset[str] = frozenset()
+    usual: str | None = None
+    likely: str | None = None
 
-    def find(self, column: int, name: str, progress: Progress) -> tuple[str, str | None]:
-        """The mark, with a note if it is assumed. Refuse if a cell needs one and nothing tells."""
-        sample = self.profiles[column].cells
-        expected = self._mark_in(sample)
-        if expected and (self.settled or marks_shown(sample)):
-            return expected, None
+    def find(self, rows: Rows, profile: Profile, name: str, progress: Progress) -> Verdict:
+        sample = list(map(str, profile.cells))
+        shown = {self.settled} if self.settled else marks_shown(sample)
+        if len(shown) == 1:
+            return Verdict(shown.pop())
         # Where a point is expected, only a comma further down can raise a doubt.
-        examples = self._examples(column, b"," if expected == "." else b".,", progress)
+        sought = b"," if self._mark_in(sample) == "." else b".,"
+        examples = _examples(rows, profile.column, sought, progress)
         texts = [text for _, text in examples]
         mark = self._mark_in(texts)
         unclear = [(line, text) for line, text in examples if is_ambiguous(text)]
         if mark or not unclear:
-            return mark or ".", None
+            return Verdict(mark or ".")
 
         line, text = min(unclear)
         values = readings(text)
@@ -49,49 +59,39 @@ class MarkFinder:
         likely, numerals = self.likely, filter(is_number, [*sample, *texts])
         if likely and all(likely in numeral and is_ambiguous(numeral) for numeral in numerals):
             other = "," if likely == "." else "."
-            return likely, (
-                f"{cell} is read as {values[likely]:g}. If it means {values[other]:g}, "
-                f"change the decimal mark (--decimal {other})."
+            return Verdict(
+                likely,
+                note=f"{cell} is read as {values[likely]:g}. If it means {values[other]:g}, "
+                f"change the decimal mark (--decimal {other}).",
             )
-        raise Refusal(
-            f"{cell} could be {values['.']:g} or {values[',']:g}. Say whether the decimal mark is "
-            "a point or a comma (--decimal . or --decimal ,)."
+        return Verdict(
+            None,
+            doubt=f"{cell} could be {values['.']:g} or {values[',']:g}. Say whether the decimal "
+            "mark is a point or a comma (--decimal . or --decimal ,).",
         )
 
     def _mark_in(self, cells: Sequence[str]) -> str | None:
         """The decimal mark by these cells, else by the other columns, else by the kind of file."""
-        if self.settled:
-            return self.settled
-        shown = marks_shown(cells) or self._shown_anywhere
+        shown = marks_shown(cells) or self.shown
         if not shown and not any("," in cell for cell in cells):
             return self.usual
         return next(iter(shown)) if len(shown) == 1 else None
 
-    @cached_property
-    def _shown_anywhere(self) -> set[str]:
-        numeric = [profile for profile in self.profiles if profile.is_numeric]
-        return marks_shown(cell for profile in numeric for cell in profile.cells)
 
-    def _examples(self, column: int, marks: bytes, progress: Progress) -> list[tuple[int, str]]:
-        """One cell of each shape, with its line. They say all that the column has to say."""
-        examples: dict[bytes, tuple[int, str]] = {}
-        for block in watched(self.blocks, progress):
-            cells = block.column(column)
-            for shape, row in _marked_shapes(cells, marks).items():
-                if shape not in examples:
-                    examples[shape] = int(block.lines[row]), cells.text(row)
-        return list(examples.values())
+def _examples(rows: Rows, column: int, marks: bytes, progress: Progress) -> list[tuple[int, str]]:
+    """The first cell of each shape, such as 11.111, and its line. They say all there is to say.
 
-
-def _marked_shapes(cells: Cells, marks: bytes) -> dict[bytes, int]:
-    """For each pattern of digits and marks, such as 11.111, the first row that has it.
-
-    It is empty unless one of `marks` occurs somewhere in these cells.
+    Only blocks in which one of `marks` occurs are looked through.
     """
-    grid = cells.grid(SPACE)
-    data = grid.tobytes()
-    if not any(mark in data for mark in marks):
-        return {}
-    shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}").tolist()
-    rows = dict(zip(reversed(shapes), reversed(range(len(shapes))), strict=True))
-    return {shape: row for shape, row in rows.items() if b"." in shape or b"," in shape}
+    examples: dict[bytes, tuple[int, str]] = {}
+    for block in rows.blocks(progress):
+        cells = block.column(column)
+        grid = cells.grid(SPACE)
+        data = grid.tobytes()
+        if any(mark in data for mark in marks):
+            places = np.flatnonzero(~has_letters(grid))[::-1]
+            shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}")[places]
+            for shape, row in dict(zip(shapes.tolist(), places.tolist(), strict=True)).items():
+                if shape not in examples and (b"." in shape or b"," in shape):
+                    examples[shape] = int(block.lines[row]), cells.text(row)
+    return list(examples.values())

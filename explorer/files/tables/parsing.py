@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 import unicodedata
 from contextlib import suppress
 
@@ -11,10 +12,14 @@ from numpy.typing import NDArray
 
 from explorer.files.tables.cells import SPACE, WIDEST_GRID, Cells
 from explorer.files.tables.numerals import SHAPES, number
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Mask
 
 JSON_NUMBERS = msgspec.json.Decoder(list[float])
 SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
+# A number may have an exponent, or the R of R$.
+LETTERS = np.array(
+    [chr(byte) in string.ascii_letters and byte not in b"eErR" for byte in range(256)]
+)
 
 
 def numbers(cells: Cells, mark: str) -> Floats:
@@ -22,15 +27,23 @@ def numbers(cells: Cells, mark: str) -> Floats:
     values = np.full(len(cells), math.nan)
     lengths = cells.ends - cells.starts
     rows = np.flatnonzero((lengths > 0) & (lengths < WIDEST_GRID))
-    for reader in (_plain, _by_shape):
-        if len(rows):
-            values[rows] = found = reader(cells.only(rows), mark)
-            rows = rows[np.isnan(found)]
+    if len(rows):
+        values[rows] = found = _plain(cells.only(rows), mark)
+        rows = rows[np.isnan(found)]
+    if len(rows):
+        rows = rows[~has_letters(cells.only(rows).grid(SPACE))]
+        values[rows] = found = _by_shape(cells.only(rows), mark)
+        rows = rows[np.isnan(found)]
     rows = np.concatenate([rows, np.flatnonzero(lengths >= WIDEST_GRID)])
     texts = cells.texts(rows)
     known = {text: number(text, mark) for text in set(texts)}
     values[rows] = [known[text] for text in texts]
     return values
+
+
+def has_letters(grid: NDArray[np.uint8]) -> Mask:
+    """Which cells are surely not numbers."""
+    return np.asarray(LETTERS[grid].any(axis=1))
 
 
 def _plain(cells: Cells, mark: str) -> Floats:

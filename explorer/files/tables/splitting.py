@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.files.tables.blocks import Block
-from explorer.files.tables.cells import SLACK, SPACE
+from explorer.files.tables.cells import FILL, SLACK, SPACE
 from explorer.files.tables.dialect import ANY_GAP, Dialect, without_padding
+from explorer.files.tables.rows import Rows
 from explorer.model.arrays import Mask
 from explorer.model.limits import Refusal
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 LINE_FEED = ord("\n")
 
 
-def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Block]:
+def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Rows]:
     """The rows that are not blank."""
     line, unfinished = 1, b""
     for chunk in chunks:
@@ -57,7 +57,7 @@ def _closed_up(chunk: bytes, dialect: Dialect) -> bytes:
     return bytes(text[1:][(text[1:] != SPACE) | ~after_blank]).replace(b" \n", b"\n")
 
 
-def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int] | None:
+def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int] | None:
     """The block and the next line's number, unless a quote is where RFC 4180 has none."""
     padded = SLACK + data
     text = np.frombuffer(padded, np.uint8, offset=len(SLACK))
@@ -82,7 +82,7 @@ def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int] | None:
     lines = np.arange(line, line + len(lasts) + 1, dtype=np.int32)
     if quote and (broken := feeds & inside).any():  # a quoted cell may take several lines
         lines[1:] += np.searchsorted(np.flatnonzero(broken), places[lasts])
-    return Block(padded, edges, bounds[:-1], np.diff(bounds), lines[:-1], quote), int(lines[-1])
+    return Rows(padded, edges, bounds[:-1], np.diff(bounds), lines[:-1], quote), int(lines[-1])
 
 
 def _odd_so_far(flags: Mask) -> Mask:
@@ -95,7 +95,7 @@ def _odd_so_far(flags: Mask) -> Mask:
     return np.unpackbits(words.view(np.uint8), count=len(flags), bitorder="little").view(np.bool_)
 
 
-def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int, bytes]:
+def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int, bytes]:
     """The block, the next line's number, and a last row whose quote is still open."""
     texts = [text + "\n" for text in data[:-1].decode().split("\n")]
 
@@ -118,22 +118,27 @@ def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Block, int, bytes]
             if reader.line_num > done + 1:
                 # A stray quote would swallow the rows below it, so hold this row to the rules.
                 list(records(texts[done : reader.line_num], strict=True))
-            rows.append(row or [""])
+            rows.append([_requoted(cell, dialect.quote) for cell in row] or [""])
             lines.append(line + done)
             done = reader.line_num
     except csv.Error:
         raise _unclosed(line + done) from None
-    return Block.of(rows, lines), line + done, "".join(texts[done:]).encode()
+    return Rows.of(rows, lines, dialect.quote), line + done, "".join(texts[done:]).encode()
+
+
+def _requoted(cell: str, quote: str) -> str:
+    """As `_scan` leaves it, so that one rule reads every block's cells."""
+    return quote + cell.replace(quote, 2 * quote) + quote if quote in cell else cell
 
 
 def _unclosed(line: int) -> Refusal:
     return Refusal(f"Line {line} has a quotation mark that is not closed, or a very long cell.")
 
 
-def _without_blank_rows(block: Block, dialect: Dialect) -> Block:
+def _without_blank_rows(block: Rows, dialect: Dialect) -> Rows:
     """A blank row holds nothing but spaces, separators and quotes."""
-    blanks = list(f" \t\n{dialect.separator}{block.quote}".encode())
-    suspects = np.flatnonzero(np.isin(block.initials, blanks))
+    blanks = [FILL, *f" \t\n{dialect.separator}{block.quote}".encode()]
+    suspects = np.flatnonzero(np.isin(block.initials(), blanks))
     if not len(suspects):
         return block
     firsts = block.firsts[suspects]

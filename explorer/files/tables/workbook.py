@@ -10,11 +10,11 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from explorer.files.progress import Progress, part
-from explorer.files.tables.blocks import Block, batches
 from explorer.files.tables.layout import find_table
-from explorer.files.tables.limits import check_width, within_limits
+from explorer.files.tables.limits import check_shape
+from explorer.files.tables.rows import in_blocks, joined
 from explorer.files.tables.source import Source
-from explorer.files.tables.table import Table
+from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import listed, quoted
 from explorer.model.limits import Cancelled, Refusal
 
@@ -29,7 +29,7 @@ def recognises(source: Source) -> bool:
     return source.content.startswith((ZIP, COMPOUND_FILE))
 
 
-def read(source: Source) -> Table:
+def read(source: Source) -> TextTable:
     """The chosen sheet; or else the first that holds data, visible ones first; or the longest."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
@@ -46,15 +46,15 @@ def read(source: Source) -> Table:
     for name in wanted:
         with _refusing_damage():
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = _rows(sheet, part(source.progress, 0.3, 1))
-            blocks = within_limits(Block.of(*batch) for batch in batches(rows))
-        if blocks:
-            tables.append(replace(find_table(blocks, source.header), sheets=names, sheet=name))
+            rows = joined(in_blocks(_rows(sheet, part(source.progress, 0.3, 1))))
+        if len(rows):
+            table = find_table(rows, source.header)
+            tables.append(replace(table, reading=replace(table.reading, sheets=names, sheet=name)))
             if _holds_data(tables[-1]):
                 return tables[-1]
     if not tables:
         raise Refusal(f"The {'workbook' if source.sheet is None else 'sheet'} is empty.")
-    return max(tables, key=len)
+    return max(tables, key=lambda table: len(table.rows))
 
 
 def _open(source: Source) -> "CalamineWorkbook":
@@ -95,15 +95,15 @@ def _find(names: tuple[str, ...], choice: str) -> str:
     return choice if choice in names else known[choice.casefold()]
 
 
-def _holds_data(table: Table) -> bool:
+def _holds_data(table: TextTable) -> bool:
     filled = [profile for profile in table.profiles if profile.values]
-    return len(table) > 1 and len(filled) > 1 and any(profile.is_numeric for profile in filled)
+    return len(table.rows) > 1 and len(filled) > 1 and any(profile.is_numeric for profile in filled)
 
 
 def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[tuple[int, list[str]]]:
     if sheet.end is None:
         return
-    check_width(sheet.width)
+    check_shape(0, sheet.width)
     height = sheet.end[0] + 1
     for line, values in enumerate(sheet.iter_rows(), 1):
         if line % 200 == 1:

@@ -1,7 +1,7 @@
 """Choose a table's columns, with a preview of the rows and of the points that they give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from explorer.document.document import Document
+from explorer.document.table import Roles, Table
 from explorer.files import tables
 from explorer.model.limits import Refusal
 from explorer.model.notation import skipped_text
@@ -27,26 +28,22 @@ _GUESSED = {None: "Automatic"}
 
 
 @dataclass(frozen=True)
-class Reading:
-    """A table, how to `read` it again with other `options`, and what its chosen columns give."""
+class Trial:
+    """What a choice of a table's columns gives: points, or the trouble with it."""
 
-    read: Callable[..., tables.Table]
-    table: tables.Table
-    options: dict[str, Any] = field(default_factory=dict)
-    columns: tables.Columns | None = None
-    imported: tables.Imported | None = None
+    table: Table
+    roles: Roles | None
+    imported: tables.Imported | None
     trouble: str = ""
 
-    def chosen(
-        self, columns: tables.Columns | None, progress: tables.Progress, single_class: bool = False
-    ) -> "Reading":
+    @classmethod
+    def of(cls, table: Table, roles: Roles | None, *, single_class: bool = False) -> "Trial":
         """With these columns, or with guessed ones."""
         try:
-            columns = columns or tables.choose_columns(self.table)
-            imported = tables.to_dataset(self.table, columns, progress, single_class=single_class)
+            roles = roles or tables.choose_columns(table)
+            return cls(table, roles, tables.to_dataset(table, roles, single_class=single_class))
         except Refusal as refusal:
-            return replace(self, columns=columns, imported=None, trouble=str(refusal))
-        return replace(self, columns=columns, imported=imported, trouble="")
+            return cls(table, roles, None, str(refusal))
 
 
 def import_summary(imported: tables.Imported) -> str:
@@ -59,11 +56,21 @@ def import_summary(imported: tables.Imported) -> str:
 
 
 class ColumnsDialog(Dialog):
-    def __init__(self, parent: QWidget, name: str, reading: Reading, confirm: str = "Open") -> None:
+    """`read` reads the table's file again with other options. Without it, none are offered."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        trial: Trial,
+        read: Callable[..., Table] | None,
+        confirm: str = "Open",
+    ) -> None:
         super().__init__(parent, f"Choose the columns of {name}", confirm)
-        self.reading = reading
+        self.trial = trial
+        self._reading = trial.table.reading
         self._state = State(self)
-        self._next: Deferred[Reading] = Deferred(self, self._state, self._arrived)
+        self._next: Deferred[Trial] = Deferred(self, self._state, self._arrived)
         self.scatter = Scene(self._state)
         self.rows = described(QTableWidget(), "Preview", "The first rows of the table")
         self.rows.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -82,20 +89,20 @@ class ColumnsDialog(Dialog):
             )
         ]
         self.options = {
-            option: Choice(title, tip, partial(self._read_again, option))
+            option: Choice(title, tip, partial(self._read_again, read, option))
             for option, title, tip in (
                 ("header", "First row", "Whether the first row holds the columns' names"),
                 ("decimal", "Decimal mark", "Whether 1,234 is about one or about a thousand"),
                 ("sheet", "Sheet", "The workbook's sheet"),
             )
+            if read and (option != "sheet" or len(self._reading.sheets) > 1)
         }
         choices = QWidget()
         grid = QGridLayout(choices)
         grid.setContentsMargins(0, 0, 0, 0)
         for index, choice in enumerate([*self.roles, *self.options.values()]):
-            if choice is not self.options["sheet"] or len(reading.table.sheets) > 1:
-                grid.addWidget(label(choice.accessibleName()), index // 3, 2 * (index % 3))
-                grid.addWidget(choice, index // 3, 2 * (index % 3) + 1)
+            grid.addWidget(label(choice.accessibleName()), index // 3, 2 * (index % 3))
+            grid.addWidget(choice, index // 3, 2 * (index % 3) + 1)
         previews = row(self.rows, self.scatter, spacing=12)
         previews.setSizePolicy(self.scatter.sizePolicy())
         self.lay_out(choices, previews, self.message)
@@ -104,24 +111,26 @@ class ColumnsDialog(Dialog):
         self._show()
 
     def _choose_columns(self, _: object) -> None:
-        reading, columns = self.reading, tables.Columns(*(role.value() for role in self.roles))
-        self._work(lambda: reading.chosen(columns, self._progress))
+        *features, classes = (role.value() for role in self.roles)
+        table, roles = self.trial.table, Roles(tuple(k for k in features if k is not None), classes)
+        self._work(lambda: Trial.of(table, roles))
 
-    def _read_again(self, option: str, value: object) -> None:
-        reading = self.reading
-        options = {**reading.options, option: value}
+    def _read_again(self, read: Callable[..., Table], option: str, value: Any) -> None:
+        trial = self.trial
+        how = self._reading = replace(self._reading, **{option: value})
 
-        def read() -> Reading:
+        def job() -> Trial:
             try:
-                table = reading.read(progress=self._progress, **options)
+                table = read(
+                    progress=self._progress, sheet=how.sheet, header=how.header, decimal=how.decimal
+                )
             except Refusal as refusal:
-                return replace(reading, options=options, imported=None, trouble=str(refusal))
-            columns = reading.columns if table.names == reading.table.names else None
-            return replace(reading, table=table, options=options).chosen(columns, self._progress)
+                return replace(trial, imported=None, trouble=str(refusal))
+            return Trial.of(table, trial.roles if table.names == trial.table.names else None)
 
-        self._work(read)
+        self._work(job)
 
-    def _work(self, job: Callable[[], Reading]) -> None:
+    def _work(self, job: Callable[[], Trial]) -> None:
         self.confirm.setEnabled(False)
         self.message.setText("Reading…")
         self._next.clear()
@@ -131,34 +140,33 @@ class ColumnsDialog(Dialog):
         self._next.pause()
 
     def _arrived(self) -> None:
-        self.reading = self._next.value or self.reading
+        self.trial = self._next.value or self.trial
         self._show()
 
     def _show(self) -> None:
-        reading, table = self.reading, self.reading.table
+        trial, table = self.trial, self.trial.table
         names: dict[int | None, str] = dict(enumerate(table.names))
-        columns = reading.columns or tables.Columns(0, None, len(names) - 1)
-        chosen = (columns.x1, columns.x2, columns.label)
+        roles = trial.roles or Roles((0,), len(names) - 1)
+        features = [*roles.features, None][: len(self.roles) - 1]
+        chosen = (*features, roles.label)
         for role, value in zip(self.roles, chosen, strict=True):
             role.show_choices({None: "None", **names} if role is self.roles[1] else names, value)
         listed: dict[str, dict[Any, str]] = {
             "header": {**_GUESSED, True: "Names", False: "Data"},
             "decimal": {**_GUESSED, ".": "Point, as in 1.5", ",": "Comma, as in 1,5"},
-            "sheet": {sheet: sheet for sheet in table.sheets},
+            "sheet": {sheet: sheet for sheet in table.reading.sheets},
         }
         for option, choice in self.options.items():
-            choice.show_choices(
-                listed[option], {"sheet": table.sheet, **reading.options}.get(option)
-            )
+            choice.show_choices(listed[option], getattr(self._reading, option))
         self._fill_rows(table, chosen)
 
-        imported = reading.imported
+        imported = trial.imported
         self.confirm.setEnabled(imported is not None)
-        self.message.setText(import_summary(imported) if imported else reading.trouble)
+        self.message.setText(import_summary(imported) if imported else trial.trouble)
         self.message.setStyleSheet("" if imported else f"color: {theme.current().alert}")
         self._state.preview(Document.of(imported.dataset) if imported else Document.blank())
 
-    def _fill_rows(self, table: tables.Table, chosen: tuple[int | None, ...]) -> None:
+    def _fill_rows(self, table: Table, chosen: tuple[int | None, ...]) -> None:
         rows = table.preview(min(_PREVIEW_ROWS, 6000 // len(table.names)))
         self.rows.clear()
         self.rows.setColumnCount(len(table.names))

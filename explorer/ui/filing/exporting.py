@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
+from explorer.files.project import encode_without_table
 from explorer.model.limits import Refusal
 from explorer.model.notation import equation_text
 from explorer.model.run import Run
@@ -17,7 +18,7 @@ from explorer.training.frame import Frame
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
 from explorer.ui.dialogs.task import Progress, Task
-from explorer.ui.filing.filing import POINTS, Filing
+from explorer.ui.filing.filing import POINTS, PROJECTS, Filing
 from explorer.ui.offscreen.renderer import LARGEST, OffscreenRenderer, PictureSpec
 
 _TABLE = "CSV table (*.csv)"
@@ -65,6 +66,12 @@ def copy_latex(filing: Filing) -> None:
 def points(filing: Filing) -> None:
     if path := filing.choose_target("Export the points", [POINTS], "-points"):
         filing.export_points(path)
+
+
+def project_without_table(filing: Filing) -> None:
+    if path := filing.choose_target("Export the project without its table", [PROJECTS], "-shared"):
+        project = filing.state.project()
+        filing.export(path, lambda _: encode_without_table(project))
 
 
 def script(filing: Filing) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
@@ -26,9 +26,10 @@ from explorer.ui.widgets.keys import give_keys_back
 
 PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
 LESSON_SUFFIX = ".toml"
-
-if TYPE_CHECKING:
-    from explorer.ui.dialogs.columns import Reading
+_TABLE_LEFT_OUT = (
+    "The points and the model are saved, but the table is too large for a project. "
+    "Keep its file, to choose other columns later."
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Origin:
     path       the project file that Save writes to
     digest     of that file's content, when this window last read or wrote it
     source     the table that the points came from, which is never written
-    reading    that table in memory, so that its columns can be chosen again
     generated  an example's points, which are not the user's work until they are edited
     """
 
@@ -46,7 +46,6 @@ class Origin:
     path: Path | None = None
     digest: bytes = b""
     source: Path | None = None
-    reading: "Reading | None" = None
     generated: Dataset | None = None
 
 
@@ -224,10 +223,12 @@ class Filing(QObject):
         self._finish_editing()
         project, generation = self.state.project(), self.state.generation
         with refusals_shown(self.window):
-            digest = run_task(
+            digest, whole = run_task(
                 self.window, f"Saving {path.name}…", lambda _: save_project(path, project), False
             )
             remember(path)
+            if not whole:
+                self._banner.offer(_TABLE_LEFT_OUT, {})
             if self._aside or generation != self.state.generation:
                 # A lesson's next step replaces its points, so the file must not follow them.
                 self.state.noticed.emit(f"Saved a copy as {path.name}.")

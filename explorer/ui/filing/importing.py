@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QUndoCommand
 from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
 from explorer.document.document import Document, Project
+from explorer.document.table import Table
 from explorer.files import tables
 from explorer.model.limits import Refusal
-from explorer.ui.dialogs.columns import ColumnsDialog, Reading, import_summary
+from explorer.ui.dialogs.columns import ColumnsDialog, Trial, import_summary
 from explorer.ui.dialogs.messages import refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
 from explorer.ui.filing.filing import Filing, Origin
@@ -21,8 +21,8 @@ from explorer.ui.state.state import State
 from explorer.ui.widgets.clipboard import copied_table
 
 _NO_TABLE = (
-    "There is no table behind these points. A project keeps only the columns that were chosen, "
-    "so open the table itself to choose others."
+    "There is no table behind these points. If they came from one, open the table itself to "
+    "choose other columns."
 )
 _LINES_IN_SUMMARY, _LINES_LISTED = 8, 20_000
 
@@ -32,7 +32,6 @@ class Importer:
 
     def __init__(self, window: QWidget, state: State, filing: Filing, banner: Banner) -> None:
         self._window, self._state, self._filing, self._banner = window, state, filing, banner
-        self._readings: dict[QUndoCommand, Reading] = {}  # by the undo step that chose each
 
     def open(self, path: Path) -> None:
         with refusals_shown(self._window):
@@ -50,38 +49,35 @@ class Importer:
             self._import(lambda progress, **how: tables.parse_table(text, **how), "Pasted table")
 
     def choose_columns(self) -> None:
-        origin = self._filing.origin
-        if origin.reading is None:
+        data, origin = self._state.document.dataset, self._filing.origin
+        table, roles = data.table, data.roles
+        if table is None or roles is None:
             tell(self._window, _NO_TABLE)
             return
-        steps = self._state.steps
-        reading = origin.reading
-        for done in range(steps.index()):
-            reading = self._readings.get(steps.command(done), reading)
-        dialog = ColumnsDialog(self._window, origin.name, reading, "Use these")
-        if dialog.confirmed() and (imported := dialog.reading.imported):
+        source = origin.source
+        read = partial(tables.read_table, source) if source and source.is_file() else None
+        trial = run_task(
+            self._window, "Reading…", lambda _: Trial.of(table, roles, single_class=True), False
+        )
+        dialog = ColumnsDialog(self._window, origin.name, trial, read, "Use these")
+        if dialog.confirmed() and (imported := dialog.trial.imported):
             self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
-            self._readings[steps.command(steps.index() - 1)] = dialog.reading
             self._report(imported)
 
-    def _import(
-        self, read: Callable[..., tables.Table], name: str, source: Path | None = None
-    ) -> None:
-        def job(progress: Progress) -> Reading:
-            table = read(progress=lambda share: progress(share / 2))
-            return Reading(read, table).chosen(
-                None, lambda share: progress(0.5 + share / 2), single_class=table.is_plain
-            )
+    def _import(self, read: Callable[..., Table], name: str, source: Path | None = None) -> None:
+        def job(progress: Progress) -> tuple[Trial, bool]:
+            table = read(progress=progress)
+            plain = tables.is_plain(table)
+            return Trial.of(table, None, single_class=plain), plain
 
-        reading = run_task(self._window, f"Opening {name}…", job)
-        if not (reading.table.is_plain and reading.imported):
-            dialog = ColumnsDialog(self._window, name, reading)
+        trial, plain = run_task(self._window, f"Opening {name}…", job)
+        if not (plain and trial.imported):
+            dialog = ColumnsDialog(self._window, name, trial, read)
             if not dialog.confirmed():
                 return
-            reading = dialog.reading
-        if (imported := reading.imported) and self._filing.may_discard():
-            self._readings = {}
-            origin = Origin(name, source=source, reading=reading)
+            trial = dialog.trial
+        if (imported := trial.imported) and self._filing.may_discard():
+            origin = Origin(name, source=source)
             document = edits.configure(Document.of(imported.dataset), start="guess")
             self._filing.adopt(Project(document), origin, saved=bool(source))
             self._report(imported)

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
-from explorer.files.project import SUFFIX, load_project, save_project
+from explorer.files.project import MAX_VALUES, SUFFIX, load_project, save_project
 from explorer.model.limits import Refusal
 from explorer.training.worker import Worker
 from explorer.ui.dialogs.messages import refusals_shown
@@ -75,7 +75,9 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
-            self._timer.start(_DELAY_MS + len(self._state.document.dataset) // 200)
+            data = self._state.document.dataset
+            cells = min(data.table.size, MAX_VALUES) if data.table else 0
+            self._timer.start(_DELAY_MS + max(len(data) // 200, cells // 1000))
 
     def _keep(self) -> None:
         work, copy = self._filing.unsaved_work(), self.copy

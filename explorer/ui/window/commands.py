@@ -169,6 +169,9 @@ COMMANDS: dict[str, Command] = {
     "weights_csv": _of_a_fit("&Weights as CSV…", lambda w: exporting.weights(w.filing)),
     "history_csv": _of_a_fit("&History as CSV…", lambda w: exporting.history(w.filing)),
     "predictions_csv": _of_a_fit("P&redictions as CSV…", lambda w: exporting.predictions(w.filing)),
+    "project_without_table": Command(
+        "Project without its &table…", lambda w: exporting.project_without_table(w.filing)
+    ),
     "undo": Command(
         "&Undo",
         lambda w: w.state.undo(),
@@ -304,7 +307,8 @@ MENUS: dict[str, str] = {
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
     "&Lessons": "",
     "&Help": "shortcuts about",
-    ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv",
+    ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv - "
+    "project_without_table",
     ">&Tool": "add spray move erase probe",
     ">Cl&ass": "add_class rename_class recolour_class remove_class",
     ">&Show": " ".join(switch.option for switch in SWITCHES) + " - rename_axes",

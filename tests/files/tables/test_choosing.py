@@ -2,7 +2,8 @@
 
 import pytest
 
-from explorer.files.tables import Columns, choose_columns, parse_table, to_dataset
+from explorer.document.table import Roles
+from explorer.files.tables import choose_columns, is_plain, parse_table, to_dataset
 from explorer.model.limits import Refusal
 
 
@@ -13,8 +14,8 @@ def labelled(*labels):
 @pytest.mark.parametrize("name", ["", "id", "Unnamed: 0", "PassengerId", "count"])
 def test_an_index_is_never_the_guess(name):
     table = parse_table(f"{name},x,c\n1,2.5,a\n2,0.5,b\n3,1.5,a\n4,3.5,b\n")
-    assert choose_columns(table) == Columns(1, None, 2)
-    assert not table.is_plain
+    assert choose_columns(table) == Roles((1,), 2)
+    assert not is_plain(table)
 
 
 @pytest.mark.parametrize(
@@ -27,12 +28,12 @@ def test_an_index_is_never_the_guess(name):
 )
 def test_a_filtered_or_shuffled_index_is_not_the_guess(name, index):
     rows = "".join(f"{key},{k}.5,{k}.25,{k % 2}\n" for k, key in enumerate(index))
-    assert choose_columns(parse_table(f"{name},x,y,c\n{rows}")) == Columns(1, 2, 3)
+    assert choose_columns(parse_table(f"{name},x,y,c\n{rows}")) == Roles((1, 2), 3)
 
 
 def test_a_label_of_two_numbers_may_stand_between_whole_features():
     rows = "".join(f"{20 + k * 7 % 11},{k % 2 + 1},{k % 5}\n" for k in range(30))
-    assert choose_columns(parse_table("age,group,visits\n" + rows)) == Columns(0, 2, 1)
+    assert choose_columns(parse_table("age,group,visits\n" + rows)) == Roles((0, 2), 1)
 
 
 def test_too_many_classes_are_not_blamed_on_a_constant_column(load):
@@ -41,18 +42,18 @@ def test_too_many_classes_are_not_blamed_on_a_constant_column(load):
 
 
 def test_the_only_feature_may_count_upwards():
-    assert choose_columns(parse_table("hours,pass\n1,0\n2,0\n3,1\n4,1\n")) == Columns(0, None, 1)
+    assert choose_columns(parse_table("hours,pass\n1,0\n2,0\n3,1\n4,1\n")) == Roles((0,), 1)
 
 
 def test_columns_that_could_change_places_are_not_plain():
-    assert not parse_table("0,0,0\n0,1,1\n1,0,1\n1,1,0\n").is_plain
+    assert not is_plain(parse_table("0,0,0\n0,1,1\n1,0,1\n1,1,0\n"))
 
 
 def test_columns_are_chosen_by_name_or_number():
     table = parse_table("a,Big b,a,c\n1,2,3,x\n4,5,6,y\n")
     assert table.names == ("a", "Big b", "a (3)", "c")
-    assert choose_columns(table, "big_B", "1") == Columns(1, 0, 3)
-    assert choose_columns(table, "3", "none") == Columns(2, None, 3)
+    assert choose_columns(table, "big_B", "1") == Roles((1, 0), 3)
+    assert choose_columns(table, "3", "none") == Roles((2,), 3)
     with pytest.raises(Refusal, match=r"no column “z”.*2 “Big b”"):
         choose_columns(table, label="z")
 
@@ -86,7 +87,7 @@ def test_merging_is_reported(load):
 )
 def test_a_column_that_is_no_label_is_refused(labels, message):
     with pytest.raises(Refusal, match=message):
-        to_dataset(parse_table(labelled(*labels)), Columns(0, 1, 2))
+        to_dataset(parse_table(labelled(*labels)), Roles((0, 1), 2))
 
 
 def test_a_single_class_can_be_let_through(load):
@@ -115,3 +116,37 @@ def test_points_keep_their_row_numbers_and_a_stray_class_is_pointed_out():
     found = imported_from("\n".join(["u,v,kind", "NA,1,a", *rows, "1.5,2.5,see note"]))
     assert found.dataset.numbers[:2].tolist() == [2, 3]
     assert found.notes == ("Only one point is in the class “see note”.",)
+
+
+def test_every_column_is_read_with_its_name_and_kind():
+    rows = [f"n{k},{k}.5,{'oops' if k == 7 else k * k},{'ab'[k % 2]}" for k in range(500)]
+    who, x, square, kind = parse_table("\n".join(["who,x,square,kind", *rows])).columns
+    assert [c.kind for c in (who, x, square, kind)] == ["text", "number", "number", "text"]
+    assert who.cells(slice(None)) == [f"n{k}" for k in range(500)]
+    assert (x.texts, square.cells(slice(6, 9))) == (("",), [36, "oops", 64])
+    assert kind.cells(slice(498, None)) == ["a", "b"]
+
+
+def test_numerals_that_one_float_cannot_tell_apart_are_different_classes(load):
+    names = ["90071992547409920", "90071992547409921"]
+    assert load(labelled(*names * 2)).dataset.class_names == names
+
+
+@pytest.mark.parametrize(
+    ("choice", "roles"),
+    [
+        ({"x1": "d"}, Roles((3, 2), 4)),
+        ({"x2": "a"}, Roles((1, 0), 4)),
+        ({"x2": "none"}, Roles((1,), 4)),
+        ({"label": "e"}, Roles((1, 2), 5)),
+        ({"x1": "c"}, Roles((2, 0), 4)),
+    ],
+)
+def test_columns_that_are_not_chosen_again_stay_as_they_were(choice, roles):
+    table = parse_table("a,b,c,d,k,e\n1.5,2.5,3.5,4.5,x,p\n2.5,3.5,4.5,5.5,y,q\n")
+    assert choose_columns(table, **choice, before=Roles((1, 2), 4)) == roles
+
+
+def test_a_label_has_the_decimal_mark_that_the_other_columns_show(load):
+    text = "x;class\n" + "1,5;1,250\n2,5;2,500\n" * 3
+    assert load(text).dataset.class_names == ["1.25", "2.5"]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.files.tables import choose_columns, read_table, sizing, to_dataset
+from explorer.files.tables import choose_columns, is_plain, read_table, sizing, to_dataset
 from explorer.model.limits import MAX_FILE_BYTES, Cancelled, Refusal
 
 SHEET = [["x", "y", "c"], [1.234, 2, "a"], [3.125, "4,5", "b"], [5, "n/a", "a"]]
@@ -31,7 +31,7 @@ def test_the_first_sheet_with_a_table_is_read(read, load, xlsx):
     moved = [[], [None, "Title"], *[[None, *row] for row in SHEET]]
     book = xlsx({"Notes": [["Read me"]], "Empty": [], "Data": moved})
     table, imported = read(book), load(book)
-    assert (table.sheets, table.sheet) == (("Notes", "Empty", "Data"), "Data")
+    assert (table.reading.sheets, table.reading.sheet) == (("Notes", "Empty", "Data"), "Data")
     assert imported.dataset.points.tolist() == [[1.234, 2], [3.125, 4.5]]
     assert list(imported.skipped) == [6]
     with pytest.raises(Refusal, match="“Notes”, “Empty” and “Data”"):
@@ -73,6 +73,7 @@ REFUSED = {
     "2,001 columns": b"1," * 2000 + b"1\n",
     "limit is 2,000": b"1 1:1 99999999:1\n",
     "limit is 1,000,000": b"1,a\n" * 1_100_000,
+    "too many cells": b"1 1999:1\n" * 130_000,
     "20,000 characters": b"x,c\n1,a\n2," + b"b" * 20_000,
     "30,000 characters": b"x," + b"c" * 30_000 + b"\n1,a\n2,b\n",
     "A line is longer": b"1" * 5_000_000,
@@ -149,13 +150,9 @@ def test_progress_rises_to_one_and_can_cancel(read, xlsx):
         raise Cancelled
 
     for content in ("1.5,2,a\n3,4,b\n" * 100_000, ARFF, LIBSVM, xlsx({"Data": SHEET})):
-        reading, importing = [], []
-        table = read(content, progress=reading.append)
-        with pytest.raises(Cancelled):
-            to_dataset(table, choose_columns(table), cancel)
-        to_dataset(table, choose_columns(table), importing.append)
-        for shares in (reading, importing):
-            assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] == 1
+        shares = []
+        read(content, progress=shares.append)
+        assert shares == sorted(shares) and shares[0] >= 0 and shares[-1] == 1
         with pytest.raises(Cancelled):
             read(content, progress=cancel)
 
@@ -180,7 +177,7 @@ def test_any_bytes_give_a_data_set_or_a_refusal(read, xlsx, ods, kind, scrap, pl
     at = round(place * len(whole))
     with suppress(Refusal):
         table = read(whole[:at] + scrap + whole[at + cut :])
-        assert table.is_plain in (True, False)
+        assert is_plain(table) in (True, False)
         assert {len(row) for row in table.preview(9)} == {len(set(table.names))}
         imported = to_dataset(table, choose_columns(table))
         assert len(imported.dataset) + len(imported.skipped) == len(table)

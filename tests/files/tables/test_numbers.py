@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from explorer.files.tables import parsing
-from explorer.files.tables.blocks import Block
 from explorer.files.tables.numerals import number
 from explorer.files.tables.parsing import numbers
+from explorer.files.tables.rows import Rows
 
 
 def column(texts):
-    return Block.of([[text] for text in texts], range(len(texts))).column(0)
+    return Rows.of([[text] for text in texts], range(len(texts))).column(0)
 
 
 def any_digits(chance):

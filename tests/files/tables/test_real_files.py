@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from explorer.files.tables import choose_columns, read_table, to_dataset
+from explorer.files.tables import choose_columns, is_plain, read_table, to_dataset
 
 
 def imported(real_data, entry):
@@ -36,8 +36,8 @@ def test_the_known_coefficients_give_the_known_cost(real_data, expected):
         ("ds1_a.csv", ["x0", "x1", "y"], True),
         ("drawdata.csv", ["x", "y", "z"], True),
         ("fourclass.txt", ["Column 1", "Column 2", "Column 3"], True),
-        ("examData.csv", ["Hours", None, "Pass"], False),
-        ("challenger_data.csv", ["Temperature", None, "Damage Incident"], False),
+        ("examData.csv", ["Hours", "Pass"], False),
+        ("challenger_data.csv", ["Temperature", "Damage Incident"], False),
         ("binary.csv", ["gre", "gpa", "admit"], False),
         ("Default.xlsx", ["balance", "income", "default"], False),
         ("Social_Network_Ads.csv", ["Age", "EstimatedSalary", "Purchased"], False),
@@ -50,10 +50,9 @@ def test_the_known_coefficients_give_the_known_cost(real_data, expected):
 )
 def test_the_guess_is_what_a_person_would_choose(real_data, file, guess, plain):
     table = read_table(real_data / file)
-    columns = choose_columns(table)
-    chosen = (columns.x1, columns.x2, columns.label)
-    assert [None if column is None else table.names[column] for column in chosen] == guess
-    assert table.is_plain == plain
+    roles = choose_columns(table)
+    assert [table.names[column] for column in (*roles.features, roles.label)] == guess
+    assert is_plain(table) == plain
 
 
 def test_rows_with_missing_values_are_listed_by_line(real_data, expected):

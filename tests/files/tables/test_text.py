@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.files.tables import Columns, choose_columns, parse_table, source, to_dataset
+from explorer.document.table import Roles
+from explorer.files.tables import choose_columns, is_plain, parse_table, source, to_dataset
 from explorer.files.tables.dialect import Dialect
 from explorer.files.tables.splitting import split
 from explorer.model.limits import Refusal
@@ -108,7 +109,8 @@ def test_utf8_is_never_taken_for_another_encoding(load, name):
     ],
 )
 def test_symbols_keep_their_encoding(read, text, encoding):
-    assert "\t".join(read(text.encode(encoding)).titles) == text.split("\n")[0].replace(";", "\t")
+    titles = [column.title for column in read(text.encode(encoding)).columns]
+    assert "\t".join(titles) == text.split("\n")[0].replace(";", "\t")
 
 
 def test_an_accent_far_down_a_file_settles_its_encoding(load):
@@ -137,7 +139,7 @@ def test_a_separator_before_a_missing_class_is_not_padding(load, separator, mark
     ],
 )
 def test_the_separator_is_told_from_marks_inside_the_cells(row, cells):
-    assert parse_table(f"{row}\n" * 3, header=False).preview(1) == [cells]
+    assert parse_table(f"{row}\n" * 3, header=False).preview(1) == [tuple(cells)]
 
 
 def test_aligned_names_may_hold_single_spaces(load):
@@ -167,10 +169,10 @@ def test_a_stray_quote_does_not_swallow_the_rows_below(load):
 def test_an_ambiguous_number_needs_the_decimal_mark_only_if_chosen(read, load):
     text = "pay;age;kind\n1.250;30;a\n2.500;41;b\n900;52;a\n"
     table = read(text)
-    assert not table.is_plain
-    assert len(to_dataset(table, Columns(1, None, 2)).dataset) == 3
+    assert not is_plain(table)
+    assert len(to_dataset(table, Roles((1,), 2)).dataset) == 3
     with pytest.raises(Refusal, match=r"Line 2: “1.250”.*1.25 or 1250.*--decimal"):
-        to_dataset(table, Columns(0, 1, 2))
+        to_dataset(table, Roles((0, 1), 2))
     assert load(text, decimal=",").dataset.points[:, 0].tolist() == [1250, 2500, 900]
     assert load(text, decimal=".").dataset.points[:, 0].tolist() == [1.25, 2.5, 900]
     assert load(text.replace("30", "30,5")).dataset.points[0].tolist() == [1250, 30.5]
@@ -182,7 +184,7 @@ def test_three_decimals_in_every_number_are_read_with_a_note(read, load, separat
     imported = load(text)
     assert imported.dataset.points[:, 0].tolist() == [1.25, 2.5, -7.125]
     assert "is read as 1.25. If it means 1250" in imported.notes[0]
-    assert not read(text).is_plain
+    assert not is_plain(read(text))
     assert not load(f"{text}0{mark}125{separator}b\n").notes
     with pytest.raises(Refusal, match="could be"):
         load(f"{text}900{separator}b\n")
@@ -231,7 +233,7 @@ def test_splitting_undoes_the_standard_library_writer(rows, quoting):
     stream = io.StringIO()
     csv.writer(stream, quoting=quoting, lineterminator="\n").writerows(rows)
     [block] = split([stream.getvalue().encode()], Dialect())
-    assert block.rows() == rows
+    assert block.texts() == rows
 
 
 @given(
@@ -242,5 +244,5 @@ def test_splitting_undoes_the_standard_library_writer(rows, quoting):
 def test_numbers_are_rounded_as_float_rounds_them(values, form, mark):
     cells = [form.format(value) for value in values]
     text = "x;c\n" + "".join(f"{cell.replace('.', mark)};a\n" for cell in cells)
-    found = parse_table(text, decimal=mark).numbers(0)
+    found = parse_table(text, decimal=mark).columns[0].numbers
     np.testing.assert_array_equal(found, [float(cell) for cell in cells])

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.document.dataset import Dataset
-from explorer.files.tables import points_csv
+from explorer.files.tables import is_plain, points_csv
 from explorer.files.tables.writing import csv_bytes
 
 AWKWARD = ["NA", "Yes", "yes", "1", "1.0", "-1", "=1+1", "'a", 'a,"b"', " a", "", "#", "a\r\nb"]
@@ -28,7 +28,7 @@ def test_points_and_names_come_back_unchanged(read, load, classes, titles, rows)
     labels = np.arange(len(rows)) % len(classes)
     data = points_csv(Dataset.of(points, labels, classes, titles[:-1], titles[-1]))
     back = load(data, single_class=True).dataset
-    assert read(data).is_plain
+    assert is_plain(read(data))
     assert back.points.tobytes() == points.tobytes()
     assert [back.class_names[k] for k in back.labels] == [classes[k] for k in labels]
     assert [*back.axis_names, back.label_name] == titles

@@ -6,10 +6,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from explorer.document.table import Cell, Table
 from explorer.files.tables.labels import identity
 from explorer.files.tables.numerals import is_missing
+from explorer.model.arrays import Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
+SAMPLE_ROWS = 300
+SAMPLE_CELLS = 20_000
 LABEL_NAMES = {"class", "classe", "clase", "klasse", "label", "labels", "target", "category"}
 LABEL_NAMES |= {"outcome", "result", "response"}
 # Those of well-known teaching sets.
@@ -24,27 +30,20 @@ ID_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Columns:
-    """The columns that hold x₁, x₂ (or None) and the class, counted from 0."""
-
-    x1: int
-    x2: int | None
-    label: int
-
-
-@dataclass(frozen=True)
 class Profile:
     """A sample of one column: cells[i] comes from row places[i] of the table."""
 
     column: int
     title: str
-    cells: list[str]
-    places: list[int]
+    cells: Sequence[Cell]
+    places: Integers
     has_header: bool
 
     @cached_property
     def values(self) -> list[float | str]:
-        return [identity(cell) for cell in self.cells if not is_missing(cell)]
+        return [
+            identity(cell) for cell in self.cells if isinstance(cell, float) or not is_missing(cell)
+        ]
 
     @cached_property
     def numbers(self) -> list[float]:
@@ -86,7 +85,9 @@ class Profile:
         """Whether it rises by 1 from each row to the next."""
         if len(self.numbers) != len(self.places) or len(self.places) < 4 or not self.is_whole:
             return False
-        offsets = {value - place for value, place in zip(self.numbers, self.places, strict=True)}
+        offsets = {
+            value - place for value, place in zip(self.numbers, self.places.tolist(), strict=True)
+        }
         return len(offsets) == 1
 
     @property
@@ -94,8 +95,23 @@ class Profile:
         """A first column that could be an index from which rows were dropped, or shuffled."""
         if self.column > 0 or not self.is_whole or not 8 <= len(self.numbers) == self.distinct:
             return False
-        dense = max(self.numbers) - min(self.numbers) < 1.5 * (self.places[-1] + 1)
+        dense = max(self.numbers) - min(self.numbers) < 1.5 * (int(self.places[-1]) + 1)
         return dense or self.numbers == sorted(self.numbers)
+
+
+def sample_rows(unusable: Mask, width: int) -> Integers:
+    """They span the table, whose rows are often sorted by class."""
+    count = min(len(unusable), SAMPLE_ROWS, max(SAMPLE_CELLS // width, 30))
+    places = np.linspace(0, len(unusable) - 1, count).round().astype(np.intp)
+    return places.compress(~unusable[places])
+
+
+def profiles_of(table: Table) -> list[Profile]:
+    places = sample_rows(table.unusable, len(table.columns))
+    return [
+        Profile(k, column.title, column.cells(places), places, table.has_header)
+        for k, column in enumerate(table.columns)
+    ]
 
 
 def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> int | None:
@@ -140,8 +156,13 @@ def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -
     return [p.column for p in (sorted(free, key=unfitness) if len(free) > 2 else free)]
 
 
-def roles_are_plain(profiles: Sequence[Profile], label: int | None) -> bool:
-    """Whether there are just two features and a label that could not change places."""
+def is_plain(table: Table) -> bool:
+    """Whether two features and a label could not change places, and no cell is in doubt."""
+    if table.verbatim:
+        return True
+    if table.reading.doubt or any(c.note or c.doubt for c in table.columns if c.kind == "number"):
+        return False
+    profiles, label = profiles_of(table), table.label
     filled = [profile for profile in profiles if profile.values or profile.title]
     declared = label is not None
     label = label if declared else guess_label(profiles, ())

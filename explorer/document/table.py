@@ -1,0 +1,123 @@
+"""An imported table: every column, whether or not the model uses it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from explorer.model.arrays import Floats, Integers, Mask
+
+Cell = float | str
+Kind = Literal["number", "text"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Column:
+    """Row i holds the number numbers[i] and the text texts[codes[i]].
+
+    name     no other column has it
+    title    the header's cell as it was written, which may be empty
+    kind     what most of its cells are
+    numbers  finite, or NaN where the cell is not a number
+    texts    each different text once, "" first. A number has "", unless its spelling may name a
+             class, as +1 does
+    note     what was assumed in reading its numbers
+    doubt    why its numbers could not be read, so that they were left as text
+    """
+
+    name: str
+    title: str
+    kind: Kind
+    numbers: Floats
+    texts: tuple[str, ...]
+    codes: Integers
+    note: str = ""
+    doubt: str = ""
+
+    def __post_init__(self) -> None:
+        self.numbers.flags.writeable = self.codes.flags.writeable = False
+
+    def cells(self, rows: Integers | slice) -> list[Cell]:
+        """Each row's text, or else its number."""
+        numbers, codes = self.numbers[rows], self.codes[rows]
+        cells: list[Cell] = numbers.tolist()
+        worded = np.flatnonzero(np.isnan(numbers) | (codes > 0))
+        for row, code in zip(worded.tolist(), codes[worded].tolist(), strict=True):
+            cells[row] = self.texts[code]
+        return cells
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a table was read from its file. A project does not keep this.
+
+    header, decimal  the user's choices, if any
+    sheets           a workbook's sheets, of which `sheet` is this one
+    first_rows       as they were written
+    doubt            a question that must be settled before the rows are used
+    """
+
+    header: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    first_rows: tuple[tuple[str, ...], ...] = ()
+    doubt: str | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Row i, counted from 0, gives the point with the number i + 1. No edit changes a table.
+
+    lines     each row's line in its file
+    unusable  the rows to skip whichever columns are chosen, such as a row of totals
+    label     the column that the file's format sets aside for the class
+    verbatim  this program wrote the file, so each name means exactly what it says
+    notes     what the reader did that the user should know
+    """
+
+    columns: tuple[Column, ...]
+    lines: Integers
+    unusable: Mask
+    has_header: bool = True
+    label: int | None = None
+    verbatim: bool = False
+    notes: tuple[str, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+
+    def __post_init__(self) -> None:
+        self.lines.flags.writeable = self.unusable.flags.writeable = False
+
+    @classmethod
+    def without_columns(cls, rows: int) -> "Table":
+        """Enough to tell a table's own points from those that were added."""
+        return cls((), np.arange(1, rows + 1), np.zeros(rows, np.bool_))
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def size(self) -> int:
+        return len(self) * len(self.columns)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def preview(self, rows: int) -> list[tuple[str, ...]]:
+        """The first rows, as text."""
+        columns = (map(spelled, column.cells(slice(rows))) for column in self.columns)
+        return list(self.reading.first_rows[:rows] or zip(*columns, strict=True))
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Which of a table's columns, counted from 0, hold the features and the class."""
+
+    features: tuple[int, ...]
+    label: int
+
+
+def spelled(cell: Cell) -> str:
+    """A number's shortest spelling, or a text as it is."""
+    return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")
