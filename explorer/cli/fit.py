@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from explorer.model.run import Run
 
 def _project(project: Project, run: Run) -> bytes:
     """With its playhead at the start."""
-    return encode_project(replace(project, moment=Moment(project.moment.start)))
+    at_start = replace(project, moment=Moment(project.moment.start))
+    return encode_project(at_start, lambda warning: print(warning, file=sys.stderr))
 
 
 def _points(project: Project, run: Run) -> bytes:

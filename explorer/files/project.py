@@ -1,11 +1,11 @@
 """The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -28,17 +28,13 @@ VERSION = 2
 
 # Each value takes a comma. Counting them refuses a huge file in little memory.
 MAX_VALUES = 30_000_000
+_TABLE_LEFT_OUT = (
+    "The points and the model are saved, but the table is too large for a project. "
+    "Keep its file, to choose other columns later."
+)
 
 
-class TooLarge(Refusal):
-    """A project that could not be opened again."""
-
-
-class Saved(NamedTuple):
-    """The digest of what was written, for `has_changed`, and whether the table is in it."""
-
-    digest: bytes
-    whole: bool
+Warn = Callable[[str], object]
 
 
 class _Header(msgspec.Struct):
@@ -79,14 +75,11 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(path: Path, project: Project) -> Saved:
-    """A table that is too large is left out, so that the points and the model are never lost."""
-    try:
-        content, whole = encode_project(project), True
-    except TooLarge:
-        content, whole = encode_without_table(project), False
+def save_project(path: Path, project: Project, warn: Warn = lambda _: None) -> bytes:
+    """Gives the digest of what was written, for `has_changed`."""
+    content = encode_project(project, warn)
     write_atomically(path, content)
-    return Saved(sha256(content).digest(), whole)
+    return sha256(content).digest()
 
 
 def load_project(path: Path) -> Project:
@@ -116,15 +109,22 @@ def has_changed(path: Path, digest: bytes) -> bool:
         return True
 
 
-def encode_project(project: Project) -> bytes:
+def encode_project(project: Project, warn: Warn = lambda _: None) -> bytes:
+    """A table that would keep the file from opening again is left out, and `warn` is told."""
     table = project.document.dataset.table
     pieces, size, values = [], 0, 0
     for piece in _pieces(project):
         pieces.append(piece)
         size, values = size + len(piece), values + piece.count(b",")
         if size > MAX_FILE_BYTES or max(values, table.size if table else 0) > MAX_VALUES:
-            raise TooLarge("The project is too large to be opened again.")
-    return b"".join(pieces)
+            break
+    else:
+        return b"".join(pieces)
+    if not (table and table.columns):
+        raise Refusal("The project is too large to be opened again, so it was not saved.")
+    pieces.clear()
+    warn(_TABLE_LEFT_OUT)
+    return encode_without_table(project)
 
 
 def encode_without_table(project: Project) -> bytes:

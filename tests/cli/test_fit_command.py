@@ -141,3 +141,12 @@ def test_other_columns_can_be_chosen_from_a_projects_table(run, table, tmp_path)
     assert "no sheet, header or decimal mark" in run(path, "--no-header", status=2)
     save_project(path, Project(forget_columns(document)))
     assert "no columns to choose" in run(path, "--x2", "u", status=2)
+
+
+def test_a_table_too_large_for_a_project_is_left_out_with_a_warning(tmp_path, capsys, monkeypatch):
+    rows = (f"{k}.5,{k % 7}.5,{'1,' * 20}{'ab'[k % 2]}" for k in range(50))
+    (tmp_path / "wide.csv").write_text("\n".join(rows))
+    monkeypatch.setattr("explorer.files.project.MAX_VALUES", 500)
+    assert main(["fit", str(tmp_path / "wide.csv"), "--save", str(tmp_path / "p.logit")]) == 0
+    assert "table is too large" in capsys.readouterr().err
+    assert len(load_project(tmp_path / "p.logit").document.dataset) == 50

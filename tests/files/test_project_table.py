@@ -101,7 +101,9 @@ def test_a_table_too_large_to_reopen_is_left_out(tmp_path, monkeypatch, limit, e
     content = encode_project(Project(document))
     needed = len(content) if limit == "MAX_FILE_BYTES" else content.count(b",")
     monkeypatch.setattr(project, limit, needed - excess)
-    assert save_project(tmp_path / "a.logit", Project(document)).whole == (not excess)
+    warnings = []
+    save_project(tmp_path / "a.logit", Project(document), warnings.append)
+    assert len(warnings) == excess
     data = load_project(tmp_path / "a.logit").document.dataset
     assert data.points.tobytes() == document.dataset.points.tobytes()
     assert (data.added, len(data.table.columns)) == (1, 0 if excess else 5)

@@ -26,10 +26,6 @@ from explorer.ui.widgets.keys import give_keys_back
 
 PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
 LESSON_SUFFIX = ".toml"
-_TABLE_LEFT_OUT = (
-    "The points and the model are saved, but the table is too large for a project. "
-    "Keep its file, to choose other columns later."
-)
 
 
 @dataclass(frozen=True)
@@ -223,12 +219,14 @@ class Filing(QObject):
         self._finish_editing()
         project, generation = self.state.project(), self.state.generation
         with refusals_shown(self.window):
-            digest, whole = run_task(
-                self.window, f"Saving {path.name}…", lambda _: save_project(path, project), False
+            title = f"Saving {path.name}…"
+            warnings: list[str] = []
+            digest = run_task(
+                self.window, title, lambda _: save_project(path, project, warnings.append), False
             )
             remember(path)
-            if not whole:
-                self._banner.offer(_TABLE_LEFT_OUT, {})
+            for warning in warnings:
+                self._banner.offer(warning, {})
             if self._aside or generation != self.state.generation:
                 # A lesson's next step replaces its points, so the file must not follow them.
                 self.state.noticed.emit(f"Saved a copy as {path.name}.")
