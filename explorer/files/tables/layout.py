@@ -262,7 +262,8 @@ def _data_rows(rows: Rows, start: int, cells: int) -> Rows:
     """The rows from line `start` on that are neither comments nor code fences."""
     suspects = _each(rows.only(np.isin(rows.initials(), list(b"#%/`"))))
     remarks = [row.line for row in suspects if _is_comment(row, cells) or _is_rule(row)]
-    return rows.only((rows.lines >= start) & ~np.isin(rows.lines, remarks))
+    rows = rows.only(slice(rows.lines.searchsorted(np.int32(start)), None))
+    return rows.only(~np.isin(rows.lines, remarks)) if remarks else rows
 
 
 def _misfits(rows: Rows, cells: int, aligned: bool) -> Mask:

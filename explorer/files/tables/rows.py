@@ -17,6 +17,7 @@ from explorer.files.tables.limits import check_shape
 from explorer.model.arrays import Integers, Mask
 
 CELLS_AT_ONCE = 30_000
+ROWS_AT_ONCE = 80_000
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,15 @@ class Rows:
         )
 
     def blocks(self, progress: Progress) -> Iterator[Self]:
-        for start in watched(range(0, len(self), CELLS_AT_ONCE), progress):
-            yield self.only(slice(start, start + CELLS_AT_ONCE))
+        for start in watched(range(0, len(self), ROWS_AT_ONCE), progress):
+            yield self.only(slice(start, start + ROWS_AT_ONCE))
 
     def column(self, column: int) -> Cells:
         """A row that is too short gives an empty cell."""
         present = column < self.counts
         cells = self.firsts + column * present
-        starts = self.edges.take(cells)
-        return self._cells(starts, np.where(present, self.edges.take(cells + 1), starts + 1))
+        starts, nexts = self.edges.take(cells), self.edges[1:].take(cells)
+        return self._cells(starts, nexts if present.all() else np.where(present, nexts, starts + 1))
 
     def texts(self) -> list[list[str]]:
         """Every cell as text. This is slow, so it is for a few rows."""

@@ -95,7 +95,7 @@ def _column(rows: Rows, name: str, profile: Profile, marks: Marks, progress: Pro
         "number" if profile.is_numeric else "text",
         values,
         tuple(texts),
-        codes.astype(np.min_scalar_type(len(texts))),
+        codes,
         note,
         doubt,
     )
@@ -108,8 +108,9 @@ def _many_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, lis
         values.append(numbers(cells, mark or "."))
         words = np.flatnonzero(~np.isfinite(values[-1]))
         values[-1][words] = np.nan
-        codes.append(np.zeros(len(cells), np.int32))
-        codes[-1][words] = cells.only(words).coded(known)
+        found = cells.only(words).coded(known)
+        codes.append(np.zeros(len(cells), np.min_scalar_type(len(known))))
+        codes[-1][words] = found
     return np.concatenate(values), list(known), np.concatenate(codes)
 
 
@@ -122,4 +123,5 @@ def _few_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, list
     pairs = zip(known, values.tolist(), strict=True)
     kept = np.array([text != spelled(value) or text in ("nan", "-0") for text, value in pairs])
     texts = [text for text, keep in zip(known, kept, strict=True) if keep]
-    return values.take(codes), texts, ((kept.cumsum() - 1) * kept).take(codes)
+    renumbered = ((kept.cumsum() - 1) * kept).astype(np.min_scalar_type(len(texts)))
+    return values[codes], texts, renumbered[codes]
