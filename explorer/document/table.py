@@ -12,6 +12,20 @@ Kind = Literal["number", "text"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class Sparse:
+    """Of a column's rows, only the `listed` store a cell. The others share one more, the last."""
+
+    length: int
+    listed: Integers
+
+    def places(self, rows: Integers | slice) -> Integers:
+        """Where these rows' cells are stored."""
+        wanted = np.arange(*rows.indices(self.length)) if isinstance(rows, slice) else rows
+        places = self.listed.searchsorted(wanted)
+        return np.where(np.append(self.listed, -1)[places] == wanted, places, len(self.listed))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """Row i holds the number numbers[i] and the text texts[codes[i]].
 
@@ -28,23 +42,36 @@ class Column:
     name: str
     title: str
     kind: Kind
-    numbers: Floats
+    stored_numbers: Floats
     texts: tuple[str, ...]
-    codes: Integers
+    stored_codes: Integers
     note: str = ""
     doubt: str = ""
+    sparse: Sparse | None = None
 
     def __post_init__(self) -> None:
-        self.numbers.flags.writeable = self.codes.flags.writeable = False
+        self.stored_numbers.flags.writeable = self.stored_codes.flags.writeable = False
+
+    @property
+    def numbers(self) -> Floats:
+        return self.stored_numbers[self._places(slice(None))]
+
+    @property
+    def codes(self) -> Integers:
+        return self.stored_codes[self._places(slice(None))]
 
     def cells(self, rows: Integers | slice) -> list[Cell]:
         """Each row's text, or else its number."""
-        numbers, codes = self.numbers[rows], self.codes[rows]
+        places = self._places(rows)
+        numbers, codes = self.stored_numbers[places], self.stored_codes[places]
         cells: list[Cell] = numbers.tolist()
         worded = np.flatnonzero(np.isnan(numbers) | (codes > 0))
         for row, code in zip(worded.tolist(), codes[worded].tolist(), strict=True):
             cells[row] = self.texts[code]
         return cells
+
+    def _places(self, rows: Integers | slice) -> Integers | slice:
+        return self.sparse.places(rows) if self.sparse else rows
 
 
 @dataclass(frozen=True)

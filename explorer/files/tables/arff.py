@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from explorer.files.tables.limits import check_cells, check_shape
-from explorer.files.tables.marks import Marks
-from explorer.files.tables.rows import in_blocks, joined
+from explorer.files.tables.limits import check_shape
 from explorer.files.tables.source import Source
+from explorer.files.tables.sparse import SparseRows, gathered
 from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
@@ -44,20 +43,19 @@ def read(source: Source) -> TextTable:
         raise Refusal("This ARFF file has no @data line.")
     if not titles:
         raise Refusal("This ARFF file has no @attribute lines.")
-    rows = joined(in_blocks(_rows(lines, absent)))
-    return TextTable(rows, titles, has_header=True, label=label, marks=Marks(settled="."))
+    rows = SparseRows(*gathered(_rows(lines, len(titles))), dict(enumerate(absent)))
+    return TextTable(rows, titles, has_header=True, label=label)
 
 
-def _rows(lines: Iterator[tuple[int, str]], absent: list[str]) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, dict[int, str]]]:
     """A row that does not fit the attributes is all missing values, so it is skipped and listed."""
-    data = ((line, text) for line, text in lines if not text.startswith("%"))
-    for count, (line, text) in enumerate(data, 1):
-        check_cells(count, len(absent))
-        row = _sparse(text[1:], absent) if text.startswith("{") else _dense(text, len(absent))
-        yield line, row or ["?"] * len(absent)
+    for line, text in lines:
+        if not text.startswith("%"):
+            row = _sparse(text[1:], width) if text.startswith("{") else _dense(text, width)
+            yield line, dict.fromkeys(range(width), "?") if row is None else row
 
 
-def _dense(text: str, width: int) -> list[str] | None:
+def _dense(text: str, width: int) -> dict[int, str] | None:
     if SPECIAL.search(text) or "," not in text:
         cells = _cells(text)
         values = cells[0] if len(cells) == 1 else [" ".join(words) for words in cells]
@@ -65,13 +63,13 @@ def _dense(text: str, width: int) -> list[str] | None:
         values = text.split(",")
     while len(values) > width and not values[-1]:
         values.pop()
-    return values if len(values) == width else None
+    return dict(enumerate(values)) if len(values) == width else None
 
 
-def _sparse(text: str, absent: list[str]) -> list[str] | None:
-    row = absent.copy()
+def _sparse(text: str, width: int) -> dict[int, str] | None:
+    row = {}
     for index, *words in filter(None, _cells(text)):
-        if not (words and index.isdecimal() and len(index) < 6 and int(index) < len(row)):
+        if not (words and index.isdecimal() and len(index) < 6 and int(index) < width):
             return None
         row[int(index)] = " ".join(words)
     return row

@@ -3,7 +3,7 @@
 from explorer.files.wording import quoted
 from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, MAX_ROWS, Refusal
 
-# As many as the largest file could spell out. A sparse one could ask for eight times more.
+# As many as the largest file could spell out. Short rows under a wide header could ask for more.
 MAX_TABLE_CELLS = MAX_FILE_BYTES // 2
 LONGEST_NAME = 10_000
 

@@ -72,10 +72,11 @@ class Rows:
         starts, nexts = self.edges.take(cells), self.edges[1:].take(cells)
         return self._cells(starts, nexts if present.all() else np.where(present, nexts, starts + 1))
 
-    def texts(self) -> list[list[str]]:
+    def texts(self, rows: Integers | slice = slice(None)) -> list[list[str]]:
         """Every cell as text. This is slow, so it is for a few rows."""
-        bounds = np.concatenate([[0], np.cumsum(self.counts)])
-        cells = np.repeat(self.firsts - bounds[:-1], self.counts) + np.arange(bounds[-1])
+        firsts, counts = self.firsts[rows], self.counts[rows]
+        bounds = np.concatenate([[0], np.cumsum(counts)])
+        cells = np.repeat(firsts - bounds[:-1], counts) + np.arange(bounds[-1])
         texts = self._cells(self.edges[cells], self.edges[cells + 1]).texts()
         return [texts[start:end] for start, end in pairwise(bounds.tolist())]
 

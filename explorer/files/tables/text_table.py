@@ -7,14 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.document.table import Column, Reading, Table, spelled
+from explorer.document.table import Column, Reading, Sparse, Table, spelled
 from explorer.files.progress import Progress, part
 from explorer.files.tables.cells import Cells
 from explorer.files.tables.guessing import Profile, sample_rows
-from explorer.files.tables.marks import Marks
+from explorer.files.tables.marks import Marks, Verdict
 from explorer.files.tables.numerals import marks_shown, number
 from explorer.files.tables.parsing import numbers
 from explorer.files.tables.rows import Rows
+from explorer.files.tables.sparse import SparseRows
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
@@ -25,7 +26,7 @@ PREVIEW_ROWS = 30
 class TextTable:
     """`titles` are the header's cells, empty where a column has none. The rest is as in `Table`."""
 
-    rows: Rows
+    rows: Rows | SparseRows
     titles: Sequence[str]
     has_header: bool
     unusable: Mask | bool = False
@@ -80,13 +81,21 @@ class TextTable:
 
     def _fitted(self, places: Integers | slice) -> list[tuple[str, ...]]:
         """These rows, each with a cell for every column."""
-        width, rows = len(self.titles), self.rows.only(places).texts()
+        width, rows = len(self.titles), self.rows.texts(places)
         return [(*map(str.strip, row[:width]), *[""] * (width - len(row))) for row in rows]
 
 
-def _column(rows: Rows, name: str, profile: Profile, marks: Marks, progress: Progress) -> Column:
-    mark, note, doubt = marks.find(rows, profile, name, part(progress, 0, 0.1))
-    blocks = (block.column(profile.column) for block in rows.blocks(part(progress, 0.1, 1)))
+def _column(
+    rows: Rows | SparseRows, name: str, profile: Profile, marks: Marks, progress: Progress
+) -> Column:
+    if isinstance(rows, SparseRows):
+        mark, note, doubt = Verdict(".")
+        blocks, listed = rows.column(profile.column, progress)
+        sparse = Sparse(len(rows), listed) if len(listed) < len(rows) else None
+    else:
+        mark, note, doubt = marks.find(rows, profile, name, part(progress, 0, 0.1))
+        blocks = (block.column(profile.column) for block in rows.blocks(part(progress, 0.1, 1)))
+        sparse = None
     read = _few_values if doubt or profile.distinct <= MAX_CLASSES else _many_values
     values, texts, codes = read(blocks, mark)
     return Column(
@@ -98,6 +107,7 @@ def _column(rows: Rows, name: str, profile: Profile, marks: Marks, progress: Pro
         codes,
         note,
         doubt,
+        sparse,
     )
 
 

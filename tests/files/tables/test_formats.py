@@ -1,11 +1,14 @@
 """Workbooks, ARFF and LIBSVM; and what becomes of files that cannot be read."""
 
+import io
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import dump_svmlight_file
 
 from explorer.files.tables import choose_columns, is_plain, read_table, sizing, to_dataset
 from explorer.model.limits import MAX_FILE_BYTES, Cancelled, Refusal
@@ -64,6 +67,24 @@ def test_an_absent_libsvm_feature_is_zero(load):
     assert (dataset.class_names, dataset.labels.tolist()) == (["-1", "1"], [1, 0, 1, 0])
 
 
+@pytest.mark.parametrize("share", [0.02, 0.5, 1])
+def test_a_sparse_table_equals_what_scikit_learn_wrote(read, share):
+    random, stream = np.random.default_rng(1), io.BytesIO()
+    cells = random.normal(size=(200, 12)).round(3) * (random.random((200, 12)) < share)
+    labels = random.integers(3, size=200)
+    dump_svmlight_file(cells, labels, stream)
+    table, whole = read(stream.getvalue()), np.column_stack([cells, labels])
+    assert np.array_equal(np.column_stack([c.numbers for c in table.columns]), whole)
+    rows = np.array([199, 0, 7])
+    assert np.array_equal(np.array([c.cells(rows) for c in table.columns], float).T, whole[rows])
+
+
+def test_the_zeros_that_a_sparse_file_leaves_out_take_no_memory(load):
+    dataset = load("1 1:2 1999:1\n0 2:3\n" * 65_000).dataset
+    assert dataset.points[-2:].tolist() == [[2, 0], [0, 3]]
+    assert sum(column.stored_numbers.nbytes for column in dataset.table.columns) < 3e6
+
+
 REFUSED = {
     "empty": b"",
     "no rows": b"x,y,c\n",
@@ -73,7 +94,7 @@ REFUSED = {
     "2,001 columns": b"1," * 2000 + b"1\n",
     "limit is 2,000": b"1 1:1 99999999:1\n",
     "limit is 1,000,000": b"1,a\n" * 1_100_000,
-    "too many cells": b"1 1999:1\n" * 130_000,
+    "too many cells": b"".join(b"c%d," % k for k in range(1999)) + b"c\n" + b"1,2\n" * 130_000,
     "20,000 characters": b"x,c\n1,a\n2," + b"b" * 20_000,
     "30,000 characters": b"x," + b"c" * 30_000 + b"\n1,a\n2,b\n",
     "A line is longer": b"1" * 5_000_000,
