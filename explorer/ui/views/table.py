@@ -101,7 +101,18 @@ class TableView(DetailView):
         last = table.columnViewportPosition(self.model.columnCount() - 1)
         viewport.update(last if only_the_frame else 0, 0, viewport.width(), viewport.height())
         if not only_the_frame:
+            self._share_width()
             table.horizontalHeader().viewport().update()
+
+    def _share_width(self) -> None:
+        """The number and the probability take the room that they need, and the rest is shared."""
+        header, data = self.table.horizontalHeader(), self.state.document.dataset
+        highest = "added " * bool(data.added) + str(data.numbers[-1:].max(initial=10))
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for column, widest in ((0, highest), (header.count() - 1, "0.0000 ✗")):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
+            width = self.table.fontMetrics().horizontalAdvance(widest)
+            header.resizeSection(column, width + theme.current().px(20))
 
     def _current_changed(self, current: QModelIndex, previous: QModelIndex) -> None:
         # Merely taking the focus makes the first cell current, which should select nothing.
