@@ -45,7 +45,7 @@ def taking_priority(rank: Priority = Priority.WINDOW) -> Iterator[None]:
 
 
 def give_way(rank: Priority) -> bool:
-    """For a background thread to call often. False if the floor did not come free in time."""
+    """For a background thread to call often. False if its turn did not come in time."""
 
     def free() -> bool:
         return not any(count for other, count in _holders.items() if other < rank)

@@ -48,6 +48,9 @@ class CostCurve(Plot):
             _up_to(each, pose.step) for each, pose in zip(positions, poses, strict=True)
         ]
         lowest, highest = self._extremes()
+        if frame and not is_logarithmic(self.state, LOG_COST):
+            # Room for its label above the level, where a curve from θ = 0 does not run through it.
+            highest = max(highest, min(1.3 * _cost_at_zero(frame)[0], 2 * highest))
 
         steps = max([10.0, *(1.15 * pose.step for pose in poses)])
         if frame and player.race.finished and player.settled:
