@@ -46,6 +46,20 @@ def test_after_saving_and_reopening(opened, new_user, tmp_path):
     assert choose_c(later) == []
 
 
+def test_edits_outlast_the_same_columns_and_other_columns_say_that_they_went(opened):
+    banner = opened.window.parts.banner
+    choose_c(opened)
+    assert not banner.isVisible()
+    opened.keys("Ctrl+Z")
+    opened.click((10.2, 5.2))
+    opened.will_answer("Use these")
+    opened.command("columns")
+    assert opened.data.added == 1
+    choose_c(opened)
+    assert (opened.data.added, banner.isVisible()) == (0, True)
+    assert "without your edits" in banner.text.text()
+
+
 def test_after_a_lesson(opened):
     opened.window.open(min((ASSETS / "lessons").glob("*.toml")))
     assert opened.data.table is None

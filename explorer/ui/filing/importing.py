@@ -1,12 +1,15 @@
 """From a table, in a file or on the clipboard, to the open document."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
+from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.table import Table
 from explorer.files import tables
@@ -24,6 +27,7 @@ _NO_TABLE = (
     "There is no table behind these points. If they came from one, open the table itself to "
     "choose other columns."
 )
+_EDITS_GONE = "These are the table's own points, without your edits. Undo brings those back."
 _LINES_IN_SUMMARY, _LINES_LISTED = 8, 20_000
 
 
@@ -60,9 +64,14 @@ class Importer:
             self._window, "Reading…", lambda _: Trial.of(table, roles, single_class=True), False
         )
         dialog = ColumnsDialog(self._window, origin.name, trial, read, "Use these")
-        if dialog.confirmed() and (imported := dialog.trial.imported):
-            self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
-            self._report(imported)
+        if not (dialog.confirmed() and (imported := dialog.trial.imported)):
+            return
+        if (dialog.trial.table, dialog.trial.roles) == (table, roles):
+            return  # the same columns, so any edits stand
+        self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
+        if not (trial.imported and _same_points(data, trial.imported.dataset)):
+            imported = replace(imported, notes=(*imported.notes, _EDITS_GONE))
+        self._report(imported)
 
     def _import(self, read: Callable[..., Table], name: str, source: Path | None = None) -> None:
         def job(progress: Progress) -> tuple[Trial, bool]:
@@ -94,3 +103,7 @@ class Importer:
                 listed += " … (logit-explorer fit --json lists them all)"
             answers = {"List the lines": lambda: tell(self._window, summary, listed)}
             self._banner.offer(summary, answers if len(skipped) > _LINES_IN_SUMMARY else {})
+
+
+def _same_points(one: Dataset, other: Dataset) -> bool:
+    return np.array_equal(one.points, other.points) and np.array_equal(one.labels, other.labels)

@@ -64,7 +64,7 @@ class Canvas(Scene):
             radius = BRUSH_RADIUS if pointer.tool == "spray" else BRUSH_RADIUS / 1.5
             layer.stamp(self._pixel[None], [Marker(CIRCLE, 2 * radius, None, layer.theme.muted)])
         elif pointer.place is not None and self._gesture is None:
-            if len(rows):
+            if len(rows) and np.array_equal(pointer.place, document.dataset.points[rows[0]]):
                 heading = point_heading(document.dataset, rows[0], self.cloud().counts_at(rows[0]))
                 draw_card(layer, state, pointer.place, self._pixel, heading)
             elif pointer.probe is None or not np.array_equal(pointer.place, pointer.probe):

@@ -128,7 +128,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             marks = list(zip(shares, ticks.labels, strict=True))
             if not i and marks:  # the last label may hang over the widget's edge
                 overhang = QFontMetricsF(look.font(SMALL)).horizontalAdvance(marks[-1][1]) / 2
-                marks = marks[:-1] if (1 - shares[-1]) * view.width + _MARGIN < overhang else marks
+                spare = (1 - shares[-1]) * view.width + _MARGIN - 4
+                marks = marks[:-1] if spare < overhang else marks
             axis.setTicks([marks, []])
             title = titles[i]
             if ticks.offset:
