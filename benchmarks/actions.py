@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QFileDialog
 from explorer.files.tables import points_csv
 from explorer.ui.filing import exporting
 from explorer.ui.offscreen.renderer import PictureSpec
+from explorer.ui.plots.layer import Layer
 from explorer.ui.views import OPEN_VIEW, VIEWS
 from explorer.ui.window.main_window import Window
 
@@ -30,8 +31,8 @@ def edit_latency(window: Window, points: int) -> tuple[float, float]:
     paints: list[tuple[float, bool]] = []
     draw = canvas.draw
 
-    def timed_draw(sketch: object) -> None:
-        draw(sketch)  # type: ignore[arg-type]
+    def timed_draw(layer: Layer) -> None:
+        draw(layer)
         fresh = bool(state.frame and state.frame.dataset is state.document.dataset)
         # The items are painted after their data is set, in the same turn of the event loop.
         QTimer.singleShot(0, lambda: paints.append((time.perf_counter(), fresh)))
