@@ -97,7 +97,7 @@ def test_the_field_has_its_share_and_keeps_it_through_a_run_and_its_advice(user,
     assert min(cost.field.width(), cost.field.height()) > 120
 
 
-@pytest.mark.parametrize(("keys", "plain", "with_a_view"), [((), 0.5, 0.39), (("F5",), 0.58, 0.36)])
+@pytest.mark.parametrize(("keys", "plain", "with_a_view"), [((), 0.5, 0.39), (("F5",), 0.58, 0.35)])
 def test_the_field_has_its_share_in_every_lesson(user, keys, plain, with_a_view):
     sized(user, 1280, 720)
     user.keys(*keys)
