@@ -69,9 +69,9 @@ class Importer:
         if (dialog.trial.table, dialog.trial.roles) == (table, roles):
             return  # the same columns, so any edits stand
         self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
-        if not (trial.imported and _same_points(data, trial.imported.dataset)):
-            imported = replace(imported, notes=(*imported.notes, _EDITS_GONE))
-        self._report(imported)
+        unedited = trial.imported and _same_points(data, trial.imported.dataset)
+        notes = imported.notes if unedited else (*imported.notes, _EDITS_GONE)
+        self._report(replace(imported, notes=notes))
 
     def _import(self, read: Callable[..., Table], name: str, source: Path | None = None) -> None:
         def job(progress: Progress) -> tuple[Trial, bool]:
