@@ -105,14 +105,20 @@ class TableView(DetailView):
             table.horizontalHeader().viewport().update()
 
     def _share_width(self) -> None:
-        """The number and the probability take the room that they need, and the rest is shared."""
+        """The coordinates share whatever room the other columns do not need."""
         header, data = self.table.horizontalHeader(), self.state.document.dataset
+        width_of, look = self.table.fontMetrics().horizontalAdvance, theme.current()
         highest = "added " * bool(data.added) + str(data.numbers[-1:].max(initial=10))
+        classes = max(map(width_of, [data.label_name, *data.class_names]))
+        widths = {
+            0: width_of(highest),
+            data.dimensions + 1: min(classes, look.px(56)),
+            data.dimensions + 2: width_of("0.0000 ✗"),
+        }
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for column, widest in ((0, highest), (header.count() - 1, "0.0000 ✗")):
+        for column, width in widths.items():
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-            width = self.table.fontMetrics().horizontalAdvance(widest)
-            header.resizeSection(column, width + theme.current().px(20))
+            header.resizeSection(column, width + look.px(12))
 
     def _current_changed(self, current: QModelIndex, previous: QModelIndex) -> None:
         # Merely taking the focus makes the first cell current, which should select nothing.
