@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from explorer.files.tables.limits import check_shape
+from explorer.files.tables.marks import Marks
 from explorer.files.tables.source import Source
-from explorer.files.tables.sparse import SparseRows, gathered
+from explorer.files.tables.sparse import SparseRows
 from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
@@ -43,8 +44,9 @@ def read(source: Source) -> TextTable:
         raise Refusal("This ARFF file has no @data line.")
     if not titles:
         raise Refusal("This ARFF file has no @attribute lines.")
-    rows = SparseRows(*gathered(_rows(lines, len(titles))), dict(enumerate(absent)))
-    return TextTable(rows, titles, has_header=True, label=label)
+    rows = SparseRows(_rows(lines, len(titles)))
+    rows.absent = list(enumerate(absent))
+    return TextTable(rows, titles, has_header=True, label=label, marks=Marks(settled="."))
 
 
 def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, dict[int, str]]]:

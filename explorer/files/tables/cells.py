@@ -1,44 +1,55 @@
 """One column of text, held as bytes so that NumPy can work on all its cells at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.files.progress import Progress, watched
 from explorer.model.arrays import Integers
 from explorer.model.limits import MAX_CLASSES
 
 SPACE = ord(" ")
 WIDEST_GRID = 128
-# Room in front of a block's first cell, so that every cell has WIDEST_GRID bytes up to its end.
-SLACK = bytes(WIDEST_GRID)
-# UTF-8 never holds this byte, so it cannot be mistaken for a cell's own.
-FILL = 0xFF
+ROWS_AT_ONCE = 80_000
+# This byte ends each cell. UTF-8 never holds it, so it cannot be mistaken for a cell's own.
+END = b"\xff"
+# Room in front of the first cell, so that every cell has WIDEST_GRID bytes up to its end.
+SLACK = bytes(WIDEST_GRID) + END
+
+
+def edges_of(data: bytes | bytearray) -> Integers:
+    """Where each cell starts, and where one more would."""
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord(END)).astype(np.int32) + 1
 
 
 @dataclass(frozen=True)
 class Cells:
-    """One column of one block: cell i is data[starts[i] : ends[i]]."""
+    """Cell i is data[starts[i] : ends[i]]."""
 
     data: bytes | bytearray
     starts: Integers
     ends: Integers
-    quote: str = ""
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def text(self, row: int) -> str:
-        return self.texts(slice(row, row + 1))[0]
+        return self.data[self.starts[row] : self.ends[row]].decode()
 
-    def texts(self, rows: Integers | slice = slice(None)) -> list[str]:
+    def texts(self, rows: Integers) -> list[str]:
         spans = zip(self.starts[rows].tolist(), self.ends[rows].tolist(), strict=True)
-        texts = [self.data[start:end].decode() for start, end in spans]
-        return [text.replace(2 * self.quote, self.quote) for text in texts] if self.quote else texts
+        return [self.data[start:end].decode() for start, end in spans]
 
-    def only(self, rows: Integers) -> Self:
+    def only(self, rows: Integers | slice) -> Self:
         return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+
+    def blocks(self, progress: Progress) -> Iterator[Self]:
+        """Some cells at a time, so that no call keeps other threads waiting."""
+        for start in watched(range(0, len(self), ROWS_AT_ONCE), progress):
+            yield self.only(slice(start, start + ROWS_AT_ONCE))
 
     def grid(self, fill: int, margin: int = 0) -> NDArray[np.uint8]:
         """A row of bytes for each cell: at least `margin` of `fill`, then the cell.
@@ -58,7 +69,7 @@ class Cells:
     def coded(self, known: dict[str, int]) -> Integers:
         """Each cell's place among the `known` texts, to which new ones are added."""
         codes = np.full(len(self), -1, np.int32)
-        words = np.ascontiguousarray(self.grid(FILL).view(np.uint64).T)  # (words, cells)
+        words = np.ascontiguousarray(self.grid(ord(END)).view(np.uint64).T)  # (words, cells)
         waiting = self.ends - self.starts < WIDEST_GRID
         # A few texts often fill a whole column, and each is found in all its rows at once.
         for _ in range(min(MAX_CLASSES, len(self) // 100)):

@@ -8,8 +8,7 @@ from pathlib import Path
 from explorer.document.table import Table
 from explorer.files.progress import Progress, part, unwatched
 from explorer.files.tables import arff, delimited, libsvm, workbook
-from explorer.files.tables.limits import check_cells, check_name
-from explorer.files.tables.rows import Rows
+from explorer.files.tables.limits import check_name
 from explorer.files.tables.source import Source
 from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
@@ -93,6 +92,4 @@ def _rows_of(source: Source) -> TextTable:
     if not len(text.rows):
         raise Refusal("The table has no rows of data.")
     check_name(max(text.titles, key=len))
-    if isinstance(text.rows, Rows):
-        check_cells(len(text.rows), len(text.titles))
     return text

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from explorer.files.tables.limits import check_shape
+from explorer.files.tables.marks import Marks
 from explorer.files.tables.source import Source
-from explorer.files.tables.sparse import SparseRows, gathered
+from explorer.files.tables.sparse import SparseRows
 from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
@@ -25,13 +26,14 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> TextTable:
     """The label goes last, so that column k is feature k."""
-    listed, keys = gathered(_rows(source))
-    features = range(0 if (keys == 0).any() else 1, int(keys.max(initial=0)) + 1)
-    absent = dict.fromkeys(features, "0") | {LABEL: ""}
-    width = len(absent)
+    rows = SparseRows(_rows(source))
+    features = range(0 if 0 in rows.listed else 1, max(rows.listed, default=0) + 1)
+    rows.absent = [*((key, "0") for key in features), (LABEL, "")]
+    width = len(rows.absent)
     check_shape(0, width)
-    rows = SparseRows(listed, keys, absent)
-    return TextTable(rows, [""] * width, has_header=False, label=width - 1)
+    return TextTable(
+        rows, [""] * width, has_header=False, label=width - 1, marks=Marks(settled=".")
+    )
 
 
 def _rows(source: Source) -> Iterator[tuple[int, dict[int, str]]]:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.files.progress import Progress
-from explorer.files.tables.cells import SPACE
-from explorer.files.tables.guessing import Profile
+from explorer.files.tables.cells import ROWS_AT_ONCE, SPACE, Cells
 from explorer.files.tables.numerals import SHAPES, is_ambiguous, is_number, marks_shown, readings
 from explorer.files.tables.parsing import has_letters
-from explorer.files.tables.rows import Rows
 from explorer.files.wording import quoted
+from explorer.model.arrays import Integers
 
 
 class Verdict(NamedTuple):
@@ -38,21 +37,22 @@ class Marks:
     usual: str | None = None
     likely: str | None = None
 
-    def find(self, rows: Rows, profile: Profile, name: str, progress: Progress) -> Verdict:
-        sample = list(map(str, profile.cells))
+    def find(
+        self, cells: Cells, sample: list[str], lines: Integers, name: str, progress: Progress
+    ) -> Verdict:
         shown = {self.settled} if self.settled else marks_shown(sample)
         if len(shown) == 1:
             return Verdict(shown.pop())
         # Where a point is expected, only a comma further down can raise a doubt.
         sought = b"," if self._mark_in(sample) == "." else b".,"
-        examples = _examples(rows, profile.column, sought, progress)
-        texts = [text for _, text in examples]
+        examples = _examples(cells, sought, progress)
+        texts = list(examples.values())
         mark = self._mark_in(texts)
-        unclear = [(line, text) for line, text in examples if is_ambiguous(text)]
+        unclear = [row for row, text in examples.items() if is_ambiguous(text)]
         if mark or not unclear:
             return Verdict(mark or ".")
 
-        line, text = min(unclear)
+        line, text = lines[min(unclear)], examples[min(unclear)]
         values = readings(text)
         cell = f"Line {line}: {quoted(text.strip())} in column {quoted(name)}"
         # With the mark in every number, the other reading would change only the column's unit.
@@ -78,20 +78,20 @@ class Marks:
         return next(iter(shown)) if len(shown) == 1 else None
 
 
-def _examples(rows: Rows, column: int, marks: bytes, progress: Progress) -> list[tuple[int, str]]:
-    """The first cell of each shape, such as 11.111, and its line. They say all there is to say.
+def _examples(cells: Cells, marks: bytes, progress: Progress) -> dict[int, str]:
+    """The first cell of each shape, such as 11.111, by its row. They say all there is to say.
 
     Only blocks in which one of `marks` occurs are looked through.
     """
-    examples: dict[bytes, tuple[int, str]] = {}
-    for block in rows.blocks(progress):
-        cells = block.column(column)
-        grid = cells.grid(SPACE)
+    firsts: dict[bytes, int] = {}
+    for k, block in enumerate(cells.blocks(progress)):
+        grid = block.grid(SPACE)
         data = grid.tobytes()
         if any(mark in data for mark in marks):
             places = np.flatnonzero(~has_letters(grid))[::-1]
             shapes = np.frombuffer(data.translate(SHAPES), f"S{grid.shape[1]}")[places]
-            for shape, row in dict(zip(shapes.tolist(), places.tolist(), strict=True)).items():
-                if shape not in examples and (b"." in shape or b"," in shape):
-                    examples[shape] = int(block.lines[row]), cells.text(row)
-    return list(examples.values())
+            rows = k * ROWS_AT_ONCE + places
+            for shape, row in dict(zip(shapes.tolist(), rows.tolist(), strict=True)).items():
+                if b"." in shape or b"," in shape:
+                    firsts.setdefault(shape, row)
+    return {row: cells.text(row) for row in firsts.values()}

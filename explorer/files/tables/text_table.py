@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.document.table import Column, Reading, Sparse, Table, spelled
+from explorer.document.table import Column, Kind, Reading, Table, spelled
 from explorer.files.progress import Progress, part
 from explorer.files.tables.cells import Cells
 from explorer.files.tables.guessing import Profile, sample_rows
-from explorer.files.tables.marks import Marks, Verdict
+from explorer.files.tables.marks import Marks
 from explorer.files.tables.numerals import marks_shown, number
 from explorer.files.tables.parsing import numbers
 from explorer.files.tables.rows import Rows
@@ -47,14 +47,13 @@ class TextTable:
 
     def typed(self, decimal: str | None, progress: Progress) -> Table:
         """`decimal` is the mark that the user chose, if any."""
-        numerals = (str(cell) for p in self.profiles if p.is_numeric for cell in p.cells)
-        settled = self.marks.settled or decimal
-        marks = replace(self.marks, settled=settled, shown=frozenset(marks_shown(numerals)))
+        marks = replace(self.marks, settled=self.marks.settled or decimal)
+        if not marks.settled:
+            numerals = (str(cell) for p in self.profiles if p.is_numeric for cell in p.cells)
+            marks = replace(marks, shown=frozenset(marks_shown(numerals)))
         width = len(self.titles)
         columns = tuple(
-            _column(
-                self.rows, name, self.profiles[k], marks, part(progress, k / width, (k + 1) / width)
-            )
+            self._column(k, name, marks, part(progress, k / width, (k + 1) / width))
             for k, name in enumerate(self._names())
         )
         return Table(
@@ -67,6 +66,15 @@ class TextTable:
             self.notes,
             replace(self.reading, first_rows=tuple(self._fitted(slice(PREVIEW_ROWS)))),
         )
+
+    def _column(self, k: int, name: str, marks: Marks, progress: Progress) -> Column:
+        profile, (cells, sparse) = self.profiles[k], self.rows.column(k)
+        sample = list(map(str, profile.cells))
+        mark, note, doubt = marks.find(cells, sample, self.rows.lines, name, part(progress, 0, 0.1))
+        read = _few_values if doubt or profile.distinct <= MAX_CLASSES else _many_values
+        values, texts, codes = read(cells.blocks(part(progress, 0.1, 1)), mark)
+        kind: Kind = "number" if profile.is_numeric else "text"
+        return Column(name, profile.title, kind, values, tuple(texts), codes, note, doubt, sparse)
 
     def _names(self) -> list[str]:
         """A different name for every column."""
@@ -83,32 +91,6 @@ class TextTable:
         """These rows, each with a cell for every column."""
         width, rows = len(self.titles), self.rows.texts(places)
         return [(*map(str.strip, row[:width]), *[""] * (width - len(row))) for row in rows]
-
-
-def _column(
-    rows: Rows | SparseRows, name: str, profile: Profile, marks: Marks, progress: Progress
-) -> Column:
-    if isinstance(rows, SparseRows):
-        mark, note, doubt = Verdict(".")
-        blocks, listed = rows.column(profile.column, progress)
-        sparse = Sparse(len(rows), listed) if len(listed) < len(rows) else None
-    else:
-        mark, note, doubt = marks.find(rows, profile, name, part(progress, 0, 0.1))
-        blocks = (block.column(profile.column) for block in rows.blocks(part(progress, 0.1, 1)))
-        sparse = None
-    read = _few_values if doubt or profile.distinct <= MAX_CLASSES else _many_values
-    values, texts, codes = read(blocks, mark)
-    return Column(
-        name,
-        profile.title,
-        "number" if profile.is_numeric else "text",
-        values,
-        tuple(texts),
-        codes,
-        note,
-        doubt,
-        sparse,
-    )
 
 
 def _many_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, list[str], Integers]:

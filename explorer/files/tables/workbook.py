@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from explorer.files.progress import Progress, part
 from explorer.files.tables.layout import find_table
 from explorer.files.tables.limits import check_shape
-from explorer.files.tables.rows import in_blocks, joined
+from explorer.files.tables.rows import Rows
 from explorer.files.tables.source import Source
 from explorer.files.tables.text_table import TextTable
 from explorer.files.wording import listed, quoted
@@ -46,7 +46,7 @@ def read(source: Source) -> TextTable:
     for name in wanted:
         with _refusing_damage():
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = joined(in_blocks(_rows(sheet, part(source.progress, 0.3, 1))))
+            rows = Rows.of(_rows(sheet, part(source.progress, 0.3, 1)))
         if len(rows):
             table = find_table(rows, source.header)
             tables.append(replace(table, reading=replace(table.reading, sheets=names, sheet=name)))
@@ -104,12 +104,13 @@ def _rows(sheet: "CalamineSheet", progress: Progress) -> Iterator[tuple[int, lis
     if sheet.end is None:
         return
     check_shape(0, sheet.width)
-    height = sheet.end[0] + 1
+    height, filled = sheet.end[0] + 1, 0
     for line, values in enumerate(sheet.iter_rows(), 1):
         if line % 200 == 1:
             progress(line / height)
         cells = [_text(value) for value in values]
         if any(map(str.strip, cells)):
+            check_shape(filled := filled + 1, 0)
             yield line, cells
 
 

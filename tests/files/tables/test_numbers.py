@@ -14,7 +14,7 @@ from explorer.files.tables.rows import Rows
 
 
 def column(texts):
-    return Rows.of([[text] for text in texts], range(len(texts))).column(0)
+    return Rows.of(enumerate([text] for text in texts)).column(0)[0]
 
 
 def any_digits(chance):
