@@ -4,10 +4,10 @@ file → `Source` → a format's reader → `TextTable` → `Table` → `choose_
 
 the formats       formats, source; delimited, workbook, arff, libsvm; writing
 text to cells     dialect, splitting, layout
-holding cells     text_table, rows, cells
+holding cells     text_table; rows or sparse; cells
 cells to values   numerals, marks, labels; parsing, which only adds speed
 choosing columns  guessing, importing
-refusing early    limits; sizing and extents, for workbooks
+refusing early    limits; sizing, for workbooks
 """
 
 from explorer.files.tables.formats import SUFFIXES, parse_table, read_table

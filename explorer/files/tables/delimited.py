@@ -30,7 +30,7 @@ def read(source: Source) -> TextTable:
 def _read_own(source: Source, keep_returns: bool) -> TextTable:
     """A file that this program wrote leaves nothing to guess."""
     rows = joined(split(source.chunks(keep_returns), Dialect()))
-    titles = [unguarded(cell) for cell in rows.texts(slice(1))[0]]
+    titles = [unguarded(cell) for cell in next(rows.texts(slice(1)))]
     return TextTable(
         rows.only(slice(1, None)),
         titles,

@@ -83,8 +83,7 @@ def _spellings(column: Column) -> tuple[list[str], Integers]:
         raise _too_many(list(sample), column.name, f"more than {MAX_SPELLINGS}")
     check_name(max(column.texts, key=len))
     codes = column.codes.astype(np.uint8)
-    for code, value in enumerate(values, len(column.texts)):
-        codes += (bare & (column.numbers == value)) * np.uint8(code)
+    codes[bare] = len(column.texts) + values.searchsorted(column.numbers[bare])
     return [*column.texts, *map(spelled, values.tolist())], codes
 
 

@@ -150,10 +150,8 @@ def _notes(passed: Sequence[int], names: Row | None, totals: Sequence[int]) -> l
 
 
 def _each(rows: Rows) -> Iterator[Row]:
-    for start in range(0, len(rows), HEAD_ROWS):
-        some = rows.only(slice(start, start + HEAD_ROWS))
-        for line, cells in zip(some.lines.tolist(), some.texts(), strict=True):
-            yield Row(line, [cell.strip() for cell in cells])
+    for line, cells in zip(rows.lines.tolist(), rows.texts(), strict=True):
+        yield Row(line, [cell.strip() for cell in cells])
 
 
 def _header(

@@ -1,6 +1,6 @@
 """Rows of cells, kept as bytes and offsets so that a million cells are not a million objects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -62,11 +62,11 @@ class Rows:
         starts, ends = self.edges.take(cells), self.edges[1:].take(cells) - 1
         return Cells(self.data, starts, np.where(present, ends, starts)), None
 
-    def texts(self, rows: Integers | slice = slice(None)) -> list[list[str]]:
+    def texts(self, rows: Integers | slice = slice(None)) -> Iterator[list[str]]:
         """Every cell as text. This is slow, so it is for a few rows."""
         firsts = self.firsts[rows]
         spans = zip(self.edges[firsts], self.edges[firsts + self.counts[rows]] - 1, strict=True)
-        return [[cell.decode() for cell in self.data[start:end].split(END)] for start, end in spans]
+        return ([cell.decode() for cell in self.data[start:end].split(END)] for start, end in spans)
 
 
 def joined(blocks: Iterable[Rows]) -> Rows:

@@ -64,7 +64,7 @@ def _open(source: Source) -> "CalamineWorkbook":
 
     with _refusing_damage():
         if source.content.startswith(ZIP):
-            check_zipped(BytesIO(source.content), part(source.progress, 0, 0.2))
+            check_zipped(source.content, part(source.progress, 0, 0.2))
         else:
             check_xls(source.content)
         return CalamineWorkbook.from_filelike(BytesIO(source.content))

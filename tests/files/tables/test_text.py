@@ -233,7 +233,7 @@ def test_splitting_undoes_the_standard_library_writer(rows, quoting):
     stream = io.StringIO()
     csv.writer(stream, quoting=quoting, lineterminator="\n").writerows(rows)
     [block] = split([stream.getvalue().encode()], Dialect())
-    assert block.texts() == rows
+    assert list(block.texts()) == rows
 
 
 @given(
