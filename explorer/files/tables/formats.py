@@ -76,13 +76,11 @@ def _read(source: Source) -> Table:
         raise Refusal("The decimal mark must be a point or a comma.")
     try:
         text = _rows_of(replace(source, progress=part(source.progress, 0, 0.5)))
-        table = text.typed(source.decimal, part(source.progress, 0.5, 1))
+        table = text.typed(source.header, source.decimal, part(source.progress, 0.5, 1))
     except MemoryError:
         raise Refusal(_NO_MEMORY) from None
     source.progress(1.0)
-    return replace(
-        table, reading=replace(table.reading, header=source.header, decimal=source.decimal)
-    )
+    return table
 
 
 def _rows_of(source: Source) -> TextTable:

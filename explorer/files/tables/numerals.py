@@ -75,8 +75,6 @@ def number(text: str, mark: str = ".") -> float:
     """The value of `text`, or NaN. `mark` matters only if it can be read in two ways."""
     if PLAIN[mark].fullmatch(text):
         return float(text.replace(",", "."))
-    if len(text) <= LONGEST_NUMBER and GROUPED[mark].fullmatch(text):
-        return float(text.translate(UNGROUPED[mark]))
     found = readings(text)
     return found.get(mark, next(iter(found.values()), math.nan))
 

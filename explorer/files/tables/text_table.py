@@ -45,8 +45,8 @@ class TextTable:
             for column, title in enumerate(self.titles)
         ]
 
-    def typed(self, decimal: str | None, progress: Progress) -> Table:
-        """`decimal` is the mark that the user chose, if any."""
+    def typed(self, header: bool | None, decimal: str | None, progress: Progress) -> Table:
+        """`header` and `decimal` are the user's choices, if any."""
         marks = replace(self.marks, settled=self.marks.settled or decimal)
         if not marks.settled:
             numerals = (str(cell) for p in self.profiles if p.is_numeric for cell in p.cells)
@@ -56,6 +56,7 @@ class TextTable:
             self._column(k, name, marks, part(progress, k / width, (k + 1) / width))
             for k, name in enumerate(self._names())
         )
+        first_rows = tuple(self._fitted(slice(PREVIEW_ROWS)))
         return Table(
             columns,
             self.rows.lines,
@@ -64,7 +65,7 @@ class TextTable:
             self.label,
             self.verbatim,
             self.notes,
-            replace(self.reading, first_rows=tuple(self._fitted(slice(PREVIEW_ROWS)))),
+            replace(self.reading, header=header, decimal=decimal, first_rows=first_rows),
         )
 
     def _column(self, k: int, name: str, marks: Marks, progress: Progress) -> Column:
