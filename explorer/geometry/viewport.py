@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_MAGNITUDE
@@ -34,11 +35,11 @@ class Viewport(NamedTuple):
         pixels: Floats = (self.top - y) * (self.height / (self.top - self.bottom))
         return pixels
 
-    def to_pixels(self, places: Floats) -> Floats:
-        """(m, 2) to (m, 2). Far places are brought in to where Qt can still paint them."""
-        pixels = np.empty(places.shape)
+    def to_pixels(self, places: ArrayLike) -> Floats:
+        """(…, 2) to (…, 2). Far places are brought in to where Qt can still paint them."""
+        pixels = np.array(places, dtype=float, order="C")
         with np.errstate(all="ignore"):
-            pixels[:, 0], pixels[:, 1] = self.across(places[:, 0]), self.down(places[:, 1])
+            pixels[..., 0], pixels[..., 1] = self.across(pixels[..., 0]), self.down(pixels[..., 1])
         return pixels.clip(-_FAR, _FAR, out=pixels)
 
     def to_data(self, pixels: Floats) -> Floats:

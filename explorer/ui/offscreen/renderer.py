@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from types import TracebackType
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.document.document import Project
 from explorer.model.limits import Refusal
@@ -26,7 +25,7 @@ from explorer.ui.plots.scene import Scene
 from explorer.ui.state.state import State
 from explorer.ui.views import OPEN_VIEW, VIEWS, make_view
 from explorer.ui.widgets.controls import LiveText
-from explorer.ui.widgets.layout import column, row, with_role
+from explorer.ui.widgets.layout import column, refill, row, with_role
 
 SMALLEST, LARGEST, LARGEST_GIF = 200, 8000, 1920
 SUBJECTS = {"canvas": "The canvas", "cost": "The cost curve"} | {
@@ -82,9 +81,7 @@ class OffscreenRenderer:
     def __enter__(self) -> "OffscreenRenderer":
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.state.close()
         self._stage.hide()
         self._stage.deleteLater()
@@ -190,11 +187,8 @@ class OffscreenRenderer:
             view.hide_controls()
         main.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         if self._spec.suffix == ".gif" and subject != "cost":
-            both = row(main, CostCurve(state))
-            layout = both.layout()
-            assert isinstance(layout, QHBoxLayout)
-            layout.setStretch(0, 3)
-            layout.setStretch(1, 2)
+            both = row()
+            refill(both, {main: 3, CostCurve(state): 2})
             both.setSizePolicy(main.sizePolicy())
             main = both
         stage = column(main, self._footer, *unseen, margins=(4, 8, 4, 4))

@@ -47,9 +47,8 @@ class Canvas(Scene):
     def draw(self, layer: Layer) -> None:
         super().draw(layer)
         state, pointer, document = self.state, self.state.pointer, self.state.document
-        rows = document.dataset.rows_of(
-            NOTHING if pointer.hovered is None else np.array([pointer.hovered])
-        )
+        hovered = NOTHING if pointer.hovered is None else np.array([pointer.hovered])
+        rows = document.dataset.rows_of(hovered)
         if len(rows):
             cloud = self.cloud()
             pixels = cloud.pixels(np.flatnonzero(cloud.rows == rows[0]))
@@ -79,7 +78,7 @@ class Canvas(Scene):
         layer.upright(spot[0], layer.theme.muted)
         layer.level(spot[1], layer.theme.muted)
         layer.markers(spot, dot(layer.theme.ink, 8))
-        pixel = layer.view.to_pixels(spot[None])[0]
+        pixel = layer.view.to_pixels(spot)
         if layer.view.contains(pixel):
             draw_card(layer, self.state, probe, pixel)
 

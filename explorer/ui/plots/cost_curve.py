@@ -42,13 +42,15 @@ class CostCurve(Plot):
 
     def prepare(self) -> None:
         frame, glide, player = self.state.frame, self.state.glide, self.state.player
+        self._log_steps = is_logarithmic(self.state, LOG_STEPS)
+        self._log_cost = is_logarithmic(self.state, LOG_COST)
         look, positions = theme.current(), frame.positions if frame else ()
         poses = glide.poses if glide else ()
         self._curves = [
             _up_to(each, pose.step) for each, pose in zip(positions, poses, strict=True)
         ]
         lowest, highest = self._extremes()
-        if frame and not is_logarithmic(self.state, LOG_COST):
+        if frame and not self._log_cost:
             # Room for its label above the level, where a curve from θ = 0 does not run through it.
             highest = max(highest, min(1.3 * _cost_at_zero(frame)[0], 2 * highest))
 
@@ -56,7 +58,7 @@ class CostCurve(Plot):
         if frame and player.race.finished and player.settled:
             steps = max(min(steps, player.race.available), 5)
         self._reach = float(self._across(np.array(steps)))
-        if is_logarithmic(self.state, LOG_COST):
+        if self._log_cost:
             bottom = math.floor(4 * math.log10(lowest) - 0.1) / 4
             top = math.ceil(4 * math.log10(highest) + 0.1) / 4
         else:
@@ -64,14 +66,9 @@ class CostCurve(Plot):
             top = (math.floor(highest / unit + 0.3) + 1) * unit
             bottom = -0.04 * top
         left = -self._reach * (0.03 + _SLOT * len(player.earlier) * 1.3)
-        self.set_axes(
-            (left, 1.04 * self._reach, bottom, top),
-            ("step", "cost J"),
-            (
-                log_step_ticks if is_logarithmic(self.state, LOG_STEPS) else _step_ticks,
-                log_ticks if is_logarithmic(self.state, LOG_COST) else linear_ticks,
-            ),
-        )
+        across = log_step_ticks if self._log_steps else _step_ticks
+        up = log_ticks if self._log_cost else linear_ticks
+        self.set_axes((left, 1.04 * self._reach, bottom, top), ("step", "cost J"), (across, up))
         # The race view's table already names the colours, and the curves need the room.
         named = not (self.beside_view and self.state.option(OPEN_VIEW, "") == "race")
         entries = run_entries(frame) if frame and named else []
@@ -82,7 +79,7 @@ class CostCurve(Plot):
             entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
             entries.append(Entry("before each edit", _grey()))
-        self.set_legend(entries, min(self.legend.rows_for(entries), 3) * bool(entries))
+        self.set_legend(entries, 3 if entries else 0)
 
     def draw(self, layer: Layer) -> None:
         self.draw_grid(layer)
@@ -100,7 +97,8 @@ class CostCurve(Plot):
             line = np.concatenate([self._line(self._curves[k], layer.view), tips[k : k + 1]])
             layer.line(line, colours[k], 1.6 if k else 2)
         layer.stamp(layer.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
-        self._draw_held_out(layer, frame)
+        if frame.problem.test:
+            self._draw_held_out(layer, _held_out_colour(frame))
 
     def _draw_cost_at_zero(self, frame: Frame, layer: Layer) -> None:
         cost, formula = _cost_at_zero(frame)
@@ -119,20 +117,17 @@ class CostCurve(Plot):
         own = np.concatenate([part for c in self._curves for part in (c.low, c.high)])
         others = np.concatenate([self._curves[0].held_out, *(c.costs for c in earlier)])
         others = others[np.isfinite(others)]
-        if not is_logarithmic(self.state, LOG_COST):
+        if not self._log_cost:
             others = np.minimum(others, max(3 * own.max(), 2.0))
         values = np.maximum(np.concatenate([own, others]), _SMALLEST_COST)
         return values.min(), values.max()
 
-    def _draw_held_out(self, layer: Layer, frame: Frame) -> None:
-        if frame.problem.test:
-            curve = self._curves[0]
-            held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
-            line = self._line(held, layer.view)
-            layer.line(line, _held_out_colour(frame), 1.6, dashed=True)
-            layer.markers(
-                np.minimum(line[-1], [np.inf, layer.view.top]), dot(_held_out_colour(frame), 7)
-            )
+    def _draw_held_out(self, layer: Layer, colour: str) -> None:
+        curve = self._curves[0]
+        held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
+        line = self._line(held, layer.view)
+        layer.line(line, colour, 1.6, dashed=True)
+        layer.markers(np.minimum(line[-1], [np.inf, layer.view.top]), dot(colour, 7))
 
     def _draw_earlier(self, layer: Layer) -> None:
         slot, lines = _SLOT * 1.3 * self._reach, []
@@ -150,10 +145,8 @@ class CostCurve(Plot):
         if len(x) < _FEW_STEPS:
             return np.column_stack([x, self._up(curve.costs)])
         firsts = np.flatnonzero(np.diff(view.across(x) // 2, prepend=-1))
-        highs, lows = (
-            np.maximum.reduceat(curve.high, firsts),
-            np.minimum.reduceat(curve.low, firsts),
-        )
+        highs = np.maximum.reduceat(curve.high, firsts)
+        lows = np.minimum.reduceat(curve.low, firsts)
         lasts = np.append(firsts[1:], len(x)) - 1
         rising = curve.costs[lasts] > curve.costs[firsts]
         costs = np.column_stack([np.where(rising, lows, highs), np.where(rising, highs, lows)])
@@ -161,12 +154,10 @@ class CostCurve(Plot):
         return np.column_stack([across.ravel(), self._up(costs.ravel())])
 
     def _across(self, steps: Floats) -> Floats:
-        return np.log10(1 + steps) if is_logarithmic(self.state, LOG_STEPS) else steps
+        return np.log10(1 + steps) if self._log_steps else steps
 
     def _up(self, costs: Floats) -> Floats:
-        if is_logarithmic(self.state, LOG_COST):
-            return np.log10(np.maximum(costs, _SMALLEST_COST))
-        return costs
+        return np.log10(np.maximum(costs, _SMALLEST_COST)) if self._log_cost else costs
 
 
 def _up_to(position: Position, step: float) -> Curve:

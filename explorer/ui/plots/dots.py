@@ -11,6 +11,7 @@ from explorer.model.arrays import Integers, Mask
 from explorer.model.hypothesis import right_outputs
 from explorer.model.limits import MAX_CLASSES
 from explorer.ui.plots.layer import Layer
+from explorer.ui.plots.shading import rgba
 from explorer.ui.style.theme import Theme, mixed
 
 # A dot's code is 1 + its class, plus these.
@@ -49,9 +50,7 @@ class Dots:
         outputs = model.hypothesis.outputs
         if self._moving is None or self._moving[0] != outputs:
             codes = self._picture(self._marked)
-            truth = self._picture(
-                right_outputs(outputs).take(self._own - 1) + np.uint8(1)
-            ) - np.uint8(1)
+            truth = self._picture(right_outputs(outputs).take(self._own - 1) + np.uint8(1)) - 1
             self._moving = outputs, codes, truth, (codes > 0) * np.uint8(_WRONG)
         _, codes, truth, shifts = self._moving
         centres = self._view.cell_centres(_CELLS, _CELLS)
@@ -77,11 +76,7 @@ def _colour_table(classes: tuple[PointClass, ...], look: Theme) -> np.ndarray:
     for label, point_class in enumerate(classes, 1):
         colour = look.colour_of(point_class)
         for shift, shade in ((0, colour), (_WRONG, mixed(colour, look.ink, 0.5))):
-            table[label + shift] = _rgba(shade)
-            table[label + shift + _HELD_OUT] = _rgba(mixed(shade, look.paper, 0.5))
-    table[_SELECTED:] = _rgba(look.accent)
+            table[label + shift] = rgba(shade)
+            table[label + shift + _HELD_OUT] = rgba(mixed(shade, look.paper, 0.5))
+    table[_SELECTED:] = rgba(look.accent)
     return table
-
-
-def _rgba(colour: str) -> list[int]:
-    return [*bytes.fromhex(colour[1:]), 255]

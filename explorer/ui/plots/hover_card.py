@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.document.dataset import Dataset
 from explorer.geometry.viewport import Viewport
@@ -17,7 +17,7 @@ from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours
 from explorer.ui.state.state import State
-from explorer.ui.style.theme import SMALL, faded
+from explorer.ui.style.theme import Theme, faded
 
 Row = tuple[str, float, str, str]
 """A class's name, its probability, that in figures, and its colour."""
@@ -33,9 +33,8 @@ def card_rows(frame: Frame, place: Floats) -> list[Row]:
         raw = sigmoid(scores)[:, 0]
         figures = [f"h {h:.3f}   h/Σh {p}" for p, h in zip(figures, raw, strict=True)]
     names = output_names(hypothesis.outputs, frame.dataset.class_names)
-    return list(
-        zip(names, chances, figures, output_colours(hypothesis, frame.dataset), strict=True)
-    )
+    colours = output_colours(hypothesis, frame.dataset)
+    return list(zip(names, chances, figures, colours, strict=True))
 
 
 def place_text(place: Floats, axes: tuple[int, ...], view: Viewport) -> str:
@@ -65,11 +64,16 @@ def draw_card(layer: Layer, state: State, place: Floats, pixel: Floats, heading:
         layer.words(partial(_write_card, layer, pixel, titles, rows))
 
 
+def paint_card(painter: QPainter, card: QRectF, look: Theme) -> None:
+    painter.setPen(QColor(look.border))
+    painter.setBrush(faded(look.paper, 0.93))
+    painter.drawRoundedRect(card, 6, 6)
+
+
 def _write_card(
     layer: Layer, pixel: Floats, titles: list[tuple[str, str]], rows: list[Row], painter: QPainter
 ) -> None:
     look, view = layer.theme, layer.view
-    painter.setFont(look.font(SMALL))
     metrics, line, pad, bar = painter.fontMetrics(), look.px(16), look.px(8), look.px(34)
     names = [metrics.elidedText(row[0], Qt.TextElideMode.ElideRight, look.px(110)) for row in rows]
     name_width = max(map(metrics.horizontalAdvance, names), default=0) + pad
@@ -79,9 +83,7 @@ def _write_card(
     x = pixel[0] + 18 if pixel[0] + 20 + width < view.width else pixel[0] - 18 - width
     y = min(pixel[1] + 18, view.height - height - 2)
     card = QRectF(round(max(x, 2)) + 0.5, round(max(y, 2)) + 0.5, width, height)
-    painter.setPen(QPen(QColor(look.border), 1))
-    painter.setBrush(faded(look.paper, 0.93))
-    painter.drawRoundedRect(card, 6, 6)
+    paint_card(painter, card, look)
 
     left, baseline = card.left() + pad, card.top()
     for text, colour in titles:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
@@ -63,16 +63,12 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
 
 
 class Picture(pg.ImageItem):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(axisOrder="row-major")
-        self._smooth = self._for_a_file = False
-
     def show_pixels(
         self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, smooth: bool, vector: bool
     ) -> None:
         """RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of them. Smooth ones are opaque."""
         self._smooth, self._for_a_file = smooth, vector
-        self.setImage(pixels, autoLevels=False, lut=table)
+        self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
 
     def render(self) -> None:
@@ -91,12 +87,13 @@ class Picture(pg.ImageItem):  # type: ignore[misc]
 class Caption(InField, pg.GraphicsObject):  # type: ignore[misc]
     """Words and the plates behind them."""
 
-    def show_words(self, write: Callable[[QPainter], None]) -> None:
-        self._write = write
+    def show_words(self, write: Callable[[QPainter], None], font: QFont) -> None:
+        self._write, self._font = write, font
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self._font)
         self._write(painter)
 
 

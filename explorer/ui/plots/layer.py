@@ -7,7 +7,6 @@ timestamp, and a pen that is stretched by the units of two axes is no longer rou
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -162,7 +161,7 @@ class Layer:
         self.line([[self.view.left, y], [self.view.right, y]], colour, width, dashed)
 
     def markers(self, places: ArrayLike, marker: Marker) -> None:
-        self.stamp(self.view.to_pixels(np.asarray(places, dtype=float).reshape(-1, 2)), [marker])
+        self.stamp(self.view.to_pixels(np.reshape(places, (-1, 2))), [marker])
 
     def stamp(
         self, pixels: Floats, markers: Sequence[Marker], choices: Integers | None = None
@@ -177,10 +176,17 @@ class Layer:
             scale = self.ratio * self.exported
             self._next(Scatter).show_markers(pixels, list(markers), choices, scale)
 
+    def stamp_each(self, pixels: Floats, make: Callable[..., Marker], *traits: Integers) -> None:
+        """The marker at pixel i is made from entry i of each of the traits, which are counts."""
+        codes = np.ravel_multi_index(traits, [int(trait.max(initial=0)) + 1 for trait in traits])
+        _, firsts, choices = np.unique(codes, return_index=True, return_inverse=True)
+        kinds = np.column_stack(traits)[firsts].tolist()
+        self.stamp(pixels, [make(*kind) for kind in kinds], choices)
+
     def image(self, pixels: np.ndarray, bounds: Bounds, table: np.ndarray | None = None) -> None:
         """An opaque picture of these bounds, stretched smoothly. See `Picture.show_pixels`."""
         left, right, bottom, top = bounds
-        corners = self.view.to_pixels(np.array([[left, top], [right, bottom]]))
+        corners = self.view.to_pixels([[left, top], [right, bottom]])
         rect = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
         self._next(Picture).show_pixels(pixels, table, rect, True, self.vector)
 
@@ -202,14 +208,29 @@ class Layer:
         self.fill([rectangle(corner, opposite)], colour)
 
     def words(self, write: Callable[[QPainter], None]) -> None:
-        self._next(Caption).show_words(write)
+        """`write` paints in pixels, and starts with the small font."""
+        self._next(Caption).show_words(write, self.theme.font(SMALL))
 
     def label(
         self, place: ArrayLike, text: str, colour: Colour, side: int = 1, lift: int = 1
     ) -> None:
         """Small text beside a place: to its right or left, and above or below. It stays in view."""
-        x, y = self.view.to_pixels(np.asarray(place, dtype=float)[None])[0].tolist()
-        self.words(partial(_write_label, self._medium, x, y, text, colour, side, lift))
+        x, y = self.view.to_pixels(place).tolist()
+        view, look = self.view, self.theme
+
+        def write(painter: QPainter) -> None:
+            size = painter.fontMetrics().size(0, text)
+            width, height = size.width() + 8, size.height() + 2
+            left = max(1, min(x + 5 * side - width * (1 - side) / 2, view.width - width - 1))
+            top = max(1, min(y - 5 * lift - height * (1 + lift) / 2, view.height - height - 1))
+            plate = QRectF(left, top, width, height)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(look.paper, 0.8))
+            painter.drawRoundedRect(plate, 3, 3)
+            painter.setPen(QColor(colour))
+            painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+        self.words(write)
 
     def _next(self, kind: type[Item]) -> Item:
         items, index = self._items[kind], self._used[kind]
@@ -232,37 +253,11 @@ class Layer:
         pixels = self.view.to_pixels(np.concatenate(lines))
         joined = np.ones(len(pixels), dtype=bool)
         joined[np.cumsum([len(line) for line in lines]) - 1] = False
-        return (
-            thinned(pixels, joined)
-            if len(pixels) > 2 * len(lines) + _SHORT_PATH
-            else (pixels, joined)
-        )
+        intricate = len(pixels) > 2 * len(lines) + _SHORT_PATH
+        return thinned(pixels, joined) if intricate else (pixels, joined)
 
 
 def rectangle(corner: ArrayLike, opposite: ArrayLike) -> Floats:
     """Its closed outline."""
     (x0, y0), (x1, y1) = np.array([corner, opposite], dtype=float)
     return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]])
-
-
-def _write_label(
-    medium: Medium,
-    x: float,
-    y: float,
-    text: str,
-    colour: Colour,
-    side: int,
-    lift: int,
-    painter: QPainter,
-) -> None:
-    painter.setFont(medium.theme.font(SMALL))
-    size = painter.fontMetrics().size(0, text)
-    width, height = size.width() + 8, size.height() + 2
-    left = max(1, min(x + 5 * side - width * (1 - side) / 2, medium.view.width - width - 1))
-    top = max(1, min(y - 5 * lift - height * (1 + lift) / 2, medium.view.height - height - 1))
-    plate = QRectF(left, top, width, height)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(medium.theme.paper, 0.8))
-    painter.drawRoundedRect(plate, 3, 3)
-    painter.setPen(QColor(colour))
-    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -29,25 +29,14 @@ def run_entries(frame: Frame) -> list[Entry]:
     return [Entry(title, theme.current().series_colour(k)) for k, title in enumerate(titles)]
 
 
-class _Place(NamedTuple):
-    words: str
-    row: int
-    x: float
-
-
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-        self.update()
-
     def rows_for(self, entries: Sequence[Entry]) -> int:
         """How many rows show every entry."""
-        metrics, longest = QFontMetrics(theme.current().font(SMALL)), self._longest()
-        return 1 + max((place.row for place in self._flow(entries, metrics, longest)), default=0)
+        return 1 + max((row for _, row, _ in self._flow(entries, self._longest())), default=0)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         look = theme.current()
@@ -58,8 +47,8 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         # The longest entries give way first, down to a length that still says something.
         widest = max((metrics.horizontalAdvance(entry.text) for entry in self.entries), default=0)
         for longest in range(min(widest + 2, self._longest()), 0, -6):
-            places = self._flow(self.entries, metrics, longest)
-            if not places or places[-1].row < rows or longest <= look.px(_SHORTEST):
+            places = self._flow(self.entries, longest)
+            if all(row < rows for _, row, _ in places) or longest <= look.px(_SHORTEST):
                 break
         end = QPointF()
         for (_text, mark, dashed), (words, row, x) in zip(self.entries, places, strict=True):
@@ -83,15 +72,16 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
     def _longest(self) -> int:
         return max(int(self.width()) - theme.current().px(32), 1)
 
-    def _flow(self, entries: Sequence[Entry], metrics: QFontMetrics, longest: int) -> list[_Place]:
-        """Where each entry goes, with its words cut to that many pixels."""
+    def _flow(self, entries: Sequence[Entry], longest: int) -> list[tuple[str, int, float]]:
+        """Each entry's words, cut to that many pixels, with its row and its place in that."""
+        metrics = QFontMetrics(theme.current().font(SMALL))
         places, row, x = [], 0, 0.0
         for text, mark, _ in entries:
             words = metrics.elidedText(text, Qt.TextElideMode.ElideRight, longest)
             width = _indent(mark) + metrics.horizontalAdvance(words)
             if x and x + width + metrics.horizontalAdvance("…") > self.width():
                 row, x = row + 1, 0.0
-            places.append(_Place(words, row, x))
+            places.append((words, row, x))
             x += width + theme.current().px(13)
         return places
 

@@ -1,10 +1,11 @@
 """The shapes that tell classes apart without colour, and the marks that each mean one thing."""
 
 import math
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
@@ -125,20 +126,13 @@ def outline(marker: Marker) -> QPainterPath:
     elif index == CIRCLE:
         path.addEllipse(square)
     else:
-        path.addPolygon(_polygon(_corners(index - 1), marker.size))
+        count, turn, radii = _POLYGONS[index - 1]
+        angles, reach = 2 * np.pi * (turn + np.arange(count) / count), np.resize(radii, count)
+        corners = zip(reach * np.sin(angles), -reach * np.cos(angles), strict=True)
+        path.addPolygon(_polygon(corners, marker.size))
         path.closeSubpath()
     return path
 
 
-def _polygon(corners: Sequence[tuple[float, float]], size: float) -> QPolygonF:
+def _polygon(corners: Iterable[tuple[float, float]], size: float) -> QPolygonF:
     return QPolygonF([QPointF(size * x, size * y) for x, y in corners])
-
-
-@cache
-def _corners(index: int) -> list[tuple[float, float]]:
-    count, turn, radii = _POLYGONS[index]
-    angles = [2 * math.pi * (turn + k / count) for k in range(count)]
-    return [
-        (radii[k % len(radii)] * math.sin(angle), -radii[k % len(radii)] * math.cos(angle))
-        for k, angle in enumerate(angles)
-    ]

@@ -1,5 +1,7 @@
 """Zooming and panning a plot: with a wheel, a pinch, or two fingers."""
 
+from typing import TypeGuard
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputDevice, QNativeGestureEvent, QWheelEvent
@@ -11,7 +13,7 @@ _ZOOM_PER_ANGLE = 1.0015
 _PIXELS_PER_ANGLE = 0.5
 
 
-def navigates(event: QEvent) -> bool:
+def navigates(event: QEvent) -> TypeGuard[QWheelEvent | QNativeGestureEvent]:
     if isinstance(event, QNativeGestureEvent):
         return event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
     return isinstance(event, QWheelEvent)

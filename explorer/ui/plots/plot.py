@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QPointF, QRect, Qt
 from PySide6.QtGui import (
     QFontMetricsF,
     QMouseEvent,
-    QNativeGestureEvent,
     QPaintEvent,
     QPen,
     QShowEvent,
@@ -139,14 +138,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 axis.resizeEvent()  # centres the new title
 
     def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
-        """An exported picture gets as many rows as its whole key needs."""
+        """It takes as many `rows` as it needs, up to that number. An export's has no limit."""
         if self._export:
             rows = self.legend.rows_for(entries)
+        elif rows > 1:
+            rows = min(rows, self.legend.rows_for(entries))
         height = theme.current().px(18) * rows + (3 if rows else 8)
         if height != self.legend.maximumHeight():
             self.legend.setFixedHeight(height)
         if entries != self.legend.entries:
-            self.legend.show_entries(entries)
+            self.legend.entries = entries
+            self.legend.update()
             self._update(self.rect())
 
     def draw_grid(self, layer: Layer) -> None:
@@ -164,7 +166,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def position_of(self, place: Sequence[float] | Floats) -> QPointF:
         """Where a place in the data's units lies on this widget."""
-        x, y = self.view.to_pixels(np.array([place], dtype=float))[0]
+        x, y = self.view.to_pixels(place)
         position: QPointF = QPointF(x, y) + self.field.scenePos()
         return position
 
@@ -190,7 +192,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def viewportEvent(self, event: QEvent) -> bool:
         if self.navigable and navigates(event):
-            assert isinstance(event, QWheelEvent | QNativeGestureEvent)
             self.look_at(navigated(self.view, event, self.pixel_of(event)))
             event.accept()
             return True

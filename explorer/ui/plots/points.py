@@ -67,8 +67,7 @@ class Points:
         sizes = np.full(len(pixels), self._size)
         if self._stacks and len(pixels):
             sizes = self._stacks.sizes_at(pixels, self._size)
-        kinds, choices = np.unique(sizes, return_inverse=True)
-        layer.stamp(pixels, [marker(size) for size in kinds.tolist()], choices)
+        layer.stamp_each(pixels, marker, sizes)
 
     def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
         dots, shown = self._dots, self._cloud.shown

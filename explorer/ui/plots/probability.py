@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from explorer.document.dataset import Dataset
 from explorer.geometry.boundaries import contours, lattice
@@ -13,11 +13,13 @@ from explorer.geometry.slice import SlicedModel
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names
 from explorer.model.numerals import short
+from explorer.ui.plots.hover_card import paint_card
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import output_colours, tints
-from explorer.ui.style.theme import SMALL, Theme, faded
+from explorer.ui.style.theme import Theme
 
 _BINARY_LEVELS, _WINNER_LEVELS = (0.1, 0.25, 0.75, 0.9), (0.75, 0.95)
+Bar = tuple[str, list[tuple[float, QColor]]]
 
 
 def contour_title(hypothesis: Hypothesis, dataset: Dataset) -> str:
@@ -61,13 +63,7 @@ def draw_scale(layer: Layer, hypothesis: Hypothesis, dataset: Dataset, cloud: Cl
     layer.words(partial(_write_scale, cloud, layer.theme, bars))
 
 
-def _write_scale(
-    cloud: Cloud,
-    look: Theme,
-    bars: list[tuple[str, list[tuple[float, QColor]]]],
-    painter: QPainter,
-) -> None:
-    painter.setFont(look.font(SMALL))
+def _write_scale(cloud: Cloud, look: Theme, bars: list[Bar], painter: QPainter) -> None:
     line, pad, length = look.px(15), look.px(8), look.px(110)
     indent = max(painter.fontMetrics().horizontalAdvance(name) for name, _ in bars) + pad
     card = QRectF(0, 0, indent + length + 2.5 * pad, line * (len(bars) + 1) + pad)
@@ -75,15 +71,13 @@ def _write_scale(
     far = np.array([cloud.view.width, cloud.view.height]) - size - 8.5
     corners = np.array([far, [8.5, far[1]], [far[0], 8.5], [8.5, 8.5]])
     card.moveTo(*min(corners, key=lambda corner: len(cloud.within(corner, corner + size))))
-    painter.setPen(QPen(QColor(look.border), 1))
-    painter.setBrush(faded(look.paper, 0.93))
-    painter.drawRoundedRect(card, 6, 6)
+    paint_card(painter, card, look)
     left = card.left() + pad + indent
     for k, (name, stops) in enumerate(bars):
         bar = QRectF(left, card.top() + pad + k * line, length, line - 4)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
         gradient.setStops(stops)
-        painter.setPen(QPen(QColor(look.border), 1))
+        painter.setPen(QColor(look.border))
         painter.setBrush(gradient)
         painter.drawRect(bar)
         painter.setPen(QColor(look.ink))

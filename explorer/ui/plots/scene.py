@@ -98,8 +98,7 @@ class Scene(Plot):
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
         self.set_axes(bounds, _axis_titles(state.document, state.slice))
-        entries, racing = self._legend(), state.document.rivals
-        self.set_legend(entries, min(self.legend.rows_for(entries), 2) if racing else 1)
+        self.set_legend(self._legend(), 2 if state.document.rivals else 1)
 
     def draw(self, layer: Layer) -> None:
         state, glide, overlay = self.state, self.state.glide, self._overlay

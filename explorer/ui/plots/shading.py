@@ -82,12 +82,16 @@ def draw_bands(layer: Layer, model: SlicedModel, colours: Sequence[str]) -> None
 
 def tints(chances: Floats, colours: Sequence[str], look: Theme) -> np.ndarray:
     """Opaque RGBA bytes (n, 4) for probabilities (classes, n), which are overwritten."""
-    paper, *classes = (np.array([*bytes.fromhex(c[1:]), 255.0]) for c in (look.paper, *colours))
+    paper, *classes = np.array([rgba(each) for each in (look.paper, *colours)], dtype=float)
     pulls = (np.array(classes) - paper) * (look.shading / (1 - 1 / len(colours)))
     channels = _excess(chances).T @ pulls.astype(chances.dtype)
     channels += (paper + 0.5).astype(chances.dtype)
     pixels: np.ndarray = channels.astype(np.uint8)
     return pixels
+
+
+def rgba(colour: str) -> list[int]:
+    return [*bytes.fromhex(colour[1:]), 255]
 
 
 @lru_cache(maxsize=8)

@@ -38,20 +38,20 @@ class Stacks:
 
     def draw(self, layer: Layer, dataset: Dataset) -> None:
         """A stack of one class keeps its shape. A mixed one is wedges laid over each other."""
-        look, counts = layer.theme, self.counts
+        counts = self.counts
         ends = _slices(counts.cumsum(axis=1), self.totals[:, None])
         stacks, labels = np.nonzero(counts)
         order = np.lexsort((-labels, stacks, -self.totals[stacks]))
         stacks, labels = stacks[order], labels[order]
         pure = counts[stacks, labels] == self.totals[stacks]
-        kinds = np.column_stack([labels, self.sizes[stacks], ends[stacks, labels] * ~pure])
-        kinds, choices = np.unique(kinds, axis=0, return_inverse=True)
-        markers = []
-        for label, size, end in kinds.tolist():
+
+        def wedge(label: int, size: int, end: int) -> Marker:
             marker = marker_of(dataset.classes[label], size)
-            markers.append(marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker)
-        layer.stamp(self.pixels[stacks], markers, choices)
-        layer.words(partial(self._write_counts, look, layer.view))
+            return marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker
+
+        traits = labels, self.sizes[stacks], ends[stacks, labels] * ~pure
+        layer.stamp_each(self.pixels[stacks], wedge, *traits)
+        layer.words(partial(self._write_counts, layer.theme, layer.view))
 
     def draw_rings(self, layer: Layer, right: Integers) -> None:
         """A ring goes round the share that is wrong, given the `right` part of the `counts`."""
@@ -60,15 +60,8 @@ class Stacks:
         first = (wrong & ~np.roll(wrong, 1, axis=1)).argmax(axis=1)
         before = (counts.cumsum(axis=1) - counts)[np.arange(len(counts)), first]
         turns = _slices(before, self.totals) * (before > 0)
-        shape = (_LARGEST + 1, _SLICES + 1, _SLICES + 1)
-        shares = _slices(missed, self.totals)
-        codes = np.ravel_multi_index((self.sizes, shares, turns), shape)
-        kinds, choices = np.unique(codes[ringed], return_inverse=True)
-        arcs = [
-            _arc(size, share, turn, layer.theme)
-            for size, share, turn in np.transpose(np.unravel_index(kinds, shape)).tolist()
-        ]
-        layer.stamp(self.pixels[ringed], arcs, choices)
+        traits = self.sizes[ringed], _slices(missed, self.totals)[ringed], turns[ringed]
+        layer.stamp_each(self.pixels[ringed], partial(_arc, layer.theme), *traits)
 
     def _write_counts(self, look: Theme, view: Viewport, painter: QPainter) -> None:
         """Beside each stack, largest first, wherever that covers no other count."""
@@ -88,7 +81,7 @@ class Stacks:
                 painter.drawText(box, Qt.TextFlag.TextDontClip, text)
 
 
-def _arc(size: int, slices: int, turn: int, look: Theme) -> Marker:
+def _arc(look: Theme, size: int, slices: int, turn: int) -> Marker:
     whole = ring(size + 6, look.ink, 1.2 if size > 9 else 0.8)
     return whole._replace(shape=ARC, share=slices / _SLICES, turn=turn / _SLICES)
 

@@ -34,13 +34,6 @@ def comparable(frame: Frame) -> list[int]:
     ]
 
 
-def contour_levels(costs: Floats) -> Floats:
-    """Closer together near the bottom, where the run spends its time."""
-    low, high = costs.min(), costs.max()
-    levels: Floats = low + (high - low) * np.linspace(0.07, 0.93, _LEVELS) ** 2.5
-    return levels
-
-
 class ContourPlot(FramePlot):
     """A click calls `start_at`.
 
@@ -66,7 +59,7 @@ class ContourPlot(FramePlot):
     def prepare_frame(self, frame: Frame) -> None:
         if land := self.landscape:
             self.set_axes(self.bounds_of(land), self.titles)
-        self.set_legend(self.entries, min(self.legend.rows_for(self.entries), 2))
+        self.set_legend(self.entries, 2)
 
     def draw_frame(self, layer: Layer, frame: Frame) -> None:
         land, glide = self.landscape, self.state.glide
@@ -87,14 +80,9 @@ class ContourPlot(FramePlot):
                 [places[steps < step], land.plane.project(hypothesis.theta[None])]
             )
             layer.line(trail, colour, 1.8)
-            marked = np.concatenate([trail[:-1][:25], trail[[0, -1]]])
-            markers = [
-                dot(colour, 4.5)._replace(edge=colour),
-                ring(9, colour, 1.6),
-                dot(colour, 11),
-            ]
-            choices = np.array([0] * (len(marked) - 2) + [1, 2])
-            layer.stamp(layer.view.to_pixels(marked), markers, choices)
+            layer.markers(trail[:-1][:25], dot(colour, 4.5)._replace(edge=colour))
+            layer.markers(trail[0], ring(9, colour, 1.6))
+            layer.markers(trail[-1], dot(colour, 11))
         if self.minimum is not None:
             layer.markers(land.plane.project(self.minimum[None]), minimum_mark())
 
@@ -110,7 +98,9 @@ def minimum_mark() -> Marker:
 
 def _draw_contours(land: Landscape, layer: Layer) -> None:
     """Higher ground is greyer."""
-    look, levels = layer.theme, contour_levels(land.costs)
+    look, low = layer.theme, land.costs.min()
+    # Closer together near the bottom, where the run spends its time.
+    levels = low + np.ptp(land.costs) * np.linspace(0.07, 0.93, _LEVELS) ** 2.5
     for k, outlines in enumerate(nested_regions(land.a, land.b, land.costs, levels), 1):
         layer.fill(outlines, mixed(look.paper, look.muted, 0.42 * k / _LEVELS))
     lines = [contours(land.a, land.b, land.costs, level) for level in levels]
@@ -121,7 +111,6 @@ def _draw_contours(land: Landscape, layer: Layer) -> None:
             pixels = layer.view.to_pixels(vertices)
             # Along the line from the middle to the top left corner, where paths seldom run.
             astray = abs(pixels[:, 0] / layer.view.width - pixels[:, 1] / layer.view.height)
-            place = vertices[(astray + (pixels[:, 0] > layer.view.width / 2)).argmin()]
-            x, y = layer.view.to_pixels(place[None])[0]
-            if 0 <= x <= layer.view.width and 0 <= y <= layer.view.height / 2:
-                layer.label(place, f"{level:.3g}", look.muted, 0, 0)
+            best = (astray + (pixels[:, 0] > layer.view.width / 2)).argmin()
+            if layer.view.contains(pixels[best]) and pixels[best, 1] <= layer.view.height / 2:
+                layer.label(vertices[best], f"{level:.3g}", look.muted, 0, 0)

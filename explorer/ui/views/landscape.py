@@ -158,18 +158,15 @@ class LandscapeView(DetailView):
         self._optimum: tuple[object, Floats | None] = (None, None)
         self._key: tuple[object, ...] = ()
         self._clicked: Floats = np.empty(0)
-        self._names: tuple[object, dict[int, str]] = (None, {})
         scales = self.control(row(self.equal, STRETCH, self.fit))
         self.lay_out(self.control(row(self.across, self.up)), self.plot, scales, self.note)
         self.plot.moved.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
-        if frame.hypothesis.theta.size < 2:
-            return NEEDS_TWO_WEIGHTS
-        return None
+        return NEEDS_TWO_WEIGHTS if frame.hypothesis.theta.size < 2 else None
 
     def show_frame(self, frame: Frame) -> None:
-        names, run = self._weight_names(frame), frame.run
+        names, run = _weight_names(frame), frame.run
         first = self.state.option(
             ACROSS, 0 if len(names) == 2 else 1 if len(names) == 3 else RUN_PLANE
         )
@@ -218,25 +215,17 @@ class LandscapeView(DetailView):
             self._optimum = run.problem, _optimum(run, self._cut.pause)
         return self._optimum[1]
 
-    def _weight_names(self, frame: Frame) -> dict[int, str]:
-        hypothesis, data = frame.hypothesis, frame.dataset
-        key = (hypothesis.features.terms, hypothesis.row_classes, data.classes)
-        if key != self._names[0]:
-            several = len(hypothesis.theta) > 1
-            names = [
-                f"θ of {term_symbol(term)}" + f", {short(data.classes[k].name)}" * several
-                for k in hypothesis.row_classes
-                for term in hypothesis.features.terms
-            ]
-            self._names = (
-                key,
-                dict(enumerate(name.replace("θ of 1", "intercept", 1) for name in names)),
-            )
-        return self._names[1]
-
     def _start_at(self, theta: Floats) -> None:
         self._clicked = theta
         self.state.start_from("Start from here", theta, play=True)
+
+
+def _weight_names(frame: Frame) -> dict[int, str]:
+    symbols = [term_symbol(term) for term in frame.hypothesis.features.terms]
+    terms = ["intercept" if symbol == "1" else f"θ of {symbol}" for symbol in symbols]
+    classes = [short(frame.dataset.classes[k].name) for k in frame.hypothesis.row_classes]
+    names = [f"{term}, {name}" for name in classes for term in terms] if classes[1:] else terms
+    return dict(enumerate(names))
 
 
 def _note(frame: Frame, cut: Cut, land: Landscape, run_plane: bool) -> str:

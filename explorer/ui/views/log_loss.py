@@ -117,9 +117,7 @@ class LogLossView(DetailView):
     def obstacle(self, frame: Frame) -> Obstacle | None:
         if not frame.hypothesis.mode.two_sided:
             return NEEDS_BINARY
-        if frame.hypothesis.theta.size < 2:
-            return NEEDS_TWO_WEIGHTS
-        return None
+        return NEEDS_TWO_WEIGHTS if frame.hypothesis.theta.size < 2 else None
 
     def show_frame(self, frame: Frame) -> None:
         problem, pause, look = frame.problem, self._pair.pause, theme.current()

@@ -48,9 +48,7 @@ def draw_claims(glide: Glide, model: SlicedModel, alone: int, layer: Layer) -> N
         if alone != TOGETHER:
             own.fill(regions_above(x1, x2, scores[alone], 0.0), colours[alone], hatched=True)
             return
-        best, second = scores[0], np.full_like(scores[0], -1e300)
-        for z in scores[1:]:
-            best, second = np.maximum(best, z), np.maximum(second, np.minimum(best, z))
+        second, best = np.sort(scores, axis=0)[-2:]
         own.fill(regions_above(x1, x2, -best, 0.0), faded(look.muted, 0.45))
         own.fill(regions_above(x1, x2, second, 0.0), faded(look.ink, 0.45), hatched=True)
 

@@ -13,7 +13,7 @@ from explorer.model.numerals import number
 from explorer.ui.style import theme
 from explorer.ui.style.theme import BODY, SMALL
 from explorer.ui.views import typeset
-from explorer.ui.views.typeset import Formula, font_of, metrics_of, text_width
+from explorer.ui.views.typeset import Formula, Over, font_of, metrics_of, text_width
 from explorer.ui.widgets.controls import described
 
 _Align = Qt.AlignmentFlag
@@ -56,8 +56,8 @@ class Maths:
     formula: Formula
 
     def size(self, room: int) -> tuple[float, float]:
-        width = typeset.width_of(self.formula, theme.current().px(BODY))
-        return width, typeset.height_of(self.formula)
+        look, tall = theme.current(), any(isinstance(piece, Over) for piece in self.formula)
+        return typeset.width_of(self.formula, look.px(BODY)), look.px(40 if tall else 20)
 
     def paint(self, painter: QPainter, box: QRectF, _: QRectF) -> None:
         look = theme.current()

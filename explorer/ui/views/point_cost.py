@@ -1,28 +1,26 @@
 """What each point costs: on the curves −log h and −log(1 − h), and by its size on the canvas."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
-from explorer.document.dataset import PointClass
 from explorer.document.document import Document
 from explorer.geometry.cloud import canvas_places
 from explorer.model.analysis.metrics import own_probability
-from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.losses import LogLoss, Loss, sigmoid
+from explorer.model.losses import LogLoss, sigmoid
 from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
 from explorer.model.numerals import number, short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import Marker, marker_of, ring
+from explorer.ui.plots.markers import marker_of, ring
 from explorer.ui.plots.switches import RINGS
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
-from explorer.ui.style.theme import Theme
 from explorer.ui.views.points_on_curve import PointsOnCurve
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 from explorer.ui.widgets.controls import check_box, label
@@ -40,14 +38,6 @@ _NOTES = {
     SOFTMAX: "A point pays −log p of its own class, however the rest is shared among the others.",
     "squared": "With squared error no point costs more than ½, however wrong it is.",
 }
-
-
-def _curve_loss(frame: Frame) -> Loss:
-    return LogLoss() if frame.hypothesis.mode.competing else frame.problem.loss
-
-
-def _costs(frame: Frame, odds: Floats, y: Mask) -> Floats:
-    return _curve_loss(frame).costs(odds[None], y[None])
 
 
 class PointCostPlot(PointsOnCurve):
@@ -72,9 +62,10 @@ class PointCostPlot(PointsOnCurve):
 
     def _draw_curves(self, frame: Frame, layer: Layer) -> None:
         self.draw_grid(layer)
-        z, look = np.linspace(-6, 6, 80), layer.theme
-        for y in (True,) if frame.hypothesis.mode.competing else (True, False):
-            curve = np.column_stack([sigmoid(z), _costs(frame, z, np.full(len(z), y))])
+        z, look, competing = np.linspace(-6, 6, 80), layer.theme, frame.hypothesis.mode.competing
+        loss = LogLoss() if competing else frame.problem.loss
+        for y in (True,) if competing else (True, False):
+            curve = np.column_stack([sigmoid(z), loss.costs(z[None], np.full((1, len(z)), y))])
             layer.line(curve, look.ink if y else look.muted, 1.5, dashed=not y)
 
     def draw_frame(self, layer: Layer, frame: Frame) -> None:
@@ -138,14 +129,14 @@ class PointCostView(DetailView):
 
     def canvas_legend(self, frame: Frame) -> list[Entry]:
         some = f" (the {_MOST_SIZED} costliest)" * (len(frame.dataset) > _MOST_SIZED)
-        return [Entry(f"area: cost{some}")] if self.state.option(SIZES, True) else []
+        return [Entry(f"area: cost{some}")] if self.shrinks_points() else []
 
     def shrinks_points(self) -> bool:
         return bool(self.state.option(SIZES, True))
 
     def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame
-        if not self.state.option(SIZES, True):
+        if not self.shrinks_points():
             return
         found = self._costliest.get(
             frame, lambda: [costliest(frame)], is_small(frame), frame.dataset.axis_names
@@ -165,18 +156,8 @@ class PointCostView(DetailView):
         if largest == _LARGEST_SIZE and hypothesis.theta.any() and RINGS.is_on(self.state):
             # Grown points cover the canvas's own rings.
             wrong = seen & (hypothesis.decide(scores) != problem.truth[rows])
-            layer.stamp(pixels[wrong], _rings(layer.theme), sizes[wrong])
-        choices = data.labels[rows].astype(int) * (_LARGEST_SIZE + 1) + sizes
-        layer.stamp(pixels[seen], _markers(data.classes, layer.theme), choices[seen])
-
-
-@lru_cache(maxsize=2)
-def _rings(look: Theme) -> list[Marker]:
-    """One for each size."""
-    return [ring(1.4 * size + 3, look.ink, 1.2) for size in range(_LARGEST_SIZE + 1)]
-
-
-@lru_cache(maxsize=2)
-def _markers(classes: tuple[PointClass, ...], look: Theme) -> list[Marker]:
-    """One for each class and size."""
-    return [marker_of(each, size) for each in classes for size in range(_LARGEST_SIZE + 1)]
+            layer.stamp_each(
+                pixels[wrong], lambda size: ring(1.4 * size + 3, layer.theme.ink, 1.2), sizes[wrong]
+            )
+        traits = data.labels[rows][seen], sizes[seen]
+        layer.stamp_each(pixels[seen], lambda k, size: marker_of(data.classes[k], size), *traits)

@@ -46,19 +46,6 @@ def curve_points(frame: Frame, row: int, values: Floats) -> CurvePoints:
     return CurvePoints(frame, row, rows, values[rows], low, high)
 
 
-def subject_odds(
-    state: State, frame: Frame, hypothesis: Hypothesis
-) -> tuple[float, int | None] | None:
-    """The log-odds of the hovered, selected or probed place, and its row if it is a point."""
-    subject = state.pointer.subject(frame.dataset)
-    if subject is None:
-        return None
-    with np.errstate(all="ignore"):
-        scores = hypothesis.scores(subject.place[None])
-        odds = float(hypothesis.mode.log_odds(scores, row_in_focus(state, frame))[0])
-    return (odds, subject.row) if np.isfinite(odds) else None
-
-
 class PointsOnCurve(FramePlot):
     """Hovering and clicking its points work as they do on the canvas."""
 

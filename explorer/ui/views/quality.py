@@ -31,14 +31,14 @@ _GLIDING_POINTS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """For the points that were scored. `output` is the class that precision and ROC are about."""
+    """For the points that were `scored`. `output` is the class that precision and ROC are about."""
 
     names: list[str]
     output: int
     confusion: Integers
     roc: metrics.Roc | None
     held_out_cost: float | None
-    split: bool
+    scored: str
 
 
 def assess(frame: Frame, row: int, held_out: bool) -> Quality:
@@ -54,7 +54,7 @@ def assess(frame: Frame, row: int, held_out: bool) -> Quality:
         metrics.confusion_matrix(truth, frame.predicted[rows], len(hypothesis.outputs)),
         metrics.roc(odds, truth == output),
         cost,
-        problem.test is not None,
+        "" if problem.test is None else "held out" if held_out else "training",
     )
 
 
@@ -66,18 +66,12 @@ def quality_blocks(quality: Quality) -> list[Block]:
     )
     accuracy = confusion.trace() / confusion.sum()
     shares = (*metrics.precision_and_recall(confusion, quality.output), accuracy)
-    head = [_points_scored(quality), "precision", "recall", "accuracy"]
+    head = [quality.scored, "precision", "recall", "accuracy"]
     figures = [f"class {names[quality.output]}"]
     figures += ["none" if share is None else percent(share) for share in shares]
     if quality.held_out_cost is not None:
         head, figures = [*head, "cost"], [*figures, cost_text(quality.held_out_cost)]
     return [Grid([["true ↓  predicted →", *names], *counts], diagonal=True), Grid([head, figures])]
-
-
-def _points_scored(quality: Quality) -> str:
-    if not quality.split:
-        return ""
-    return "training" if quality.held_out_cost is None else "held out"
 
 
 class RocPlot(FramePlot):
@@ -89,8 +83,8 @@ class RocPlot(FramePlot):
         self.set_axes((-0.03, 1.03, -0.05, 1.05), ("false positive rate", "recall"))
         look, roc = theme.current(), self.quality and self.quality.roc
         area = f"ROC, area {roc.area:.3f}" if roc else "A ROC curve needs both kinds of point"
-        if self.quality and (scored := _points_scored(self.quality)):
-            area += f", {scored}"
+        if self.quality and self.quality.scored:
+            area += f", {self.quality.scored}"
         self.set_legend([Entry(area, look.accent), Entry("this model", dot(look.ink))])
 
     def draw_frame(self, layer: Layer, frame: Frame) -> None:

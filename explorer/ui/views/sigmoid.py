@@ -14,8 +14,8 @@ from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
-from explorer.ui.views.points_on_curve import PointsOnCurve, subject_odds
-from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus
+from explorer.ui.views.points_on_curve import PointsOnCurve
+from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, row_in_focus
 from explorer.ui.widgets.controls import label
 
 _NOTES = {
@@ -62,10 +62,14 @@ class SigmoidPlot(PointsOnCurve):
         layer.part("curves", key, partial(self._draw_curves, frame))
         if (shown := self.shown.value) and len(shown.rows) == len(self._scores):
             self.draw_points(layer, shown, np.column_stack([self._scores, sigmoid(self._scores)]))
-        subject = subject_odds(self.state, frame, frame.hypothesis)
-        if subject and (drawn := subject_odds(self.state, frame, self.gliding(frame))):
-            h, height = sigmoid(np.array([subject[0], drawn[0]])).tolist()
-            self.draw_subject(layer, drawn[0], height, f"g({number(subject[0], 4)}) = {h:.4f}")
+        if subject := self.state.pointer.subject(frame.dataset):
+            models, row = (frame.hypothesis, self.gliding(frame)), row_in_focus(self.state, frame)
+            with np.errstate(all="ignore"):
+                scores = np.hstack([each.scores(subject.place[None]) for each in models])
+                z, drawn = odds = frame.hypothesis.mode.log_odds(scores, row)
+            if np.isfinite(odds).all():
+                h, height = sigmoid(odds)
+                self.draw_subject(layer, drawn, height, f"g({number(z, 4)}) = {h:.4f}")
 
 
 class SigmoidView(DetailView):

@@ -32,13 +32,13 @@ font_of = lru_cache(maxsize=32)(theme.font_of)
 
 
 @lru_cache(maxsize=32)
-def metrics_of(size: int, bold: bool = False) -> QFontMetricsF:
-    return QFontMetricsF(font_of(size, bold))
+def metrics_of(size: int) -> QFontMetricsF:
+    return QFontMetricsF(font_of(size))
 
 
 @lru_cache(maxsize=4096)
-def text_width(text: str, size: int, bold: bool = False) -> float:
-    return metrics_of(size, bold).horizontalAdvance(text)
+def text_width(text: str, size: int) -> float:
+    return metrics_of(size).horizontalAdvance(text)
 
 
 def width_of(formula: Formula, size: int) -> float:
@@ -51,10 +51,6 @@ def width_of(formula: Formula, size: int) -> float:
         else:
             total += text_width(piece.text, round(size * _SCRIPT))
     return total
-
-
-def height_of(formula: Formula) -> int:
-    return theme.current().px(40 if any(isinstance(piece, Over) for piece in formula) else 20)
 
 
 def paint_formula(painter: QPainter, formula: Formula, x: float, middle: float, size: int) -> None:
