@@ -115,7 +115,7 @@ class Cloud:
 
     def topmost(self, ratio: float) -> Integers:
         """For each device pixel (height, width), the row of the point on top there, or −1."""
-        width, height = self.view.device_size(ratio)
+        width, height = math.ceil(self.view.width * ratio), math.ceil(self.view.height * ratio)
         x, y = (self._x * ratio).astype(np.int32), (self._y * ratio).astype(np.int32)
         cells = (y * width + x).astype(np.intp)
         cells[(x.view(np.uint32) >= width) | (y.view(np.uint32) >= height)] = width * height

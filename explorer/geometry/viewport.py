@@ -1,6 +1,5 @@
 """The map between data and pixels."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +46,6 @@ class Viewport(NamedTuple):
         size = np.array([self.right - self.left, self.bottom - self.top])
         places: Floats = [self.left, self.top] + pixels / [self.width, self.height] * size
         return places
-
-    def device_size(self, ratio: float) -> tuple[int, int]:
-        return math.ceil(self.width * ratio), math.ceil(self.height * ratio)
 
     def contains(self, pixel: Floats) -> bool:
         return bool(0 <= pixel[0] <= self.width and 0 <= pixel[1] <= self.height)

@@ -191,7 +191,7 @@ class Layer:
         self._next(Picture).show_pixels(pixels, table, rect, True, self.vector)
 
     def cover(self, codes: np.ndarray, table: np.ndarray) -> None:
-        """A picture of the view's `device_size`, pixel for pixel."""
+        """A picture of the whole view, with a code for each of the device's pixels."""
         rect = QRectF(0, 0, codes.shape[1] / self.ratio, codes.shape[0] / self.ratio)
         self._next(Picture).show_pixels(codes, table, rect, False, self.vector)
 

@@ -80,9 +80,11 @@ class ContourPlot(FramePlot):
                 [places[steps < step], land.plane.project(hypothesis.theta[None])]
             )
             layer.line(trail, colour, 1.8)
-            layer.markers(trail[:-1][:25], dot(colour, 4.5)._replace(edge=colour))
-            layer.markers(trail[0], ring(9, colour, 1.6))
-            layer.markers(trail[-1], dot(colour, 11))
+            marked = np.concatenate([trail[:-1][:25], trail[[0, -1]]])
+            passed = dot(colour, 4.5)._replace(edge=colour)
+            markers = [passed, ring(9, colour, 1.6), dot(colour, 11)]
+            choices = np.array([0] * (len(marked) - 2) + [1, 2])
+            layer.stamp(layer.view.to_pixels(marked), markers, choices)
         if self.minimum is not None:
             layer.markers(land.plane.project(self.minimum[None]), minimum_mark())
 
