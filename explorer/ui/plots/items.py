@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QFont, QPainter, QPainterPath, QPen, QTransform
 
 from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
@@ -64,19 +64,12 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
 
 class Picture(pg.ImageItem):  # type: ignore[misc]
     def show_pixels(
-        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, smooth: bool, vector: bool
+        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, smooth: bool
     ) -> None:
-        """RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of them. Smooth ones are opaque."""
-        self._smooth, self._for_a_file = smooth, vector
+        """RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of them."""
+        self._smooth = smooth
         self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
-
-    def render(self) -> None:
-        super().render()
-        if not self._for_a_file:  # Qt paints these two formats several times as fast as others
-            formats = QImage.Format
-            quick = formats.Format_RGB32 if self._smooth else formats.Format_ARGB32_Premultiplied
-            self.qimage: QImage = self.qimage.convertToFormat(quick)
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

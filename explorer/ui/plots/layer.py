@@ -188,12 +188,12 @@ class Layer:
         left, right, bottom, top = bounds
         corners = self.view.to_pixels([[left, top], [right, bottom]])
         rect = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-        self._next(Picture).show_pixels(pixels, table, rect, True, self.vector)
+        self._next(Picture).show_pixels(pixels, table, rect, smooth=True)
 
     def cover(self, codes: np.ndarray, table: np.ndarray) -> None:
         """A picture of the whole view, with a code for each of the device's pixels."""
         rect = QRectF(0, 0, codes.shape[1] / self.ratio, codes.shape[0] / self.ratio)
-        self._next(Picture).show_pixels(codes, table, rect, False, self.vector)
+        self._next(Picture).show_pixels(codes, table, rect, smooth=False)
 
     def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""
