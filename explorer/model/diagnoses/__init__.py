@@ -1,6 +1,7 @@
 """What is wrong with a run, why, and what cures it. A new check is a function and a line here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,8 +41,8 @@ def diagnose(run: Run, pause: Pause = never, *, threshold: float | None = None) 
         return []
     found = []
     with np.errstate(all="ignore"), pausing(pause):
-        for check in CHECKS.values():
+        for code, check in CHECKS.items():
             pause()
             if diagnosis := check(snapshot):
-                found.append(diagnosis)
+                found.append(replace(diagnosis, code=code))
     return found

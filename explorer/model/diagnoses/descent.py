@@ -27,7 +27,6 @@ def alpha_too_large(snapshot: RunSnapshot) -> Diagnosis | None:
         return None  # such a method may swing on its way, and still arrive
     effect = "the weights left the range of numbers" if diverged else "some steps raise the cost"
     return Diagnosis(
-        "alpha_too_large",
         f"α = {number(snapshot.run.alpha, 3)} is too large: {effect}.",
         "Each step goes downhill by α times the slope. A step that is too long crosses the "
         "valley and lands higher on the other side. With the automatic α, here "
@@ -51,7 +50,6 @@ def alpha_too_small(snapshot: RunSnapshot) -> Diagnosis | None:
     ):
         return None
     return Diagnosis(
-        "alpha_too_small",
         f"α = {number(run.alpha, 3)} makes descent crawl: {number(safe, 2)} would be safe.",
         "Each step goes downhill by α times the slope, so a tenth of the α needs ten times the "
         "steps. The automatic α is worked out from the points, and with it the cost cannot rise.",
@@ -74,7 +72,6 @@ def unscaled(snapshot: RunSnapshot) -> Diagnosis | None:
     # An α that was chosen for the raw terms would not suit the scaled ones.
     automatic = _AUTOMATIC.changes if snapshot.settings.alpha else {}
     return Diagnosis(
-        "unscaled",
         "Descent crawls because scaling is off.",
         "Terms of very different sizes, or far from 0, make the cost a long, narrow valley. A "
         "step that is safe across the valley barely moves along it. Scaling makes the valley "
@@ -102,7 +99,6 @@ def slow(snapshot: RunSnapshot) -> Diagnosis | None:
         title, optimizer = "Newton", "newton"
     lifted = {} if snapshot.settings.steps is None else {"steps": None}
     return Diagnosis(
-        "slow",
         message,
         "The cost is steep in some directions and nearly flat in others. Steps must be short "
         "enough for the steep ones, so they make little headway along the flat ones. "

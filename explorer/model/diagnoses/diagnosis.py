@@ -20,12 +20,12 @@ class Fix:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """`code` is its key in `CHECKS`, `message` one line, and `why` a few sentences."""
+    """`message` is one line, and `why` a few sentences. `diagnose` adds its key in `CHECKS`."""
 
-    code: str
     message: str
     why: str
     fix: Fix
+    code: str = ""
 
 
 def set_l2(l2: float) -> Fix:

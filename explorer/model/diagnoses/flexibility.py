@@ -46,7 +46,6 @@ def underfit(snapshot: RunSnapshot) -> Diagnosis | None:
         title = f"{'All terms' if cure.degree == own.degree else subject}, λ = {number(l2)}"
     now, then = (unseen(trials, s).costs.mean() for s in (_on_equal_terms(trials, own), rival))
     return Diagnosis(
-        "underfit",
         f"{subject} does better on unseen points: cost {then:.2f} against {now:.2f}.",
         "This is underfitting: the boundary cannot bend enough to follow the classes. More "
         "terms let it bend. In trial fits that each left some points out, they also did better "
@@ -67,7 +66,6 @@ def overfit(snapshot: RunSnapshot) -> Diagnosis | None:
         title = f"Degree {cure.degree}, λ = {number(cure.l2)}"
         fix = Fix(title, {"degree": cure.degree, "l2": cure.l2})
     return Diagnosis(
-        "overfit",
         f"The model fits noise: cost {trained:.2f} in training, {held_out:.2f} on unseen points.",
         "This is overfitting: with many weights and few points, the boundary bends round single "
         "points. The figures come from fits that were finished, with some points left out as "
@@ -124,7 +122,6 @@ def _too_much_l2(trials: TrialFits) -> Diagnosis | None:
         return None
     now, then = (1 - unseen(trials, s).errors.mean() for s in (own, replace(own, l2=l2)))
     return Diagnosis(
-        "underfit",
         f"λ = {number(own.l2, 3)} is too strong: {percent(now)} of unseen points right, "
         f"not {percent(then)}.",
         "λ pulls every weight but the intercept towards 0. Too much of it leaves the boundary "

@@ -44,7 +44,6 @@ def imbalance(snapshot: RunSnapshot) -> Diagnosis | None:
     for threshold in _thresholds(h, positives / objective.m):
         if count / 2 <= predictions(threshold) <= 0.6 * objective.m:
             return Diagnosis(
-                "imbalance",
                 f"The rare class has {counted(count, 'point')} but gets "
                 f"{counted(given, 'prediction')}.",
                 "When a class is rare, its probability is low nearly everywhere, and always "

@@ -25,7 +25,6 @@ def separable(snapshot: RunSnapshot) -> Diagnosis | None:
     cleanly = trials.optimum(replace(trials.settings, scaling=True, cost="log"))[1] < 0.01
     subject = "The classes can be split" if cleanly else "Some points can be split off"
     return Diagnosis(
-        "separable",
         f"{subject} perfectly, so the weights grow for ever.",
         "Wherever a boundary can cut off points of one class with no mistake, be it a whole class "
         "or a few at the edge, larger weights make it surer there and lower the cost "
@@ -63,7 +62,7 @@ def undetermined(snapshot: RunSnapshot) -> Diagnosis | None:
         message = "On these points some terms repeat others, so many θ fit equally well."
     else:
         return None
-    return Diagnosis("undetermined", message, why, set_l2(suitable_l2(trials, trials.settings)))
+    return Diagnosis(message, why, set_l2(suitable_l2(trials, trials.settings)))
 
 
 @remembered
