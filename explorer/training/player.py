@@ -62,7 +62,7 @@ class Player:
         self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
         self.speed, self.ease_seconds = 1.0, 0.35
         self.race = Race(wake)
-        self._playback, self._position, self._pacer = Playback.WAITING, 0.0, Pacer()
+        self.playback, self._position, self._pacer = Playback.WAITING, 0.0, Pacer()
         self._worker: Worker[Frame] = Worker(self._show)
         self._due: _Launch | None = None
         self._moment = Moment()  # where the document's run begins, and is first shown
@@ -73,12 +73,8 @@ class Player:
         self._by_hand = False
 
     @property
-    def playback(self) -> Playback:
-        return self._playback
-
-    @property
     def playing(self) -> bool:
-        return self._playback not in (Playback.PAUSED, Playback.WAITING)
+        return self.playback not in (Playback.PAUSED, Playback.WAITING)
 
     @property
     def step(self) -> int:
@@ -108,7 +104,7 @@ class Player:
     ) -> None:
         """Forget everything. Finished `recordings` are played in place of the document's runs."""
         self._forget()
-        self._playback, self.race.recordings = Playback.WAITING, recordings
+        self.playback, self.race.recordings = Playback.WAITING, recordings
         self.load(document, moment)
 
     def load(
@@ -151,7 +147,7 @@ class Player:
         frame = self.frame
         if frame is None or not self.settled:
             return self._moment
-        chosen = self._moment.start is not None or self._playback is Playback.PAUSED
+        chosen = self._moment.start is not None or self.playback is Playback.PAUSED
         return Moment(frame.run.start if chosen else None, frame.playhead, frame.hypothesis.theta)
 
     def frame_fits(self) -> bool:
@@ -166,7 +162,7 @@ class Player:
         """Play on, or from the run's start if it is over."""
         if self.settled and self.race.finished and self._position >= self.race.available:
             self.seek(0)
-        self._playback, self._pacer = Playback.PLAYING, Pacer()
+        self.playback, self._pacer = Playback.PLAYING, Pacer()
 
     def pause(self) -> None:
         self.seek(self.step)
@@ -174,11 +170,11 @@ class Player:
     def wait(self) -> None:
         """Stay at this step until an edit, or `play`."""
         self.pause()
-        self._playback = Playback.WAITING
+        self.playback = Playback.WAITING
 
     def seek(self, position: float) -> None:
         """Pause at a step. Only a film has a use for one that is not whole."""
-        self._playback = Playback.PAUSED
+        self.playback = Playback.PAUSED
         position = max(0, min(position, max(self.race.available, self._moment.step)))
         if position != self._position:
             self._position = position
@@ -188,13 +184,13 @@ class Player:
         self.seek(self.step + steps)
 
     def skip_to_end(self) -> None:
-        self._playback = Playback.FOLLOWING
+        self.playback = Playback.FOLLOWING
         self._ease()
 
     def let_go(self) -> None:
         """A drag is over, so there is time to watch the rest of its run."""
-        if self._playback is Playback.FOLLOWING:
-            self._playback = Playback.CATCHING_UP
+        if self.playback is Playback.FOLLOWING:
+            self.playback = Playback.CATCHING_UP
 
     def tick(self, seconds: float) -> None:
         """Move the playhead on by that much time, and bring frame and glide up to date."""
@@ -205,7 +201,7 @@ class Player:
             self._stop()
         elif (runs := race.runs) and self._due is not _Launch.FROM_THE_MOMENT:
             self._advance(runs, seconds)
-            race.want(math.inf if self._playback is Playback.FOLLOWING else self._position)
+            race.want(math.inf if self.playback is Playback.FOLLOWING else self._position)
             self._make_frame(runs)
         self._make_glide(seconds)
         self._launch_when_ready()
@@ -217,11 +213,11 @@ class Player:
     def _advance(self, runs: list[Recording], seconds: float) -> None:
         finished, available, here = self.race.finished, self.race.available, self._position
         # A run that is there to be watched sets off once the picture is back at its start.
-        returning = self._playback is Playback.PLAYING and self._origin and not here
-        if self._playback is Playback.FOLLOWING:
+        returning = self.playback is Playback.PLAYING and self._origin and not here
+        if self.playback is Playback.FOLLOWING:
             self._position = max(here, available)
         elif self.playing and self._frame_is_ours() and not returning:
-            haste = _CATCHING_UP_SPEED if self._playback is Playback.CATCHING_UP else 1.0
+            haste = _CATCHING_UP_SPEED if self.playback is Playback.CATCHING_UP else 1.0
             self._position = self._pacer.advance(runs, here, seconds * self.speed, available, haste)
             if not finished:
                 self._position = min(self._position, self._pacer.reach(here, seconds, available))
@@ -230,8 +226,8 @@ class Player:
             self._stop()
 
     def _resume(self, playback: Playback) -> None:
-        if self._playback is not Playback.PAUSED:
-            self._playback = playback
+        if self.playback is not Playback.PAUSED:
+            self.playback = playback
 
     def _stop(self) -> None:
         """There is no more of this run to play, but one that is due should play in its turn."""
@@ -262,7 +258,7 @@ class Player:
             return
         if self._due is _Launch.CARRYING_ON:
             shown = self.frame if self._frame_is_ours() else None
-            following = self._playback is Playback.FOLLOWING
+            following = self.playback is Playback.FOLLOWING
             if following and race.runs and not (shown and (shown.step or race.finished)):
                 return
             self._moment, self._position = Moment(self._carried), 0
@@ -302,8 +298,8 @@ class Player:
             self._ease()
             if not frame.run.continued:
                 self.earlier.clear()
-                if self._playback is Playback.CATCHING_UP and not self.document.rivals:
-                    self._playback = Playback.PLAYING
+                if self.playback is Playback.CATCHING_UP and not self.document.rivals:
+                    self.playback = Playback.PLAYING
         self.frame = frame
 
     def _ease(self) -> None:

@@ -51,15 +51,13 @@ class Race:
         self.recordings: Sequence[Recording] = ()
         self._problems: _Problems | None = None
         self._retired: list[Trainer] = []
-        self._scheduler = Scheduler()
 
     def launch(self, document: Document, start: Start) -> None:
         """Cancel the runs, and start the document's."""
         self._cancel()
-        self.document, self._scheduler = document, Scheduler()  # no queueing behind a cancelled run
+        self.document, scheduler = document, Scheduler()  # no queueing behind a cancelled run
         recordings, self.recordings = self.recordings, ()
-        for run in recordings:
-            self._enter(partial(copy, run))
+        self.trainers = [Trainer(partial(copy, run), self._wake, scheduler) for run in recordings]
         if recordings or not document.trainable:
             self._problems = None
             return
@@ -70,7 +68,8 @@ class Race:
         wanted = dict.fromkeys([main, *rivals])
         for settings in wanted:
             shared = start if settings.same_weights(main) else None
-            self._enter(partial(self._problems.run, settings, shared, wanted))
+            make_run = partial(self._problems.run, settings, shared, wanted)
+            self.trainers.append(Trainer(make_run, self._wake, scheduler))
 
     @property
     def main_run(self) -> Recording | None:
@@ -123,13 +122,10 @@ class Race:
     def close(self) -> None:
         self._cancel()
         for trainer in self._retired:
-            trainer.join()
-
-    def _enter(self, make_run: Callable[[], Recording]) -> None:
-        self.trainers.append(Trainer(make_run, self._wake, self._scheduler))
+            trainer.thread.join()
 
     def _cancel(self) -> None:
         for trainer in self.trainers:
             trainer.cancel()
-        self._retired = [trainer for trainer in self._retired + self.trainers if trainer.alive]
+        self._retired = [each for each in self._retired + self.trainers if each.thread.is_alive()]
         self.trainers = []

@@ -24,17 +24,17 @@ class Trainer:
     """
 
     def __init__(
-        self, make_run: Callable[[], Recording], wake: Callable[[], None], turns: Scheduler
+        self, make_run: Callable[[], Recording], wake: Callable[[], None], scheduler: Scheduler
     ) -> None:
         self.run: Recording | None = None
         self.failure: str | None = None
-        self._wake, self._scheduler = wake, turns
+        self._wake, self._scheduler = wake, scheduler
         self._changed = threading.Condition()
         self._wanted = 0.0
         self._cancelled = self._resting = self._announced = False
         self._next_check = self._turn_ends = self._step_seconds = self._began = 0.0
-        self._thread = threading.Thread(target=self._work, args=(make_run,), name="model")
-        self._thread.start()
+        self.thread = threading.Thread(target=self._work, args=(make_run,), name="model")
+        self.thread.start()
 
     @property
     def steps(self) -> int:
@@ -44,10 +44,6 @@ class Trainer:
     @property
     def finished(self) -> bool:
         return self.failure is not None or (self.run is not None and self.run.outcome is not None)
-
-    @property
-    def alive(self) -> bool:
-        return self._thread.is_alive()
 
     @property
     def working(self) -> bool:
@@ -65,9 +61,6 @@ class Trainer:
         with self._changed:
             self._cancelled, self._resting = True, False
             self._changed.notify()
-
-    def join(self) -> None:
-        self._thread.join()
 
     def _work(self, make_run: Callable[[], Recording]) -> None:
         set_thread_priority(Priority.MODEL)
@@ -108,8 +101,8 @@ class Trainer:
             self._turn_ends = time.perf_counter() + _TURN_SECONDS
         if self._cancelled:
             raise Cancelled
-        had_floor = self._step_seconds > _SHORT_STEP_SECONDS or give_way(Priority.MODEL)
-        self._next_check = time.perf_counter() + (_CHECK_SECONDS if had_floor else 0.004)
+        in_time = self._step_seconds > _SHORT_STEP_SECONDS or give_way(Priority.MODEL)
+        self._next_check = time.perf_counter() + (_CHECK_SECONDS if in_time else 0.004)
 
     def _far_ahead(self) -> bool:
         ahead = self.steps - self._wanted
