@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
-from explorer.ui.lessons.hiding import CONTROLS
+from explorer.ui.lessons.vocabulary import CONTROLS
 from tests.ui.learner import Learner
 from tests.ui.user import RIGHT
 

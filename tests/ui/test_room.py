@@ -307,7 +307,8 @@ def test_each_part_of_the_canvas_is_switched_from_the_show_button(user):
 
 def test_the_axes_are_renamed_in_one_undo_step(user):
     def fill(dialog):
-        dialog.fields["Horizontal axis x₁"].setText("hours")
+        fields = {field.accessibleName(): field for field in dialog.findChildren(QLineEdit)}
+        fields["Horizontal axis x₁"].setText("hours")
         user.press("Rename", dialog)
 
     user.load("overlapping")

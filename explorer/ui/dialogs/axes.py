@@ -11,23 +11,18 @@ from explorer.ui.widgets.controls import described
 from explorer.ui.widgets.layout import form
 
 
-class AxesDialog(Dialog):
-    def __init__(self, parent: QWidget, names: tuple[str, ...], axes: tuple[int, ...]) -> None:
-        super().__init__(parent, "Rename the axes", "Rename")
-        self.fields: dict[str, QLineEdit] = {}
-        sides = dict(zip(axes, ("Horizontal axis", "Vertical axis"), strict=False))
-        for i, name in enumerate(names):
-            symbol = axis_symbol(i)
-            title = f"{sides.get(i, 'Predictor')} {symbol}"
-            field = QLineEdit("" if name == symbol else name, placeholderText=symbol)
-            field.setMinimumWidth(theme.current().px(220))
-            self.fields[title] = described(field, title, "Left empty, the axis has its symbol")
-        self.lay_out(form(self.fields))
-        next(iter(self.fields.values())).setFocus()
-
-
 def rename_axes(parent: QWidget, state: State) -> None:
-    dialog = AxesDialog(parent, state.document.dataset.axis_names, state.slice.axes)
+    fields: dict[str, QLineEdit] = {}
+    sides = dict(zip(state.slice.axes, ("Horizontal axis", "Vertical axis"), strict=False))
+    for i, name in enumerate(state.document.dataset.axis_names):
+        symbol = axis_symbol(i)
+        title = f"{sides.get(i, 'Predictor')} {symbol}"
+        field = QLineEdit("" if name == symbol else name, placeholderText=symbol)
+        field.setMinimumWidth(theme.current().px(220))
+        fields[title] = described(field, title, "Left empty, the axis has its symbol")
+    dialog = Dialog(parent, "Rename the axes", "Rename")
+    dialog.lay_out(form(fields))
+    next(iter(fields.values())).setFocus()
     if dialog.confirmed():
-        names = [field.text() for field in dialog.fields.values()]
+        names = [field.text() for field in fields.values()]
         state.edit("Rename the axes", lambda document: edits.rename_axes(document, names))

@@ -4,7 +4,8 @@ Each imports what it needs when it is first used, which keeps the window's start
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -38,10 +39,7 @@ def picture(filing: Filing, canvas: QSize, animated: bool = False) -> None:
 
 def write_picture(filing: Filing, spec: PictureSpec, path: Path) -> None:
     with refusals_shown(filing.window):
-        with (
-            Task(filing.window, f"Drawing {path.name}…") as task,
-            _renderer(filing, spec, task) as renderer,
-        ):
+        with _drawing(filing, spec, f"Drawing {path.name}…") as renderer:
             content = renderer.content()
         filing.export(path, lambda _: content)
 
@@ -51,16 +49,15 @@ def copy_picture(filing: Filing, canvas: QSize) -> None:
     _copy(filing, PictureSpec("canvas", ".png", *sides))
 
 
-def copy_text(filing: Filing) -> None:
-    if frame := filing.state.frame:
-        _copy_equation(filing, equation_text(frame.hypothesis, frame.dataset.class_names, _DIGITS))
-
-
-def copy_latex(filing: Filing) -> None:
+def copy_equation(filing: Filing, latex: bool = False) -> None:
     from explorer.files.latex import equation_latex
 
     if frame := filing.state.frame:
-        _copy_equation(filing, equation_latex(frame.hypothesis, frame.dataset.class_names, _DIGITS))
+        write = equation_latex if latex else equation_text
+        QApplication.clipboard().setText(
+            write(frame.hypothesis, frame.dataset.class_names, _DIGITS)
+        )
+        filing.state.noticed.emit("The equation is on the clipboard.")
 
 
 def points(filing: Filing) -> None:
@@ -132,28 +129,23 @@ def _wait_for_the_run(frame: Frame, progress: Progress) -> None:
         time.sleep(0.01)
 
 
-def _renderer(filing: Filing, spec: PictureSpec, task: Task) -> OffscreenRenderer:
-    player = filing.state.player
+@contextmanager
+def _drawing(filing: Filing, spec: PictureSpec, title: str) -> Iterator[OffscreenRenderer]:
+    state, player = filing.state, filing.state.player
     recorded = player.race.runs if player.settled and player.race.finished else []
-    renderer = OffscreenRenderer(filing.state.project(), spec, task, recorded)
-    renderer.state.pointer.probe = filing.state.pointer.probe
-    if spec.subject != "canvas":
-        renderer.state.pointer.selection = filing.state.pointer.selection
-    if spec.suffix != ".gif":
-        renderer.state.player.earlier.extend(player.earlier)
-    return renderer
+    with (
+        Task(filing.window, title) as task,
+        OffscreenRenderer(state.project(), spec, task, recorded) as renderer,
+    ):
+        renderer.state.pointer.probe = state.pointer.probe
+        if spec.subject != "canvas":
+            renderer.state.pointer.selection = state.pointer.selection
+        if spec.suffix != ".gif":
+            renderer.state.player.earlier.extend(player.earlier)
+        yield renderer
 
 
 def _copy(filing: Filing, spec: PictureSpec) -> None:
-    with (
-        refusals_shown(filing.window),
-        Task(filing.window, "Drawing…") as task,
-        _renderer(filing, spec, task) as renderer,
-    ):
+    with refusals_shown(filing.window), _drawing(filing, spec, "Drawing…") as renderer:
         QApplication.clipboard().setImage(renderer.image())
         filing.state.noticed.emit("The picture is on the clipboard.")
-
-
-def _copy_equation(filing: Filing, text: str) -> None:
-    QApplication.clipboard().setText(text)
-    filing.state.noticed.emit("The equation is on the clipboard.")

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
-from PySide6.QtWidgets import QWidget
 
 from explorer.files.project import MAX_VALUES, SUFFIX, load_project, save_project
 from explorer.model.limits import Refusal
@@ -17,7 +16,6 @@ from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
 from explorer.ui.filing.filing import Filing, Origin
 from explorer.ui.panels.notices import Banner
-from explorer.ui.state.state import State
 
 _DELAY_MS = 700
 _NAME = "recovered.name"
@@ -32,19 +30,13 @@ def data_folder() -> Path:
 class Recovery(QObject):
     """Each window locks its own copy. A copy whose lock has no living owner is an orphan."""
 
-    def __init__(
-        self,
-        window: QWidget,
-        state: State,
-        filing: Filing,
-        banner: Banner,
-    ) -> None:
-        super().__init__(window)
-        self._window, self._state, self._filing, self._banner = window, state, filing, banner
+    def __init__(self, filing: Filing, banner: Banner) -> None:
+        super().__init__(filing.window)
+        self._state, self._filing, self._banner = filing.state, filing, banner
         self._folder = data_folder() / "recovery"
         self.copy = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
         self._locks: dict[Path, QLockFile] = {}
-        self._worker: Worker[str] = state.clock.worker(self._warn)
+        self._worker: Worker[str] = filing.state.clock.worker(self._warn)
         self._written = self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._keep)
@@ -108,8 +100,8 @@ class Recovery(QObject):
             self._state.noticed.emit(f"No recovery copy is being kept, so save often. {cause}")
 
     def _restore(self, path: Path) -> None:
-        with refusals_shown(self._window):
-            project = run_task(self._window, "Restoring…", lambda _: load_project(path))
+        with refusals_shown(self._filing.window):
+            project = run_task(self._filing.window, "Restoring…", lambda _: load_project(path))
             if self._filing.may_discard():
                 name = str(project.view.options.pop(_NAME, "Untitled"))
                 self._filing.adopt(project, Origin(name), saved=False)

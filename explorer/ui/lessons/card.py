@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
 
 from explorer.files.lesson import Answer, Lesson, read_title
 from explorer.model.limits import Refusal
@@ -18,8 +18,9 @@ from explorer.ui.widgets.layout import (
     column,
     holding,
     measure_afresh,
-    refill,
+    replace_contents,
     row,
+    turn,
     with_role,
 )
 
@@ -91,10 +92,7 @@ class Card(QWidget):
         self.verdict.may_say = ["✓"]
         self.strayed, self.offer = _paragraph("note", _STRAYED), with_role(_SteadyLabel(), "note")
         self.answers: list[AnswerButton] = []
-        self._choices = QWidget()
-        self._list = QBoxLayout(QBoxLayout.Direction.TopToBottom, self._choices)
-        self._list.setContentsMargins(0, 0, 0, 0)
-        self._list.setSpacing(4)
+        self._choices = column(spacing=4)
         self._outcome = column(self.verdict, self.reply, spacing=0)
         self._when_done = ("", "")
 
@@ -105,9 +103,8 @@ class Card(QWidget):
         self.reset = button("Reset", "Set this step up again", lambda: None)
         self.onward = button("Skip", "", lambda: None)
         self.progress.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self._page = QWidget()
         self._shape: tuple[bool, bool] | None = None
-        holding(with_role(self, "card"), self._page)
+        holding(with_role(self, "card"), QWidget())
         self.set_shape(wide=False, small=False)
 
     def set_shape(self, wide: bool, small: bool) -> None:
@@ -117,15 +114,10 @@ class Card(QWidget):
             self.setStyleSheet(sheet)
         shape = wide, wide and bool(self.answers)
         if shape != self._shape:
-            self._shape, old = shape, self._page
-            self._page = self._band() if wide else self._column()
+            self._shape = shape
+            replace_contents(self, self._band() if wide else self._column())
             self.title.setWordWrap(not wide)
-            direction = QBoxLayout.Direction
-            self._list.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
-            refill(self, {self._page: 1})
-            self._page.show()
-            old.hide()
-            old.deleteLater()
+            turn(self._choices, across=wide)
             self._order_tabs()
         measure_afresh(self)
 
@@ -203,14 +195,10 @@ class Card(QWidget):
         self._name_onward(*self._when_done, "primary")
 
     def _show_answers(self, answers: tuple[Answer, ...]) -> None:
-        for old in self.answers:
-            old.hide()
-            old.deleteLater()
         self.answers = [AnswerButton(answer.text) for answer in answers]
         for index, choice in enumerate(self.answers):
-            self._list.addWidget(choice)
             choice.clicked.connect(lambda _, index=index: self._answer(index))
-            choice.show()
+        replace_contents(self._choices, *self.answers)
         self._order_tabs()
         self._choices.setVisible(bool(answers))
 

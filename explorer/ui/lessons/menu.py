@@ -30,10 +30,9 @@ class LessonMenu(QObject):
         self._folder = ""
         self._rule = menu.addSeparator()
         menu.addAction("&Open a lesson file…", self._choose)
-        self._leave = menu.addAction("&Leave the lesson", filing.bring_back)
-        self._leave.setEnabled(False)
+        leave = menu.addAction("&Leave the lesson", filing.bring_back)
+        arrangement.changed.connect(lambda: leave.setEnabled(arrangement.parts.lesson.active))
         menu.aboutToShow.connect(self._list_lessons)
-        filing.brought_back.connect(self._end)
 
     def start(self, path: Path) -> None:
         """Whatever is open, even another lesson, stays as it is until the file has been read."""
@@ -47,17 +46,6 @@ class LessonMenu(QObject):
             if self.stepper is None:
                 self.stepper = LessonStepper(self._filing, self._arrangement, self.start)
             self.stepper.begin(lesson)
-            self._set_active(True)
-
-    def _end(self) -> None:
-        if self.stepper:
-            self.stepper.end()
-        self._set_active(False)
-
-    def _set_active(self, active: bool) -> None:
-        self._arrangement.parts.lesson.active = active
-        self._leave.setEnabled(active)
-        self._arrangement.arrange()
 
     def _list_lessons(self) -> None:
         from explorer.files.lesson import read_title

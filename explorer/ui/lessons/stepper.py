@@ -10,7 +10,7 @@ from explorer.files.lesson import Lesson, Step, StepState
 from explorer.training.goals import ABOUT_THE_POINTS, Situation, is_met
 from explorer.ui.filing.filing import Filing
 from explorer.ui.lessons.card import Card
-from explorer.ui.lessons.hiding import hide_controls
+from explorer.ui.lessons.vocabulary import CONTROLS
 from explorer.ui.views import OPEN_VIEW
 from explorer.ui.window.arrangement import Arrangement
 
@@ -42,6 +42,7 @@ class LessonStepper(QObject):
         self.card.onward.clicked.connect(self._go_on)
         self.card.leave.clicked.connect(lambda: filing.bring_back())
         self._parts.lesson.setWidget(self.card)
+        filing.brought_back.connect(self._end)
         state = self._state
         for signal in (state.clock.beat, state.pointer.moved, state.options_changed):
             signal.connect(self._watch)
@@ -55,10 +56,13 @@ class LessonStepper(QObject):
         self._go_to(0)
         if lesson.notes:
             self._state.noticed.emit("\n".join(lesson.notes))
+        self._parts.lesson.active = True
+        self._arrangement.arrange()
 
-    def end(self) -> None:
+    def _end(self) -> None:
         self._watching, self._judged = False, ()
-        hide_controls(self._arrangement, ())
+        self._parts.lesson.active = False
+        self._arrangement.hide_parts({})
         self._state.player.speed = self._parts.transport.speed.value()
 
     def _go_on(self) -> None:
@@ -85,7 +89,9 @@ class LessonStepper(QObject):
         self._filing.lend(given.project, self.lesson.title)
         if given.view is not None:
             state.set_option(OPEN_VIEW, given.view)
-        hide_controls(self._arrangement, given.hiding)
+        self._arrangement.hide_parts(
+            {each: hide for name, hide in given.hiding for each in CONTROLS[name]}
+        )
         if given.tool:
             state.pointer.choose_tool(given.tool)  # type: ignore[arg-type]
         state.pointer.pin(given.probe)

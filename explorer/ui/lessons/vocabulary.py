@@ -3,8 +3,8 @@
 from typing import Literal, get_args
 
 from explorer.files.lesson import Vocabulary
+from explorer.model.settings import SETTINGS
 from explorer.training.goals import MEASURES
-from explorer.ui.lessons.hiding import CONTROLS
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.state.pointer import Tool
@@ -16,6 +16,20 @@ from explorer.ui.views.point_cost import SIZES
 from explorer.ui.views.quality import SCORED
 from explorer.ui.views.view import FOCUS
 from explorer.ui.views.weights import SCALED
+
+_ROWS = {
+    "model": ("mode", "features"),
+    "training": tuple(name for name, each in SETTINGS.items() if each.row),
+}
+_PARTS = ("classes", "tools", "equation", "transport", "advice", "cost", "details", "status")
+_ALL_ROWS = tuple(row for rows in _ROWS.values() for row in rows)
+
+CONTROLS: dict[str, tuple[str, ...]] = {
+    **{name: (name,) for name in (*_ALL_ROWS, *_PARTS)},
+    **_ROWS,
+    "all": (*_ALL_ROWS, *_PARTS),
+}
+"""Each name that a lesson can hide, with the rows and parts that it stands for."""
 
 VOCABULARY = Vocabulary(
     controls=CONTROLS,

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
 from explorer.model.run import Run
@@ -12,8 +12,16 @@ from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views import OPEN_VIEW
-from explorer.ui.widgets.controls import LiveText, Popup, as_tip, button, label
-from explorer.ui.widgets.layout import STRETCH, column, holding, keeping_its_room, row, with_role
+from explorer.ui.widgets.controls import LiveText, as_tip, button, label, pop_up
+from explorer.ui.widgets.layout import (
+    STRETCH,
+    column,
+    holding,
+    keeping_its_room,
+    row,
+    turn,
+    with_role,
+)
 
 if TYPE_CHECKING:
     from explorer.model.diagnoses import Diagnosis
@@ -36,11 +44,8 @@ class Advice(QWidget):
         self.fix = button(
             "Fix", "Apply the cure. It can be undone.", lambda: self.cure(self.diagnoses[0])
         )
-        self._line = with_role(QWidget(), "advice")
-        self._parts = QBoxLayout(QBoxLayout.Direction.LeftToRight, self._line)
-        self._parts.setContentsMargins(10, 2, 3, 2)
-        self._parts.addWidget(self.message, 1)
-        self._parts.addWidget(row(self.why, self.fix, spacing=4))
+        buttons = row(self.why, self.fix, spacing=4)
+        self._line = with_role(row(self.message, buttons, margins=(10, 2, 3, 2)), "advice")
         holding(self, column(self._line, margins=(10, 2, 12, 4)))
         self.set_narrow(False)
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
@@ -55,8 +60,7 @@ class Advice(QWidget):
     def set_narrow(self, narrow: bool) -> None:
         """In a narrow column the words wrap, and it takes room only while it has some."""
         self.message.set_wrapping(narrow)
-        direction = QBoxLayout.Direction
-        self._parts.setDirection(direction.TopToBottom if narrow else direction.LeftToRight)
+        turn(self._line, across=not narrow)
         keeping_its_room(self._line, not narrow).setVisible(bool(self.diagnoses))
 
     def cure(self, diagnosis: "Diagnosis") -> None:
@@ -109,14 +113,13 @@ class Advice(QWidget):
 
     def _explain(self) -> None:
         """Every diagnosis in full, in a popup that any click dismisses."""
-        popup = Popup(self)
         parts: list[QWidget] = []
         for diagnosis in self.diagnoses:
             cure = button(diagnosis.fix.title, "Apply this cure", partial(self.cure, diagnosis))
-            cure.clicked.connect(popup.close)
+            cure.clicked.connect(lambda: popup.close())
             words = label(diagnosis.message, "heading", True), label(diagnosis.why, wrap=True)
             parts.append(column(*words, row(cure, STRETCH)))
         page = column(*parts, margins=(14,) * 4, spacing=16)
         width = theme.current().px(420)
         page.setFixedSize(width, page.heightForWidth(width))
-        popup.show_page(page, QPoint(self.width() - width - 14, -page.height() - 6))
+        popup: QWidget = pop_up(page, self, QPoint(self.width() - width - 14, -page.height() - 6))

@@ -1,6 +1,6 @@
 """The list of classes: choose, add, rename, recolour, remove."""
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon
 from PySide6.QtWidgets import (
     QColorDialog,
@@ -16,7 +16,7 @@ from explorer.ui.plots.markers import marker_of, sprite
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.cell_editing import CellEditing
-from explorer.ui.widgets.controls import described, icon_button, label
+from explorer.ui.widgets.controls import described, icon_button, label, menu_button
 from explorer.ui.widgets.layout import STRETCH, column, holding, row
 
 _MOST_ROWS = 4
@@ -56,16 +56,21 @@ class ClassesPanel(QWidget):
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
 
         add = icon_button("plus", "Add a class", "Add a class", lambda: add_class(state))
-        self._more = icon_button(
-            "more", "Change the class", "Rename, recolour or remove the chosen class", self._menu
-        )
-        heading = row(label("Classes", "heading"), STRETCH, self._more, add, spacing=0)
+        menu = QMenu(self)
+        menu.addAction("Rename", self.rename)
+        menu.addAction("Colour…", self.recolour)
+        menu.addAction("Remove, with its points", self.remove)
+        tip = "Rename, recolour or remove the chosen class"
+        more = menu_button("more", "Change the class", tip, menu)
+        heading = row(label("Classes", "heading"), STRETCH, more, add, spacing=0)
         holding(self, column(heading, self.list, spacing=2))
 
         self.list.currentItemChanged.connect(self._chosen)
         self.list.itemDoubleClicked.connect(self.rename)
         self.list.itemChanged.connect(self._renamed)
-        self.list.customContextMenuRequested.connect(self._menu)
+        self.list.customContextMenuRequested.connect(
+            lambda at: menu.popup(self.list.mapToGlobal(at))
+        )
         state.document_changed.connect(self._refresh)
         state.options_changed.connect(self._refresh)
         state.pointer.tool_changed.connect(self._refresh)
@@ -84,15 +89,6 @@ class ClassesPanel(QWidget):
     def remove(self) -> None:
         label = self._state.pointer.label
         self._state.edit("Remove a class", lambda d: edits.remove_class(d, label))
-
-    def _menu(self, at: QPoint | None = None) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename", self.rename)
-        menu.addAction("Colour…", self.recolour)
-        menu.addAction("Remove, with its points", self.remove)
-        below = self._more.mapToGlobal(self._more.rect().bottomLeft())
-        menu.popup(below if at is None else self.list.mapToGlobal(at))
 
     def _chosen(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:

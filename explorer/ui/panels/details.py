@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QStandardItemModel
@@ -56,7 +57,13 @@ class Details(QWidget):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._open = with_role(column(self._heading, self._stack, spacing=0), "paper")
         holding(self, column(self._tab_row, self._list, self._open, spacing=0))
-        self._list_choices("")
+        self._choices: dict[str, str] = {}
+        for title, views in VIEW_GROUPS.items():
+            self._choices |= {title: title} | {name: entry.title for name, entry in views.items()}
+        self.choice.show_choices(self._choices, "")
+        self.choice.setMaxVisibleItems(len(self._choices))
+        for index, name in enumerate(self._choices):
+            cast(QStandardItemModel, self.choice.model()).item(index).setEnabled(name in VIEWS)
         state.options_changed.connect(self._refresh)
         self._refresh()
 
@@ -82,17 +89,6 @@ class Details(QWidget):
             grid.setColumnStretch(across, 1)
         return column(label(title, "note"), tiles, spacing=4)
 
-    def _list_choices(self, chosen: str) -> None:
-        choices: dict[str, str] = {}
-        for title, views in VIEW_GROUPS.items():
-            choices |= {title: title} | {name: entry.title for name, entry in views.items()}
-        self.choice.show_choices(choices, chosen)
-        self.choice.setMaxVisibleItems(len(choices))
-        model = self.choice.model()
-        assert isinstance(model, QStandardItemModel)
-        for index, name in enumerate(choices):
-            model.item(index).setEnabled(name in VIEWS)
-
     def _refresh(self) -> None:
         name = self._state.option(OPEN_VIEW, "")
         if name in VIEWS and name not in self._views:
@@ -105,5 +101,5 @@ class Details(QWidget):
         self._tab_row.setVisible(self.view is None)
         self._list.setVisible(self.view is None and self.browsing)
         if before is not self.view:
-            self._list_choices(name)
+            self.choice.show_choices(self._choices, name)
             self.switched.emit()

@@ -10,7 +10,7 @@ from explorer.model.modes import MODES
 from explorer.model.settings import SETTINGS
 from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
 from explorer.ui.state.state import State
-from explorer.ui.widgets.controls import Popup, button, label
+from explorer.ui.widgets.controls import button, label, pop_up
 from explorer.ui.widgets.fields import Choice, Segments, WholeNumber
 from explorer.ui.widgets.layout import column, holding, row
 
@@ -25,11 +25,8 @@ class ModelPanel(QWidget):
             {name: (mode.title, mode.summary) for name, mode in MODES.items()},
             lambda mode: state.configure(mode=mode),
         )
-        self.positive = Choice(
-            SETTINGS["positive"].label,
-            SETTINGS["positive"].help,
-            lambda k: state.configure(positive=k),
-        )
+        positive, degree = SETTINGS["positive"], SETTINGS["degree"]
+        self.positive = Choice(positive.label, positive.help, lambda k: state.configure(positive=k))
         self.kind = Segments(
             {
                 False: ("Linear", "A straight boundary, from 1, x₁ and x₂"),
@@ -37,10 +34,9 @@ class ModelPanel(QWidget):
             },
             lambda curved: self._set_degree(self._last_degree if curved else 1),
         )
-        degree = SETTINGS["degree"]
         self.degree = WholeNumber(degree.label, degree.help, (1, MAX_DEGREE), self._set_degree)
         self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
-        self._positive_row = row(label(self.positive.accessibleName()), self.positive)
+        self._positive_row = row(label(positive.label), self.positive)
         self.degree.setSizePolicy(self.positive.sizePolicy())
         self.rows = {
             "mode": column(self.mode, self._positive_row),
@@ -76,11 +72,9 @@ class ModelPanel(QWidget):
         for degree, terms in groupby(every, sum):
             for place, term in enumerate(terms):
                 grid.addWidget(self._switch(term), degree, place)
-        Popup(self.terms).show_page(
-            column(
-                label("Click a term to switch it on or off.", "note"), switches, margins=(10,) * 4
-            ),
-            self.terms.rect().bottomLeft(),
+        hint = label("Click a term to switch it on or off.", "note")
+        pop_up(
+            column(hint, switches, margins=(10,) * 4), self.terms, self.terms.rect().bottomLeft()
         )
 
     def _switch(self, term: Term) -> QPushButton:

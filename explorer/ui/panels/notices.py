@@ -1,16 +1,15 @@
 """Words laid over the canvas: what to do first, passing news, and offers that wait."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from explorer.document.examples import EXAMPLES
 from explorer.ui.plots.canvas import Canvas
 from explorer.ui.state.state import State
 from explorer.ui.widgets.controls import button, icon_button, label
-from explorer.ui.widgets.layout import column, row, with_role
+from explorer.ui.widgets.layout import column, replace_contents, row, with_role
 
 _OFFERED = ("overlapping", "rings", "moons", "three")
 _TOAST_MS = 4500
@@ -19,18 +18,14 @@ _TOAST_MS = 4500
 class Notices(QObject):
     """Clicks pass through the words, so nothing stands between the user and the first point."""
 
-    def __init__(self, canvas: Canvas, state: State, open_example: Callable[[str], object]) -> None:
+    def __init__(self, canvas: Canvas, state: State, actions: Mapping[str, QAction]) -> None:
         super().__init__(canvas)
         self._canvas, self._state = canvas, state
         self.title, self.hint = label(role="title"), label(wrap=True)
         self._guide = column(self.title, self.hint)
-        self.examples = row(
-            label("Or try", "note"),
-            *(
-                button(EXAMPLES[name].title, "Open this example", partial(open_example, name))
-                for name in _OFFERED
-            ),
-        )
+        offered = [actions[f"example.{name}"] for name in _OFFERED]
+        buttons = (button(each.text(), "Open this example", each.trigger) for each in offered)
+        self.examples = row(label("Or try", "note"), *buttons)
         self.toast = with_role(label(wrap=True), "toast")
         for words in (self.title, self.hint, self.toast):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -105,19 +100,17 @@ class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.text = label(wrap=True)
-        self._answers = QWidget()
-        self._layout = QHBoxLayout(with_role(self, "banner"))
-        self._layout.setContentsMargins(14, 4, 8, 4)
-        self._layout.addWidget(self.text, 1)
-        self._layout.addWidget(self._answers)
-        self._layout.addWidget(icon_button("close", "Close", "Close this message", self.hide))
+        self._answers = row()
+        layout = QHBoxLayout(with_role(self, "banner"))
+        layout.setContentsMargins(14, 4, 8, 4)
+        layout.addWidget(self.text, 1)
+        layout.addWidget(self._answers)
+        layout.addWidget(icon_button("close", "Close", "Close this message", self.hide))
         self.hide()
 
     def offer(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
         self.text.setText(text)
-        answered = row(*(button(title, title, action) for title, action in answers.items()))
-        self._layout.replaceWidget(self._answers, answered)
-        self._answers.hide()
-        self._answers.deleteLater()
-        self._answers = answered
+        replace_contents(
+            self._answers, *(button(title, title, do) for title, do in answers.items())
+        )
         self.show()

@@ -15,8 +15,30 @@ from explorer.ui.widgets.controls import check_box, label
 from explorer.ui.widgets.fields import Choice, NumberField, Slider, WholeNumber
 from explorer.ui.widgets.layout import STRETCH, column, row
 
-# The powers of ten that a slider spans. A penalty's has one more notch at its far left, for 0.
-POWERS, NOTCHES = (-3, 3), 60
+_POWERS, _NOTCHES = 6, 60
+
+
+class PowerSlider(Slider):
+    """It spans six powers of ten, round `middle`. A penalty's has one more notch, for 0."""
+
+    def __init__(self, state: State, name: str, title: str) -> None:
+        described = SETTINGS[name]
+        zero = int(bool(described.penalty))
+        super().__init__(title, described.help, self._slide, state.release, zero + _NOTCHES)
+        self._state, self._name, self._zero = state, name, zero
+        self.middle = 0
+
+    def share_of(self, value: float) -> float:
+        return (math.log10(value) - self.middle) / _POWERS + 0.5
+
+    def show_value(self, value: float) -> None:
+        notch = self._zero + _NOTCHES * max(0, self.share_of(value)) if value else 0
+        self.show_share(notch / self.maximum())
+
+    def _slide(self, _: float) -> None:
+        share = (self.value() - self._zero) / _NOTCHES
+        value = 0.0 if share < 0 else 10 ** (self.middle + _POWERS * (share - 0.5))
+        self._state.configure(drag=self, **{self._name: float(f"{value:.2g}")})
 
 
 def control_for(state: State, name: str) -> Any:
@@ -49,18 +71,8 @@ def row_for(state: State, name: str, control: QWidget) -> QWidget:
         return control
     if not described.penalty:
         return row(label(described.label), control)
-
-    def slide(share: float) -> None:
-        notch = round(share * (NOTCHES + 1))
-        value = value_at((notch - 1) / NOTCHES, POWERS) if notch else 0.0
-        state.configure(drag=slider, **{name: value})
-
-    def show(value: float) -> None:
-        notch = 1 + NOTCHES * max(0, share_of(value, POWERS)) if value else 0
-        slider.show_share(notch / (NOTCHES + 1))
-
-    slider = Slider(f"{described.label} slider", described.help, slide, state.release, NOTCHES + 1)
-    _follow(state, name, show)
+    slider = PowerSlider(state, name, f"{described.label} slider")
+    _follow(state, name, slider.show_value)
     return titled(described.label, beside_slider(state, control, slider))
 
 
@@ -73,14 +85,6 @@ def titled(title: str, control: QWidget, *beside: QWidget) -> QWidget:
     name = label(title)
     name.setContentsMargins(0, 3, 0, 3)  # as tall as a link, so nothing moves when one appears
     return column(row(name, STRETCH, *beside), control, spacing=1)
-
-
-def value_at(share: float, powers: tuple[int, int]) -> float:
-    return float(f"{10 ** (powers[0] + (powers[1] - powers[0]) * share):.2g}")
-
-
-def share_of(value: float, powers: tuple[int, int]) -> float:
-    return (math.log10(value) - powers[0]) / (powers[1] - powers[0])
 
 
 def _configure(state: State, name: str, value: Any) -> None:

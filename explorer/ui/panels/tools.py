@@ -87,6 +87,6 @@ class ToolBar(QWidget):
         roomy = not self._compact and self.width() > look.px(700 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:
-            wanted = style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
-            if tool.toolButtonStyle() != wanted:
-                tool.setToolButtonStyle(wanted)
+            tool.setToolButtonStyle(
+                style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly
+            )

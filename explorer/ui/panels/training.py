@@ -7,18 +7,15 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import SETTINGS, STARTS
 from explorer.ui.panels.setting_controls import (
-    NOTCHES,
-    POWERS,
+    PowerSlider,
     beside_slider,
     control_for,
     row_for,
-    share_of,
     titled,
-    value_at,
 )
 from explorer.ui.state.state import State
 from explorer.ui.widgets.controls import button, label
-from explorer.ui.widgets.fields import NumberField, Segments, Slider
+from explorer.ui.widgets.fields import NumberField, Segments
 from explorer.ui.widgets.layout import column, holding
 
 
@@ -33,14 +30,10 @@ class TrainingPanel(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self._alpha_powers, self._automatic = POWERS, 0.0
         names = [name for name, each in SETTINGS.items() if each.row]
         self.controls = {name: control_for(state, name) for name in names if name != "start"}
         self.alpha: NumberField = self.controls["alpha"]
-        alpha = SETTINGS["alpha"]
-        self.alpha_slider = Slider(
-            "α slider", alpha.help, self._slide_alpha, state.release, NOTCHES
-        )
+        self.alpha_slider = PowerSlider(state, "alpha", "α slider")
         tip = "Go back to the automatic α, with which the cost cannot rise"
         self.automatic = button("Back to auto", tip, lambda: state.configure(alpha=None), "link")
         self.start = Segments(STARTS, self._set_start)
@@ -48,7 +41,7 @@ class TrainingPanel(QWidget):
         self.another = button("Another guess", tip, lambda: another_guess(state), "link")
         slid = beside_slider(state, self.alpha, self.alpha_slider)
         own = {
-            "alpha": titled(alpha.label, slid, self.automatic),
+            "alpha": titled(SETTINGS["alpha"].label, slid, self.automatic),
             "start": titled("Start from", self.start, self.another),
         }
         self.rows: dict[str, QWidget] = {"alpha": own["alpha"]} | {
@@ -57,11 +50,8 @@ class TrainingPanel(QWidget):
         self.heading = label("Training", "heading")
         holding(self, column(self.heading, *self.rows.values()))
         state.document_changed.connect(self._refresh)
-        state.frame_changed.connect(self._show_automatic_alpha)
+        state.frame_changed.connect(self._show_alpha)
         self._refresh()
-
-    def _slide_alpha(self, share: float) -> None:
-        self._state.configure(drag=self.alpha_slider, alpha=value_at(share, self._alpha_powers))
 
     def _set_start(self, start: str) -> None:
         if start == self._state.document.settings.start:
@@ -75,27 +65,19 @@ class TrainingPanel(QWidget):
         self.start.show_value(settings.start)
         self.another.setVisible(settings.start == "guess")
         self.controls["steps"].setPlaceholderText(f"{OPTIMISERS[settings.optimizer].step_limit:,}")
-        self._show_automatic_alpha()
-        self._place_alpha()
+        self._show_alpha()
 
-    def _show_automatic_alpha(self) -> None:
+    def _show_alpha(self) -> None:
         frame = self._state.frame
         known = frame and frame.problem.settings.alpha is None and frame.run.optimiser.uses_alpha
         automatic = frame.run.alpha if frame and known else 0.0
-        text = f"auto {_brief(automatic)}" if automatic else "auto"
-        if text != self.alpha.placeholderText():
-            self.alpha.setPlaceholderText(text)
-            self._automatic = automatic
-            self._place_alpha()
-
-    def _place_alpha(self) -> None:
-        """Unscaled features can need an α far outside the usual span, which then moves to it."""
-        alpha = self._state.document.settings.alpha or self._automatic or 1.0
-        if not 0 <= share_of(alpha, self._alpha_powers) <= 1 or alpha == self._automatic:
-            usual = 0 < share_of(alpha, POWERS) < 1
-            middle = 0 if usual else round(min(max(math.log10(alpha), -300), 300))
-            self._alpha_powers = middle + POWERS[0], middle + POWERS[1]
-        self.alpha_slider.show_share(share_of(alpha, self._alpha_powers))
+        self.alpha.setPlaceholderText(f"auto {_brief(automatic)}" if automatic else "auto")
+        # Unscaled features can need an α far outside the usual span, which then moves to it.
+        alpha, slider = self._state.document.settings.alpha or automatic or 1.0, self.alpha_slider
+        if not 0 <= slider.share_of(alpha) <= 1 or alpha == automatic:
+            usual = 0.001 < alpha < 1000
+            slider.middle = 0 if usual else round(min(max(math.log10(alpha), -300), 300))
+        slider.show_value(alpha)
 
 
 def _brief(value: float) -> str:

@@ -99,20 +99,16 @@ def check_box(text: str, tip: str, toggled: Callable[[bool], object]) -> QCheckB
     return result
 
 
-class Popup(QFrame):
-    """A small page that a click elsewhere, or Escape, dismisses."""
-
-    def __init__(self, anchor: QWidget) -> None:
-        super().__init__(anchor, Qt.WindowType.Popup)
-        self._anchor = anchor
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-    def show_page(self, page: QWidget, at: QPoint) -> None:
-        holding(with_role(self, "popup"), page).adjustSize()
-        corner, room = self._anchor.mapToGlobal(at), self._anchor.screen().availableGeometry()
-        x = max(room.left(), min(corner.x(), room.right() - self.width()))
-        self.move(x, max(room.top(), min(corner.y(), room.bottom() - self.height())))
-        self.show()
+def pop_up(page: QWidget, anchor: QWidget, at: QPoint) -> QWidget:
+    """Show a small page that a click elsewhere, or Escape, dismisses."""
+    popup = with_role(QFrame(anchor, Qt.WindowType.Popup), "popup")
+    popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    holding(popup, page).adjustSize()
+    corner, room = anchor.mapToGlobal(at), anchor.screen().availableGeometry()
+    x = max(room.left(), min(corner.x(), room.right() - popup.width()))
+    popup.move(x, max(room.top(), min(corner.y(), room.bottom() - popup.height())))
+    popup.show()
+    return popup
 
 
 class LiveText(QWidget):

@@ -1,7 +1,7 @@
 """Widgets in rows, columns and forms."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import (
@@ -69,13 +69,28 @@ def rule() -> QWidget:
 
 def refill(box: QWidget, stretches: Mapping[QWidget, int]) -> None:
     """Make these the widgets of a row or column, in order. Those already in place stay put."""
-    layout = box.layout()
-    assert isinstance(layout, QBoxLayout)
+    layout = cast(QBoxLayout, box.layout())
     for index, (widget, stretch) in enumerate(stretches.items()):
         if layout.indexOf(widget) != index:
             layout.removeWidget(widget)
             layout.insertWidget(index, widget)
         layout.setStretch(index, stretch)
+
+
+def replace_contents(box: QWidget, *widgets: QWidget) -> None:
+    """Put these in a row or column, and destroy what it held."""
+    for old in box.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        cast(QBoxLayout, box.layout()).addWidget(widget)
+        widget.show()
+
+
+def turn(box: QWidget, across: bool) -> None:
+    """Make it a row, or else a column."""
+    way = QBoxLayout.Direction
+    cast(QBoxLayout, box.layout()).setDirection(way.LeftToRight if across else way.TopToBottom)
 
 
 def measure_afresh(root: QWidget) -> None:

@@ -1,7 +1,7 @@
 """Where each part of the window goes: one large picture, and one column beside it."""
 
 import math
-from collections.abc import Container, Set
+from collections.abc import Container, Mapping, Set
 
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -70,15 +70,16 @@ class Arrangement(QWidget):
         """Whether the lesson, if there is one, lets this part be seen."""
         return name not in self._hidden
 
-    def hide_parts(self, hidden: Set[str], asked_for: Set[str]) -> None:
+    def hide_parts(self, hiding: Mapping[str, bool]) -> None:
         """Set up for a lesson's step, whose words say where things are, or for its end."""
         parts, document = self.parts, self._state.document
+        hidden = {name for name, hide in hiding.items() if hide}
         self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
         settings = document.settings
         few = len(settings.terms(document.dataset.dimensions)) <= 3
         one_row = settings.classifier.two_sided and not {"mode", "features"} - hidden
         self._brief_equation = few and one_row
-        parts.settings.stage(hidden, asked_for)
+        parts.settings.stage(hidden, asked_for=hiding.keys() - hidden)
         parts.details.browse(parts.settings.empty)
 
     def can_enlarge(self, picture: str) -> bool:

@@ -15,8 +15,9 @@ from explorer.ui.filing import exporting
 from explorer.ui.panels.classes import add_class
 from explorer.ui.panels.training import another_guess
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
-from explorer.ui.plots.switches import SWITCHES, Switch
+from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.state.pointer import Tool
+from explorer.ui.state.state import State
 from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS
 from explorer.ui.window import menus
 from explorer.ui.window.main_window import Window
@@ -70,19 +71,11 @@ def _view(name: str) -> Command:
     )
 
 
-def _switch(switch: Switch) -> Command:
-    return Command(
-        switch.title,
-        lambda w: w.state.set_option(switch.option, not switch.is_on(w.state)),
-        checked=lambda w: switch.is_on(w.state),
-    )
-
-
-def _logarithmic(axis: str, text: str) -> Command:
+def _option(name: str, text: str, is_on: Callable[[State], bool]) -> Command:
     return Command(
         text,
-        lambda w: w.state.set_option(axis, not is_logarithmic(w.state, axis)),
-        checked=lambda w: is_logarithmic(w.state, axis),
+        lambda w: w.state.set_option(name, not is_on(w.state)),
+        checked=lambda w: is_on(w.state),
     )
 
 
@@ -191,9 +184,9 @@ COMMANDS: dict[str, Command] = {
         lambda w: exporting.copy_picture(w.filing, w.canvas.size()),
         (Key.Copy,),
     ),
-    "copy_text": _of_a_fit("Copy the &equation", lambda w: exporting.copy_text(w.filing)),
+    "copy_text": _of_a_fit("Copy the &equation", lambda w: exporting.copy_equation(w.filing)),
     "copy_latex": _of_a_fit(
-        "Copy the equation as &LaTeX", lambda w: exporting.copy_latex(w.filing)
+        "Copy the equation as &LaTeX", lambda w: exporting.copy_equation(w.filing, latex=True)
     ),
     "paste": Command("&Paste a table", lambda w: w.importer.paste(), (Key.Paste,)),
     "add": _tool("add", "A", "Left click adds the chosen class, right click the next"),
@@ -268,9 +261,11 @@ COMMANDS: dict[str, Command] = {
         ("Esc",),
         enabled=lambda w: w.arrangement.main != "canvas",
     ),
-    **{switch.option: _switch(switch) for switch in SWITCHES},
-    "log_cost": _logarithmic(LOG_COST, "Logarithmic cost axis"),
-    "log_steps": _logarithmic(LOG_STEPS, "Logarithmic step axis"),
+    **{switch.option: _option(switch.option, switch.title, switch.is_on) for switch in SWITCHES},
+    "log_cost": _option(LOG_COST, "Logarithmic cost axis", lambda s: is_logarithmic(s, LOG_COST)),
+    "log_steps": _option(
+        LOG_STEPS, "Logarithmic step axis", lambda s: is_logarithmic(s, LOG_STEPS)
+    ),
     "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
     "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
     "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
@@ -322,4 +317,4 @@ MENUS: dict[str, str] = {
 
 
 def make_window() -> Window:
-    return Window(menus.Commands(COMMANDS, MENUS))
+    return Window(COMMANDS, MENUS)

@@ -1,5 +1,6 @@
 """The main window. It only assembles its parts."""
 
+from collections.abc import Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ from explorer.ui.style.appearance import Appearance
 from explorer.ui.widgets.controls import repaint_icons
 from explorer.ui.widgets.keys import keeps_key
 from explorer.ui.window.arrangement import Arrangement
-from explorer.ui.window.menus import Commands, Menus
+from explorer.ui.window.menus import Command, Menus
 from explorer.ui.window.parts import Parts
 
 if TYPE_CHECKING:
@@ -30,17 +31,15 @@ _SIZE = QSize(1280, 720)
 class Window(QMainWindow):
     """It is given its `commands`, which in turn work on its parts."""
 
-    def __init__(self, commands: "Commands[Window]") -> None:
+    def __init__(self, commands: "Mapping[str, Command[Window]]", menus: Mapping[str, str]) -> None:
         super().__init__()
         self.appearance = Appearance(self)
         state = self.state = State(self)
-        self.menus = Menus(self, state, commands, self.open)
-        parts = self.parts = Parts(
-            state, self.menus.actions, self.menus.menus, lambda name: self.filing.open_example(name)
-        )
+        self.menus = Menus(self, state, commands, menus, self.open)
+        parts = self.parts = Parts(state, self.menus.actions, self.menus.menus)
         self.canvas = parts.canvas
-        self.filing: Filing = Filing(self, state, parts.banner)
-        self.recovery = Recovery(self, state, self.filing, parts.recovery_banner)
+        self.filing = Filing(self, state, parts.banner)
+        self.recovery = Recovery(self.filing, parts.recovery_banner)
         self.arrangement = Arrangement(self, state, parts, self.appearance, self.menus.whole)
         self.lessons = LessonMenu(self.filing, self.arrangement, self.menus.menus["&Lessons"])
         self.setCentralWidget(self.arrangement)
@@ -107,9 +106,9 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
 
     def _show_title(self) -> None:
-        title = f"{self.filing.origin.name}{' •' * self.filing.unsaved} — Logit Explorer"
-        if title != self.windowTitle():
-            self.setWindowTitle(title)
+        self.setWindowTitle(
+            f"{self.filing.origin.name}{' •' * self.filing.unsaved} — Logit Explorer"
+        )
 
     def _restyle(self) -> None:
         repaint_icons(self)

@@ -1,4 +1,4 @@
-"""Scheduler the table of commands into Qt actions and menus, and keeps them up to date."""
+"""Turns the table of commands into Qt actions and menus, and keeps them up to date."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -29,27 +29,25 @@ class Command(Generic[W]):
     checked: Callable[[W], object] | None = None
 
 
-@dataclass(frozen=True)
-class Commands(Generic[W]):
-    """Each command by its name, and for each menu the names in it."""
-
-    by_name: Mapping[str, Command[W]]
-    menus: Mapping[str, str]
-
-
 class Menus(QObject, Generic[W]):
+    """Given each command by its name, and for each menu the names in it."""
+
     def __init__(
-        self, window: W, state: State, commands: Commands[W], open_file: Callable[[Path], None]
+        self,
+        window: W,
+        state: State,
+        commands: Mapping[str, Command[W]],
+        menus: Mapping[str, str],
+        open_file: Callable[[Path], None],
     ) -> None:
         super().__init__(window)
-        self._window, self._state, self._commands, self._open = window, state, commands, open_file
-        self.actions = {
-            name: self._action(command) for name, command in self._commands.by_name.items()
-        }
+        self._window, self._state, self._commands, self._names = window, state, commands, menus
+        self._open = open_file
+        self.actions = {name: self._action(command) for name, command in commands.items()}
         self.menus: dict[str, QMenu] = {}
         self._had_frame = False
         self.whole = QMenu(window)  # for when the menu bar is folded away
-        for title in self._commands.menus:
+        for title in menus:
             if not title.startswith(">"):
                 self._fill(window.menuBar().addMenu(title), title)
                 self.whole.addMenu(self.menus[title])
@@ -69,15 +67,13 @@ class Menus(QObject, Generic[W]):
         state.frame_changed.connect(self._frame_changed)
 
     def refresh(self) -> None:
-        for name, command in self._commands.by_name.items():
+        for name, command in self._commands.items():
             self.actions[name].setEnabled(bool(command.enabled(self._window)))
             if command.checked:
                 self.actions[name].setChecked(bool(command.checked(self._window)))
         history = self._state.history
         for name, step in (("undo", history.undoText()), ("redo", history.redoText())):
-            self.actions[name].setText(
-                self._commands.by_name[name].text + (f": {step}" if step else "")
-            )
+            self.actions[name].setText(self._commands[name].text + (f": {step}" if step else ""))
 
     def _frame_changed(self) -> None:
         if self._had_frame != (self._state.frame is not None):
@@ -109,7 +105,7 @@ class Menus(QObject, Generic[W]):
 
     def _fill(self, menu: QMenu, title: str) -> None:
         self.menus[title] = menu
-        for name in self._commands.menus[title].split():
+        for name in self._names[title].split():
             if name == "-":
                 menu.addSeparator()
             elif name.startswith("#"):  # not every style draws the words of a section

@@ -1,6 +1,6 @@
 """The canvas and the panels round it. `Arrangement` decides where each one goes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
@@ -21,16 +21,12 @@ from explorer.ui.state.state import State
 
 class Parts:
     def __init__(
-        self,
-        state: State,
-        actions: Mapping[str, QAction],
-        menus: Mapping[str, QMenu],
-        open_example: Callable[[str], object],
+        self, state: State, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
     ) -> None:
         self.banner, self.recovery_banner = Banner(), Banner()
         self.settings = SettingsPanel(state)
         self.canvas = Canvas(state)
-        self.notices = Notices(self.canvas, state, open_example)
+        self.notices = Notices(self.canvas, state, actions)
         self.tools = ToolBar(state, actions, menus[">&Show"])
         self.equation, self.advice = Equation(state), Advice(state)
         self.transport = Transport(state, actions)
