@@ -38,7 +38,7 @@ def facts(
         "notes": list(imported.notes) if imported else [],
         "columns": {"x1": x1, "x2": x2, "label": dataset.label_name},
         "classes": result.classes,
-        "class_counts": [dataset.counts[k] for k in problem.classes],
+        "class_counts": [dataset.class_counts[k] for k in problem.classes],
         **{name: getattr(settings, name) for name, each in SETTINGS.items() if each.option},
         "positive": result.positive,
         "alpha": None if math.isnan(run.alpha) else run.alpha,

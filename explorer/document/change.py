@@ -1,7 +1,6 @@
 """The difference between two documents, so that an undo step costs only what it touched."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -24,9 +23,12 @@ class Change:
     def between(cls, before: Document, after: Document) -> tuple["Change", "Change"]:
         """The change from `before` to `after`, and its inverse."""
         old, new = before.dataset, after.dataset
-        if old.dimensions != new.dimensions or not len(old) or not len(new):
+        alike = old.dimensions == new.dimensions and old.arrays.keys() == new.arrays.keys()
+        if not (alike and len(old) and len(new)):
             return cls(after, None), cls(before, None)
-        gone, come = (_rows(data, differs) for data, differs in _differences(old, new))
+        gone, come = (
+            data.take(np.flatnonzero(differs)) for data, differs in _differences(old, new)
+        )
         return (
             cls(replace(after, dataset=come), gone.numbers),
             cls(replace(before, dataset=gone), come.numbers),
@@ -36,16 +38,12 @@ class Change:
         if self.dropped is None:
             return self.target
         data, come = document.dataset, self.target.dataset
-        arrays: list[Any] = [data.points, data.labels, data.numbers]
         if len(self.dropped):
-            kept = ~data.mask_of(self.dropped)
-            arrays = [array.compress(kept, axis=0) for array in arrays]
+            data = data.take(np.flatnonzero(~data.mask_of(self.dropped)))
+        arrays, places = data.arrays, np.searchsorted(data.numbers, come.numbers)
         if len(come):
-            places = np.searchsorted(arrays[2], come.numbers)
-            news = [come.points, come.labels, come.numbers]
-            arrays = [np.insert(a, places, b, axis=0) for a, b in zip(arrays, news, strict=True)]
-        whole = replace(come, points=arrays[0], labels=arrays[1], numbers=arrays[2])
-        return replace(self.target, dataset=whole)
+            arrays = {k: np.insert(arrays[k], places, a, axis=0) for k, a in come.arrays.items()}
+        return replace(self.target, dataset=replace(come, **arrays))
 
 
 def _differences(old: Dataset, new: Dataset) -> list[tuple[Dataset, Mask]]:
@@ -56,15 +54,10 @@ def _differences(old: Dataset, new: Dataset) -> list[tuple[Dataset, Mask]]:
     if not np.array_equal(old.numbers[:shared], new.numbers[:shared]):
         in_old, in_new = old.rows_of(new.numbers), new.rows_of(old.numbers)
     altered = old.labels[in_old] != new.labels[in_new]
+    if old.counts is not None and new.counts is not None:
+        altered |= old.counts[in_old] != new.counts[in_new]
     for axis in range(old.dimensions):
         altered |= old.points[in_old, axis] != new.points[in_new, axis]
     masks = np.ones(len(old), dtype=bool), np.ones(len(new), dtype=bool)
     masks[0][in_old] = masks[1][in_new] = altered
     return [(old, masks[0]), (new, masks[1])]
-
-
-def _rows(data: Dataset, mask: Mask) -> Dataset:
-    rows = np.flatnonzero(mask)
-    return replace(
-        data, points=data.points[rows], labels=data.labels[rows], numbers=data.numbers[rows]
-    )

@@ -1,15 +1,18 @@
 """Labelled points and their classes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.document.table import Roles, Table
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.limits import check_counts, check_magnitude
+from explorer.model.limits import MAX_COUNT, Refusal, check_counts, check_magnitude
+from explorer.model.predictors import Coding, Predictor
+from explorer.model.sample import Sample
 
 AXIS_NAMES = ("x₁", "x₂")
 
@@ -25,11 +28,12 @@ class PointClass:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """m points with one or two features.
+    """m points with p predictors.
 
-    points      (m, 1) or (m, 2), finite
+    points      (m, p), finite. A category stands as the index of its level
     labels      (m,), each an index into `classes`
     numbers     (m,), rising: a point keeps its number through every edit
+    counts      (m,), how many equal points each stands for, unless that is always 1
     one_unit    both axes have one unit, as on drawn data, so they are scaled and drawn alike
     table       the table that the points came from, if any. A point's number is its row there
     roles       which of the table's columns they came from, if it has any
@@ -39,18 +43,30 @@ class Dataset:
     labels: Integers
     numbers: Integers
     classes: tuple[PointClass, ...]
-    axis_names: tuple[str, ...] = AXIS_NAMES
+    predictors: tuple[Predictor, ...]
     label_name: str = "class"
     one_unit: bool = False
     table: Table | None = None
     roles: Roles | None = None
+    counts: Integers | None = None
 
     def __post_init__(self) -> None:
         check_counts(len(self.points), len(self.classes))
         if len(self.points):
             check_magnitude(self.points.min(), self.points.max())
-        for array in (self.points, self.labels, self.numbers):
+        if self.counts is not None and self.counts.sum() > MAX_COUNT:
+            raise Refusal(f"The counts add up to more than the limit of {MAX_COUNT:,}.")
+        for array in self.arrays.values():
             array.flags.writeable = False
+
+    @property
+    def arrays(self) -> dict[str, Any]:
+        """The fields that have a row for each point, by name."""
+        names = "points", "labels", "numbers", "counts"
+        return {name: array for name in names if (array := getattr(self, name)) is not None}
+
+    def take(self, rows: Integers) -> "Dataset":
+        return replace(self, **{name: a.take(rows, axis=0) for name, a in self.arrays.items()})
 
     @classmethod
     def of(
@@ -69,7 +85,7 @@ class Dataset:
             np.array(labels, dtype=np.uint8),
             np.arange(1, len(coordinates) + 1),
             tuple(PointClass(name, style) for style, name in enumerate(class_names)),
-            tuple(axis_names),
+            tuple(map(Predictor, axis_names)),
             label_name,
             one_unit,
         )
@@ -79,21 +95,34 @@ class Dataset:
 
     @property
     def dimensions(self) -> int:
-        return len(self.axis_names)
+        return len(self.predictors)
+
+    @cached_property
+    def axis_names(self) -> tuple[str, ...]:
+        return tuple(predictor.name for predictor in self.predictors)
+
+    @cached_property
+    def coding(self) -> Coding:
+        return Coding(self.predictors)
+
+    def sample(self) -> Sample:
+        return Sample(
+            self.points, self.labels, self.numbers, self.one_unit, self.predictors, self.counts
+        )
 
     @property
     def class_names(self) -> list[str]:
         return [point_class.name for point_class in self.classes]
 
     @cached_property
-    def counts(self) -> list[int]:
+    def class_counts(self) -> list[int]:
         """How many points each class has."""
-        return [int(np.count_nonzero(self.labels == k)) for k in range(len(self.classes))]
+        return [self.sample().count(self.labels == k) for k in range(len(self.classes))]
 
     @property
     def present(self) -> tuple[int, ...]:
         """The classes that have points. Only these enter the model."""
-        return tuple(k for k, count in enumerate(self.counts) if count)
+        return tuple(k for k, count in enumerate(self.class_counts) if count)
 
     @property
     def table_rows(self) -> int:

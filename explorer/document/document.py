@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.problem import Problem, Sample, Start, outputs_of
+from explorer.model.problem import Problem, Start, outputs_of
 from explorer.model.setting import Effect
 from explorer.model.settings import Settings, default_mode
 
@@ -40,18 +40,16 @@ class Document:
             return None
         return outputs_of(self.dataset.present, self.settings)[1]
 
-    def sample(self) -> Sample:
-        data = self.dataset
-        return Sample(data.points, data.labels, data.numbers, data.one_unit)
-
     def problem(self) -> Problem:
-        return Problem(self.sample(), self.settings)
+        return Problem(self.dataset.sample(), self.settings)
 
     def trains_like(self, other: "Document") -> bool:
         """Whether both give the same runs. Names, colours and the threshold make no difference."""
         return (
             self.dataset.points is other.dataset.points
             and self.dataset.labels is other.dataset.labels
+            and self.dataset.counts is other.dataset.counts
+            and self.dataset.coding.variables == other.dataset.coding.variables
             and self.settings.effect_of(other.settings) is Effect.KEEPS
             and self.rivals == other.rivals
         )

@@ -12,7 +12,7 @@ from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document
 from explorer.document.table import Table
 from explorer.model.arrays import Floats, Integers
-from explorer.model.limits import Refusal
+from explorer.model.limits import MAX_FEATURES, MAX_TERMS, Refusal, check_features
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import Settings
 from explorer.model.terms import axis_symbol
@@ -26,6 +26,7 @@ def add_points(document: Document, points: Floats, label: int) -> Document:
         points=np.concatenate([data.points, points]),
         labels=np.concatenate([data.labels, np.full(len(points), label, dtype=np.uint8)]),
         numbers=np.concatenate([data.numbers, np.arange(first, first + len(points))]),
+        counts=None if data.counts is None else np.append(data.counts, np.ones(len(points), int)),
     )
 
 
@@ -40,8 +41,7 @@ def remove_points(document: Document, numbers: Integers) -> Document:
     kept = ~data.mask_of(numbers)
     if kept.all():
         return document
-    points = data.points.compress(kept, axis=0)
-    return _with(document, points=points, labels=data.labels[kept], numbers=data.numbers[kept])
+    return _with(document, **data.take(np.flatnonzero(kept)).arrays)
 
 
 def relabel_points(document: Document, numbers: Integers, label: int) -> Document:
@@ -85,8 +85,12 @@ def rename_class(document: Document, label: int, name: str) -> Document:
 
 def rename_axes(document: Document, names: Sequence[str]) -> Document:
     """An empty name gives the axis its symbol again."""
-    names = tuple(name.strip() or axis_symbol(i) for i, name in enumerate(names))
-    return document if names == document.dataset.axis_names else _with(document, axis_names=names)
+    before = document.dataset.predictors
+    after = tuple(
+        replace(predictor, name=name.strip() or axis_symbol(i))
+        for i, (predictor, name) in enumerate(zip(before, names, strict=True))
+    )
+    return document if after == before else _with(document, predictors=after)
 
 
 def recolour_class(document: Document, label: int, colour: str | None) -> Document:
@@ -116,7 +120,14 @@ def replace_data(document: Document, dataset: Dataset) -> Document:
     settings = replace(document.settings, positive=None, terms_off=())
     if len(dataset.present) != len(document.dataset.present):
         settings = replace(settings, mode=Document.of(dataset).settings.mode)
+    while settings.degree > 1 and not _within_limits(dataset, settings.degree):
+        settings = replace(settings, degree=settings.degree - 1)
     return Document(dataset, settings)
+
+
+def _within_limits(dataset: Dataset, degree: int) -> bool:
+    terms = dataset.coding.count_terms(degree)
+    return terms <= MAX_TERMS and terms * len(dataset) <= MAX_FEATURES
 
 
 def forget_columns(document: Document) -> Document:
@@ -126,7 +137,8 @@ def forget_columns(document: Document) -> Document:
 
 
 def configure(document: Document, **changes: Any) -> Document:
-    settings = replace(document.settings, **changes)
+    settings, data = replace(document.settings, **changes), document.dataset
+    check_features(len(data), len(settings.terms(data.coding)))
     return document if settings == document.settings else replace(document, settings=settings)
 
 

@@ -20,6 +20,7 @@ from explorer.files.project_table import SavedTable, decode_table, encode_table
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, MAX_PREDICTORS, Refusal
+from explorer.model.predictors import Predictor
 from explorer.model.settings import Settings
 
 SUFFIX = ".logit"
@@ -226,7 +227,7 @@ def _dataset(file: _File) -> Dataset:
         labels.astype(np.uint8),
         numbers,
         tuple(PointClass(c.name, c.style, c.colour) for c in file.classes),
-        tuple(file.axes),
+        tuple(map(Predictor, file.axes)),
         file.label,
         file.one_unit,
         table,
@@ -239,7 +240,7 @@ def _weights(rows: list[list[float]] | None, document: Document) -> Floats | Non
         return None
     data, settings = document.dataset, document.settings
     height = 1 if settings.classifier.two_sided else len(data.present)
-    fits = [len(row) for row in rows] == [len(settings.terms(data.dimensions))] * height
+    fits = [len(row) for row in rows] == [len(settings.terms(data.coding))] * height
     require(fits, "its weights do not match its model")
     return np.array(rows)
 

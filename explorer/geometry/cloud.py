@@ -79,7 +79,7 @@ class Cloud:
     @cached_property
     def rare(self) -> Mask:
         """The points of classes that would be lost among the others."""
-        counts = np.array(self.dataset.counts)
+        counts = np.array(self.dataset.class_counts)
         is_rare = (counts * _RARITY <= counts.max()) & (counts > 0)
         if not is_rare.any():
             return np.zeros(len(self.rows), dtype=bool)

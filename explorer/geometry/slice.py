@@ -3,13 +3,15 @@
 A point has a value for each of p predictors. A place has one for each axis of the canvas.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.predictors import Predictor
 
 
 @dataclass(frozen=True)
@@ -20,11 +22,14 @@ class Slice:
     held: tuple[tuple[int, float], ...] = ()
 
     @classmethod
-    def through(cls, points: Floats, axes: tuple[int, ...] = (0, 1)) -> "Slice":
-        """Holds each other predictor at its median over the points (m, p)."""
+    def through(
+        cls, points: Floats, axes: tuple[int, ...] = (0, 1), predictors: Sequence[Predictor] = ()
+    ) -> "Slice":
+        """Holds each other predictor at its median over the points, or its commonest level."""
         axes = axes[: points.shape[1]]
+        categories = {i for i, each in enumerate(predictors) if each.levels}
         others = [(i, x) for i, x in enumerate(points.T) if i not in axes]
-        return cls(axes, tuple((i, float(np.median(x)) if len(x) else 0.0) for i, x in others))
+        return cls(axes, tuple((i, _typical(x, i in categories)) for i, x in others))
 
     def points_at(self, places: Floats) -> Floats:
         """The points (m, p) at places (m, 2). With one axis, a place's height is ignored."""
@@ -34,35 +39,43 @@ class Slice:
         return points
 
 
+def _typical(values: Floats, category: bool) -> float:
+    if not len(values):
+        return 0.0
+    return float(np.bincount(values.astype(int)).argmax() if category else np.median(values))
+
+
 @dataclass(frozen=True)
 class SlicedModel:
-    """A hypothesis on a slice, where each score is a polynomial in the two axes alone."""
+    """A hypothesis on a slice, where each score is a polynomial in the two axes alone.
+
+    An axis has a basis: [1, u, u², …] for a number, and 1 and the indicators for a category.
+    """
 
     hypothesis: Hypothesis
     slice: Slice
 
     @cached_property
     def polynomial(self) -> Floats:
-        """C (rows, d + 1, d + 1) with score = Σ C[a, b] uᵃvᵇ, for the standardised axes u and v."""
-        features, axes = self.hypothesis.features, self.slice.axes
+        """C, with score = Σ C[row, a, b] · (entry a of one basis) · (entry b of the other)."""
+        features = self.hypothesis.features
         weights = features.plain_weights(self.hypothesis.theta)
-        for i, value in self.slice.held:
-            weights *= self._standardised(value, i) ** features.powers[i]
-        a, b = features.powers[axes[0]], features.powers[axes[1]] if len(axes) == 2 else 0
-        coefficients = np.zeros((len(weights), features.degree + 1, features.degree + 1))
+        if self.slice.held:
+            point = self.slice.points_at(np.zeros((1, 2)))
+            u = (features.coding.encode(point)[:, 0] - features.centre) / features.spread
+            held = [each.predictor not in self.slice.axes for each in features.coding.variables]
+            weights *= np.prod(u[held, None] ** features.powers[held], axis=0)
+        a, b, *_ = *map(self._entries, self.slice.axes), np.zeros(len(features.terms), int)
+        coefficients = np.zeros((len(weights), a.max() + 1, b.max() + 1))
         np.add.at(coefficients.T, (b, a), weights.T)
         return coefficients
 
     def grid_scores(self, x: Floats, y: Floats, largest: float = 1e200) -> Floats:
-        """Scores (rows, len(y), len(x)), as V(v) · Cᵀ · V(u)ᵀ with V(u) = [1, u, u², …].
-
-        Any that pass `largest` are squeezed, in their order.
-        """
-        features, axes = self.hypothesis.features, self.slice.axes
+        """Scores (rows, len(y), len(x)). Any that pass `largest` are squeezed, in their order."""
+        axes, (_, width, height) = self.slice.axes, self.polynomial.shape
         with np.errstate(all="ignore"):
-            u = self._standardised(x, axes[0])
-            v = self._standardised(y, axes[1]) if len(axes) == 2 else y
-            across, up = (np.vander(t, features.degree + 1, increasing=True) for t in (u, v))
+            across = self._basis(x, axes[0], width)
+            up = self._basis(y, axes[1], height) if len(axes) == 2 else np.ones((len(y), 1))
             scores: Floats = up @ self.polynomial.transpose(0, 2, 1) @ across.T
         rim = np.concatenate([scores[:, [0, -1]].ravel(), scores[:, :, [0, -1]].ravel()])
         if not abs(rim).max() < largest:
@@ -70,6 +83,18 @@ class SlicedModel:
             scores = np.arcsinh(scores / (largest / 1e3)) * (largest / 1e3)
         return scores
 
-    def _standardised(self, x: Floats | float, axis: int) -> Floats:
+    def _entries(self, axis: int) -> Integers:
+        """Which entry of that predictor's basis each term holds."""
         features = self.hypothesis.features
-        return np.asarray((x - features.centre[axis]) / features.spread[axis])
+        powers = features.powers[features.coding.variables_of(axis)]
+        entries: Integers = np.arange(1, len(powers) + 1) @ powers
+        return entries
+
+    def _basis(self, x: Floats, axis: int, size: int) -> Floats:
+        """Its first `size` entries at each x, (len(x), size)."""
+        features = self.hypothesis.features
+        own = features.coding.variables_of(axis)
+        u = (features.coding.encode_one(axis, x).T - features.centre[own]) / features.spread[own]
+        if features.coding.predictors[axis].levels:
+            return np.column_stack([np.ones(len(x)), u])[:, :size]
+        return np.vander(u[:, 0], size, increasing=True)

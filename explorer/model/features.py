@@ -1,6 +1,6 @@
 """From points to the terms that the model weighs, and between scaled and data units.
 
-With scaling on, each of p axes is standardised, the terms are formed, and each term but the
+With scaling on, each of q variables is standardised, the terms are formed, and each term but the
 intercept is standardised again:
 
     u = (x − centre) / spread        feature = (u₁ᵃu₂ᵇ… − term_mean) / term_spread
@@ -9,13 +9,16 @@ Feature matrices are (n, m): a row for each of n terms, a column for each of m p
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
+from itertools import product
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.terms import Term, terms_up_to
+from explorer.model.predictors import Coding
+from explorer.model.terms import Term, lowered, term_of, term_order, terms_up_to
 
 
 class Multiple(NamedTuple):
@@ -29,7 +32,7 @@ class Multiple(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
     """
-    centre, spread          (p,)
+    centre, spread          (q,)
     term_mean, term_spread  (n,)
     constant                (n,), the terms that are the same at every training point, or that
                             a constant axis makes a multiple of another; they get weight 0
@@ -37,6 +40,7 @@ class FeatureMap:
     multiples               those `constant` terms that vary, as x₁x₂ does where x₂ is always 3
     """
 
+    coding: Coding
     terms: tuple[Term, ...]
     centre: Floats
     spread: Floats
@@ -48,12 +52,12 @@ class FeatureMap:
 
     def matrix(self, points: Floats) -> Floats:
         """The features (n, m) of points (m, p)."""
-        axes = np.subtract(points.T, self.centre[:, None], order="C")
+        axes = np.subtract(self.coding.encode(points), self.centre[:, None], order="C")
         axes /= self.spread[:, None]
         return self.matrix_of_axes(axes)
 
     def matrix_of_axes(self, axes: Floats) -> Floats:
-        """The features (n, m) of u, which is (p, m)."""
+        """The features (n, m) of u, which is (q, m)."""
         features = monomials(axes, self.terms)
         features -= self.term_mean[:, None]
         features /= self.term_spread[:, None]
@@ -66,15 +70,18 @@ class FeatureMap:
         return weights
 
     def includes(self, other: "FeatureMap") -> bool:
-        """Whether it has the other's predictors and all its terms."""
-        return len(self.centre) == len(other.centre) and set(other.terms) <= set(self.terms)
+        """Whether it has the other's variables and all its terms."""
+        return self.coding.variables == other.coding.variables and set(other.terms) <= set(
+            self.terms
+        )
 
     def convert(self, theta: Floats, target: "FeatureMap") -> Floats:
         """The θ that gives the same scores with `target`, which must include this map."""
-        scales = (target.spread / self.spread).tolist()
-        shifts = ((target.centre - self.centre) / self.spread).tolist()
+        scales, shifts = target.spread / self.spread, (target.centre - self.centre) / self.spread
         # Row i holds this map's u₁ᵃu₂ᵇ… of term i, as a sum of the target's.
-        change = reduce(np.multiply, map(_substitution, scales, shifts, self.powers, target.powers))
+        change = np.zeros((len(self.terms), len(target.terms)))
+        places, binomials, factors = _expansion(self.terms, target.terms, len(scales))
+        change.flat[places] = binomials * np.concatenate([scales, shifts, [1.0]])[factors].prod(1)
         plain = self.plain_weights(theta)
         weights: Floats = plain.dot(change)
         # A sum that cancels leaves rounding noise where the true weight is 0.
@@ -104,10 +111,9 @@ class FeatureMap:
     @cached_property
     def unscaled(self) -> "FeatureMap":
         """The same terms, formed from the data as it stands."""
-        p, n = self.powers.shape
-        return FeatureMap(
-            self.terms, np.zeros(p), np.ones(p), np.zeros(n), np.ones(n), self.constant, np.ones(n)
-        )
+        q, n = len(self.centre), len(self.terms)
+        plain = np.zeros(q), np.ones(q), np.zeros(n), np.ones(n)
+        return FeatureMap(self.coding, self.terms, *plain, self.constant, np.ones(n))
 
     @property
     def degree(self) -> int:
@@ -119,19 +125,38 @@ class FeatureMap:
 
 
 def monomials(axes: Floats, terms: tuple[Term, ...], out: Floats | None = None) -> Floats:
-    """u₁ᵃu₂ᵇ… (n, m) for each term, from axes (p, m). `out` has room for every term."""
-    p, degree = len(axes), max(sum(terms[-1]), 1)
-    every = terms_up_to(degree, p)
-    rows = np.empty((len(every), axes.shape[1])) if out is None else out
-    rows[0], rows[1 : 1 + p] = 1.0, axes
-    # Each uᵢ multiplies those terms of the degree below that hold no earlier axis.
-    starts, end, u = list(range(1, 1 + p)), 1 + p, axes[:, None]
-    for _ in range(degree - 1):
-        below = end
-        for i, start in enumerate(starts):
-            starts[i], end = end, end + below - start
-            np.multiply(rows[start:below], u[i], out=rows[starts[i] : end])
-    return rows if terms == every else rows[[every.index(term) for term in terms]]
+    """u₁ᵃu₂ᵇ… (n, m) for each term, from axes (q, m). `out` has a row for each `needed` term."""
+    needed, steps = recipe(terms, len(axes))
+    rows = np.empty((len(needed), axes.shape[1])) if out is None else out
+    rows[0], rows[1 : 1 + len(axes)] = 1.0, axes
+    for axis, lower, made, count in steps:
+        np.multiply(rows[lower : lower + count], axes[axis], out=rows[made : made + count])
+    return rows if terms == needed else rows[[needed.index(term) for term in terms]]
+
+
+@lru_cache(maxsize=64)
+def recipe(terms: tuple[Term, ...], q: int) -> tuple[tuple[Term, ...], list[list[int]]]:
+    """Each term is its first axis times a lower term.
+
+    It gives the terms that are needed on the way, and steps that each make a run of them:
+    [the axis, the first lower term, the first term made, how many].
+    """
+    sources: dict[Term, tuple[int, Term]] = {}
+    for term in terms:
+        while sum(term) > 1 and term not in sources:
+            axis = next(i for i, power in enumerate(term) if power)
+            sources[term] = axis, lowered(term, axis)
+            term = sources[term][1]
+    needed = (*terms_up_to(1, q), *sorted(sources, key=term_order))
+    steps: list[list[int]] = []
+    for made, term in enumerate(needed[1 + q :], 1 + q):
+        axis, lower = sources[term][0], needed.index(sources[term][1])
+        last = steps[-1] if steps else None
+        if last and (last[0], last[1] + last[3]) == (axis, lower) and lower < last[2]:
+            last[3] += 1
+        else:
+            steps.append([axis, lower, made, 1])
+    return needed, steps
 
 
 @lru_cache(maxsize=64)
@@ -140,10 +165,23 @@ def exponents(terms: tuple[Term, ...], p: int) -> Integers:
     return np.array([(term + (0,) * p)[:p] for term in terms]).T
 
 
-def _substitution(scale: float, shift: float, old: Integers, new: Integers) -> Floats:
-    """B with (scale · t + shift)ᵃ = Σₖ B[a, k] tᵏ, for each power a in `old` and k in `new`."""
-    rows = [[1.0] + [0.0] * max(new.tolist())]
-    for _ in range(max(old.tolist())):
-        lower = [0.0, *rows[-1]]
-        rows.append([shift * same + scale * lower[k] for k, same in enumerate(rows[-1])])
-    return np.array(rows).take(old, axis=0).take(new, axis=1)
+@lru_cache(maxsize=64)
+def _expansion(
+    old: tuple[Term, ...], new: tuple[Term, ...], q: int
+) -> tuple[Integers, Floats, Integers]:
+    """With u = scale · t + shift, uᵃ = Σₖ C(a, k) scaleᵏ shiftᵃ⁻ᵏ tᵏ, on each axis of an old term.
+
+    For each new term that this gives, it lists the place in an (old, new) matrix, the product of
+    the C(a, k), and the other factors as indices into [scales…, shifts…, 1].
+    """
+    columns, degree = {term: j for j, term in enumerate(new)}, max(sum(old[-1]), 1)
+    found = []
+    for i, term in enumerate(old):
+        for kept in product(*(range(power + 1) for power in term)):
+            if (j := columns.get(term_of(kept))) is not None:
+                factors = [2 * q] * (degree - sum(term))
+                for axis, (a, k) in enumerate(zip(term, kept, strict=True)):
+                    factors += [axis] * k + [q + axis] * (a - k)
+                found.append((i * len(new) + j, float(prod(map(comb, term, kept))), factors))
+    places, binomials, indices = map(np.array, zip(*found, strict=True))
+    return places, binomials, indices

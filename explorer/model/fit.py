@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from explorer.model.arrays import Floats, Mask, is_masked
 from explorer.model.labels import encode_labels
-from explorer.model.limits import MAX_MAGNITUDE, MAX_PREDICTORS, Refusal, check_magnitude
+from explorer.model.limits import MAX_MAGNITUDE, Refusal, check_magnitude
 from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem, Sample
@@ -69,7 +69,7 @@ class Result:
     @property
     def accuracy(self) -> float:
         """The share of the training points that are classified correctly."""
-        return float(self.right[self.run.problem.training].mean())
+        return self.run.problem.count(self.right)[0] / self.run.problem.objective.m
 
     def predict_proba(self, points: ArrayLike) -> Floats:
         """Probabilities (m, outputs)."""
@@ -156,10 +156,10 @@ def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
         raise Refusal(f"The points must be numbers: {error}") from error
     if array.ndim == 1:
         array = array[None] if dimensions and dimensions > 1 else array[:, None]
-    allowed = [dimensions] if dimensions else range(MAX_PREDICTORS, 0, -1)
-    if array.ndim != 2 or array.shape[1] not in allowed:
-        shapes = " or ".join(f"(m, {width})" for width in allowed)
-        raise Refusal(f"The points must have the shape {shapes}, not {np.shape(points)}.")
+    if array.ndim != 2 or array.shape[1] != (dimensions or array.shape[1] or 1):
+        raise Refusal(
+            f"The points must have the shape (m, {dimensions or 'p'}), not {np.shape(points)}."
+        )
     if array.size:
         check_magnitude(array.min(), array.max())
     return array

@@ -108,7 +108,7 @@ def _search(objective: Objective, points: Floats, whitened: Whitened, active: In
     """
     from scipy.optimize import nnls
 
-    (rows, n), m = objective.shape, objective.m
+    (rows, n), m = objective.shape, objective.columns
     coupled, targets = objective.loss.coupled, objective.targets
     parts = [slice(start, start + _BLOCK) for start in range(0, m, _BLOCK)]
     gain = np.zeros((rows, n))

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats, Mask
 from explorer.model.features import FeatureMap
+from explorer.model.sample import Sample
 from explorer.model.scaling import learn_features
 
 _TURN_DEGREES, _LENGTH = 110.0, 4.0
@@ -14,7 +15,7 @@ _ONE_AXIS_LENGTH = 2.5
 
 
 def poor_guess(
-    points: Floats, targets: Mask, features: FeatureMap, one_unit: bool, softmax: bool, seed: int
+    sample: Sample, targets: Mask, features: FeatureMap, softmax: bool, seed: int
 ) -> Floats:
     """θ (rows, n) for straight boundaries that are plainly wrong. Higher terms are 0."""
     straight = tuple(
@@ -24,11 +25,12 @@ def poor_guess(
     )
     if len(straight) == 1:
         return np.zeros((len(targets), len(features.terms)))
-    scaled, x = learn_features(points, straight, scaling=True, one_unit=one_unit)
-    middle = x[1:].mean(axis=1)
+    scaled, x = learn_features(sample, straight, scaling=True)
+    middle = np.average(x[1:], axis=1, weights=sample.counts)
     u = x[1:] - middle[:, None]
 
-    downhill = targets @ u.T / len(points)  # −∇J(0) on the axes
+    counted = targets if sample.counts is None else targets * sample.counts
+    downhill = counted @ u.T / sample.count()  # −∇J(0) on the axes
     if not abs(downhill).max() > 1e-12:  # the classes have one centre, so any direction will do
         downhill[:, 0] = np.cos(2 * np.pi * np.arange(len(targets)) / len(targets))
     downhill /= np.linalg.norm(downhill, axis=1).max()

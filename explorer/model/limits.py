@@ -1,7 +1,11 @@
 """What the program accepts, and the error that it raises for everything else."""
 
 MAX_POINTS = 1_000_000
-MAX_PREDICTORS = 2
+MAX_PREDICTORS = 50
+MAX_LEVELS = 50
+MAX_TERMS = 500
+MAX_FEATURES = 100_000_000  # points × terms
+MAX_COUNT = 999_999_999  # the sum of a table's counts
 MAX_CLASSES = 20
 MAX_DEGREE = 10
 MAX_COLUMNS = 2_000
@@ -24,6 +28,14 @@ def check_counts(points: int, classes: int) -> None:
         raise Refusal(f"There are {points:,} points; the limit is {MAX_POINTS:,}.")
     if classes > MAX_CLASSES:
         raise Refusal(f"There are {classes:,} classes; the limit is {MAX_CLASSES}.")
+
+
+def check_features(points: int, terms: int) -> None:
+    if points * terms > MAX_FEATURES:
+        raise Refusal(
+            f"{points:,} points × {terms} terms is past the limit of {MAX_FEATURES:,}. "
+            "Use a lower degree or fewer predictors."
+        )
 
 
 def check_magnitude(lowest: float, highest: float) -> None:

@@ -25,6 +25,7 @@ class Objective:
     features    X, the transpose of most textbooks'. Its first row is the intercept's ones
     targets     y, (rows, m)
     weights     (m,): a point of weight w counts as w equal points. None weighs each as 1
+    m           the points that there are by that count, where X has so many `columns`
     magnitudes  (n,), each feature's rough size, or one number for them all
 
     Nothing in it changes once it is made, so several threads may use it at once.
@@ -41,8 +42,9 @@ class Objective:
     ) -> None:
         self.loss, self.features, self.targets = loss, features, targets
         self.penalties, self.weights, self.magnitudes = penalties, weights, magnitudes
-        self.shape, self.m = (len(targets), len(features)), int(features.shape[1])
-        self.total_weight = float(self.m if weights is None else weights.sum())
+        self.shape, self.columns = (len(targets), len(features)), int(features.shape[1])
+        self.total_weight = float(self.columns if weights is None else weights.sum())
+        self.m = round(self.total_weight)
 
     def at(self, theta: Floats, memory: Any = None) -> State:
         z = theta @ self.features

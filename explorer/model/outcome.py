@@ -103,7 +103,7 @@ class StoppingRule:
         That is followed up only while H is regular: otherwise rounding makes the steps creep.
         """
         (last_slope, last_cost), self._before = self._before, (slope, here.cost)
-        polished = min(max(1e-12, 1e-15 * self._objective.m), 2e-10)
+        polished = min(max(1e-12, 1e-15 * self._objective.columns), 2e-10)
         if slope >= FLAT or (last_slope >= FLAT and slope > polished):
             return True
         return last_cost - here.cost > 1e-9 and newton_step(self._objective, here).regular

@@ -39,7 +39,7 @@ class Optimum(NamedTuple):
 
 def past_outliers(problem: Problem, theta: Floats) -> Optimum:
     """Go on from a θ with a flat gradient, for a convex cost with λ = 0 and a finite optimum."""
-    points, terms = problem.sample.points[problem.training], problem.features.terms
+    points, terms = problem.variables, problem.features.terms
     rows, reached = [], True
     for model, part in independent_parts(problem.objective):
         best, contested = theta[part], contested_points(model, theta[part])
@@ -73,7 +73,7 @@ def curvature_axes(objective: Objective, theta: Floats) -> tuple[Floats, Floats]
     """
     n = objective.shape[1]
     triangle = np.zeros((n, n))
-    for start in range(0, objective.m, _BLOCK):
+    for start in range(0, objective.columns, _BLOCK):
         pause()
         block = objective.batch(slice(start, start + _BLOCK))
         z = theta @ block.features

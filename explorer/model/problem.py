@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.design import Design, Sample
+from explorer.model.design import Design
 from explorer.model.guess import poor_guess, within_span
 from explorer.model.hypothesis import Hypothesis, right_outputs
 from explorer.model.limits import Refusal
 from explorer.model.losses import SquaredError
 from explorer.model.objective import Objective
+from explorer.model.sample import Sample
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned
 
@@ -51,10 +52,10 @@ class Problem:
         self.design, self.features = design, design.features
         self.training, self.held_out = design.training, design.held_out
         self.loss = SquaredError() if settings.squared_error else settings.classifier.loss
-        self.objective = self._objective(design.matrix, self.training, penalised=True)
+        self.objective = self._objective(design.matrix, self.training, design.trained)
         self.test: Objective | None = None
-        if design.test_matrix is not None:
-            self.test = self._objective(design.test_matrix, self.held_out, penalised=False)
+        if design.tested and design.test_matrix is not None:
+            self.test = self._objective(design.test_matrix, self.held_out, design.tested)
 
     def with_settings(self, **changes: object) -> "Problem":
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
@@ -74,6 +75,18 @@ class Problem:
         scores[:, self.training] = theta @ self.objective.features
         scores[:, self.held_out] = theta @ self.test.features
         return scores
+
+    def count(self, rows: Mask) -> tuple[int, int]:
+        """How many training points, and how many held-out ones, those of all the rows stand for."""
+        trained, tested = self.design.trained, self.design.tested
+        return trained.count(rows[self.training]), tested.count(
+            rows[self.held_out]
+        ) if tested else 0
+
+    @property
+    def variables(self) -> Floats:
+        """The training points (m, q), with indicators in place of categories."""
+        return self.features.coding.encode(self.design.trained.points).T
 
     def starting_theta(self, start: Start) -> Floats:
         if isinstance(start, np.ndarray):
@@ -103,19 +116,19 @@ class Problem:
 
     def _guess(self) -> Floats:
         theta = poor_guess(
-            self.sample.points[self.training],
+            self.design.trained,
             self.objective.targets,
             self.features,
-            self.sample.one_unit,
             self.loss.coupled,
             self.settings.seed,
         )
         return within_span(theta, self.objective.gram)
 
-    def _objective(self, x: Floats, points: Mask | slice, penalised: bool) -> Objective:
-        y = np.ascontiguousarray(self.targets[:, points])
-        penalties = self.settings.penalties(x.shape[1]) if penalised else ()
-        plain = Objective(self.loss, x, y, penalties, magnitudes=self.features.magnitudes)
+    def _objective(self, x: Floats, rows: Mask | slice, part: Sample) -> Objective:
+        y = np.ascontiguousarray(self.targets[:, rows])
+        penalties = self.settings.penalties(part.count()) if part is self.design.trained else ()
+        weights = None if part.counts is None else part.counts.astype(float)
+        plain = Objective(self.loss, x, y, penalties, weights, self.features.magnitudes)
         return tuned(plain, self.features)
 
 

@@ -1,13 +1,15 @@
 """Learns a `FeatureMap` from the training points: its centres, spreads and constant terms."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask, largest
-from explorer.model.features import FeatureMap, Multiple, exponents, monomials
+from explorer.model.features import FeatureMap, Multiple, exponents, monomials, recipe
 from explorer.model.limits import Refusal
-from explorer.model.terms import Term, can_centre, term_of, terms_up_to
+from explorer.model.sample import Sample
+from explorer.model.terms import Term, can_centre, term_of
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.
 _EXPONENT_LIMIT = 140
@@ -16,20 +18,21 @@ _CACHED = 50_000
 
 
 def learn_features(
-    points: Floats, terms: tuple[Term, ...], scaling: bool, one_unit: bool
+    sample: Sample, terms: tuple[Term, ...], scaling: bool
 ) -> tuple[FeatureMap, Floats]:
     """The feature map that suits these training points, and their feature matrix.
 
     On axes with `one_unit` a distance means the same in every direction, so they share one
     spread, and the axes themselves are not standardised again.
     """
-    (m, p), n = points.shape, len(terms)
-    every = terms_up_to(max(sum(terms[-1]), 1), p)
-    rows = np.empty((len(every), m))
+    coding, one_unit = sample.coding, sample.one_unit
+    m, p, n = len(sample.points), len(coding.variables), len(terms)
+    shares = None if sample.counts is None else sample.counts / sample.counts.sum()
+    rows = np.empty((len(recipe(terms, p)[0]), m))
     axes = rows[1 : 1 + p]
-    axes[:] = points.T
+    axes[:] = coding.encode(sample.points)
     movable = [can_centre(terms, i) for i in range(p)]
-    centre, spread, size, fixed = _standardise_axes(axes, terms, movable, scaling, one_unit)
+    centre, spread, size, fixed = _standardise_axes(axes, shares, terms, movable, scaling, one_unit)
     features = monomials(axes, terms, rows)
 
     term_mean, term_spread, constant = np.zeros(n), np.ones(n), np.zeros(n, bool)
@@ -39,7 +42,7 @@ def learn_features(
     for start in range(first, n, batch):
         part = slice(start, start + batch)
         values = features[part] if scaling else features[part].copy()
-        term_mean[part], term_spread[part], constant[part] = _standardise(values, scaling)
+        term_mean[part], term_spread[part], constant[part] = _standardise(values, shares, scaling)
     multiples: tuple[Multiple, ...] = ()
     if fixed:
         found = _multiples(terms, {i: axes.item(i, 0) for i in fixed})
@@ -50,19 +53,25 @@ def learn_features(
         features[constant] = 0.0  # so that their weights never move from 0
     magnitudes = np.ones(n) if scaling else np.prod(size ** exponents(terms, p).T, axis=1)
     learnt = FeatureMap(
-        terms, centre, spread, term_mean, term_spread, constant, magnitudes, multiples
+        coding, terms, centre, spread, term_mean, term_spread, constant, magnitudes, multiples
     )
     return learnt, features
 
 
 def _standardise_axes(
-    axes: Floats, terms: tuple[Term, ...], movable: list[bool], scaling: bool, one_unit: bool
+    axes: Floats,
+    shares: Floats | None,
+    terms: tuple[Term, ...],
+    movable: list[bool],
+    scaling: bool,
+    one_unit: bool,
 ) -> tuple[Floats, Floats, Floats, list[int]]:
     """Turn x into u, in place.
 
     It returns each axis's centre, spread and root-mean-square size, and which are constant.
     """
     (p, m), fixed = axes.shape, []
+    least = 1 / m if shares is None else shares.min()
     mean, deviation = [0.0] * p, [0.0] * p
     for i, x in enumerate(axes):
         low, high = x.item(x.argmin()), largest(x)
@@ -70,10 +79,10 @@ def _standardise_axes(
             fixed.append(i)
             x[:] = mean[i] = x.item(0)
         else:
-            mean[i] = float(np.add.reduce(x)) / m
+            mean[i] = float(_mean(x, shares))
         gaps = np.subtract(x, mean[i], out=x if scaling and movable[i] else None)
         if i not in fixed:  # the second figure is a bound that holds where the squares underflow
-            deviation[i] = max(math.sqrt(gaps.dot(gaps) / m), (high - low) / (2 * math.sqrt(m)))
+            deviation[i] = max(math.sqrt(_mean_square(gaps, shares)), (high - low) * least**0.5 / 2)
     size = list(map(math.hypot, mean, deviation))
     if one_unit:
         deviation, size = ([math.hypot(*each) / p**0.5] * p for each in (deviation, size))
@@ -95,18 +104,28 @@ def _standardise_axes(
     return np.array(centre), np.array(spread), np.array(size), fixed
 
 
-def _standardise(values: Floats, scaling: bool) -> tuple[Floats, Floats, Mask]:
+def _standardise(
+    values: Floats, shares: Floats | None, scaling: bool
+) -> tuple[Floats, Floats, Mask]:
     """Standardise each row in place. It returns `term_mean`, `term_spread` and `constant`."""
-    m = values.shape[1]
-    mean = np.add.reduce(values, axis=1) / m
+    mean = _mean(values, shares)
     values -= mean[:, None]
-    spread = np.sqrt(np.vecdot(values, values) / m)
+    spread = np.sqrt(_mean_square(values, shares))
     constant = spread <= abs(mean) * (1e-9 if scaling else 1e-15)
     if not scaling:
         return mean * constant, np.ones(len(mean)), constant
     spread[constant] = 1.0
     values /= spread[:, None]
     return mean, spread, constant
+
+
+def _mean(x: Floats, shares: Floats | None) -> Any:
+    """Along the last axis. Each point has its share of the counts, or else an equal one."""
+    return np.add.reduce(x, axis=-1) / x.shape[-1] if shares is None else x @ shares
+
+
+def _mean_square(x: Floats, shares: Floats | None) -> Any:
+    return np.vecdot(x, x) / x.shape[-1] if shares is None else np.vecdot(x * shares, x)
 
 
 def _multiples(terms: tuple[Term, ...], fixed: dict[int, float]) -> list[Multiple]:

@@ -134,7 +134,7 @@ def _partly_separable(problem: Problem, here: State) -> bool:
         return True
     if any(_separates(model, theta[rows]) for model, rows in parts):
         return True
-    points, terms = problem.sample.points[problem.training], problem.features.terms
+    points, terms = problem.variables, problem.features.terms
     if any(step_is_free(model, points, terms, theta[rows], step[rows]) for model, rows in parts):
         return True
     for model, rows in parts:

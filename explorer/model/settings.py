@@ -9,8 +9,9 @@ from explorer.model.numerals import counted, number, percent
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.penalties.l2 import L2
 from explorer.model.penalties.penalty import Penalty
+from explorer.model.predictors import Coding
 from explorer.model.setting import Between, Effect, Named, Setting, setting
-from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
+from explorer.model.terms import INTERCEPT, Term, term_symbol
 
 KEEPS, CARRIES_ON, RESTARTS = Effect
 COSTS = {
@@ -117,8 +118,8 @@ class Settings:
         """Whether one θ means the same boundary under both."""
         return not any(each.shapes for each in self.changes(other))
 
-    def terms(self, dimensions: int) -> tuple[Term, ...]:
-        every = terms_up_to(self.degree, dimensions)
+    def terms(self, coding: Coding) -> tuple[Term, ...]:
+        every = coding.terms(self.degree)
         return tuple(t for t in every if t not in self.terms_off) if self.terms_off else every
 
     @property

@@ -77,7 +77,7 @@ def make_frame(
         scores = problem.scores(here.hypothesis.theta)
         predicted = here.hypothesis.decide(scores)
     wrong = predicted != problem.truth
-    wrong_held_out = int(np.count_nonzero(wrong & problem.held_out)) if problem.test else 0
+    wrong_trained, wrong_held_out = problem.count(wrong)
     return Frame(
         **vars(here),
         dataset=document.dataset,
@@ -85,7 +85,7 @@ def make_frame(
         scores=scores,
         predicted=predicted,
         wrong=wrong,
-        right=problem.objective.m - int(np.count_nonzero(wrong)) + wrong_held_out,
+        right=problem.objective.m - wrong_trained,
         right_held_out=problem.test.m - wrong_held_out if problem.test else 0,
         rivals=tuple(rivals),
     )

@@ -136,7 +136,7 @@ def _probes(run: Recording) -> Floats:
     """The features of places all over the rectangle that holds the points, on the usual slice."""
     points = run.problem.sample.points
     some = points[:: len(points) // 2000 + 1]
-    shown = Slice.through(some)
+    shown = Slice.through(some, predictors=run.problem.sample.predictors)
     low, size = some[:, shown.axes].min(axis=0), np.ptp(some[:, shown.axes], axis=0)
     # Each place has its own x₁, or an upright boundary would cross a whole column at once.
     across = (np.arange(_PROBES) + 0.5) / _PROBES

@@ -19,7 +19,7 @@ class _Problems:
     """Makes problems of one set of points. Those with the same terms share their features."""
 
     def __init__(self, document: Document) -> None:
-        self._data, self._sample = document.dataset, document.sample()
+        self._data, self._sample = document.dataset, document.dataset.sample()
         self._made: dict[Settings, Problem] = {}
         self._lock = threading.Lock()
 

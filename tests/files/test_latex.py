@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from explorer.files.latex import equation_latex
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.modes import MODES
+from explorer.model.sample import Sample
 from explorer.model.scaling import learn_features
 from explorer.model.terms import terms_up_to
 
@@ -20,7 +21,9 @@ POINTS = np.random.default_rng(0).normal(size=(30, 2)) * [30, 0.2] + [100, 3]
 
 def hypothesis_of(mode="binary", degree=1, classes=2, weights=None):
     """With those weights in the data's units, or with random scaled ones."""
-    features, _ = learn_features(POINTS, terms_up_to(degree), True, False)
+    features, _ = learn_features(
+        Sample(POINTS, *[np.arange(len(POINTS))] * 2), terms_up_to(degree), True
+    )
     shape = (1 if mode == "binary" else classes, len(features.terms))
     theta = np.random.default_rng(1).normal(size=shape)
     if weights:

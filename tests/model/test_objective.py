@@ -218,7 +218,7 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
     objective = Problem(coarse, Settings(mode, degree=3, l2=50.0)).objective
     small = coarsen(objective)
     theta = np.random.default_rng(1).normal(size=objective.shape)
-    assert small.m < 300
+    assert small.columns < 300
     for got, wanted in [
         (small(theta), objective(theta)),
         (objective(0 * theta), objective.batch(slice(None))(0 * theta)),

@@ -139,5 +139,5 @@ def test_a_slice_has_the_scores_of_the_whole_model(predictors, degree, count, sc
 
 def test_fit_refuses_more_predictors_than_the_limit():
     data = sample(MAX_PREDICTORS + 1)
-    with pytest.raises(ValueError, match=r"must have the shape \(m, 2\) or \(m, 1\)"):
+    with pytest.raises(ValueError, match="51 predictors; the limit is 50"):
         fit(data.points, data.labels)

@@ -114,9 +114,9 @@ def test_classes_are_added_renamed_recoloured_and_removed(four, monkeypatch):
     assert four.state.pointer.label == 2
     four.keys("1")
     four.command("remove_class")
-    assert (four.data.class_names, four.data.counts) == (["<b>aaa</b>", "C"], [2, 0])
+    assert (four.data.class_names, four.data.class_counts) == (["<b>aaa</b>", "C"], [2, 0])
     four.keys(*["Ctrl+Z"] * 4)
-    assert (four.data.class_names, four.data.counts) == (["A", "B"], [2, 2])
+    assert (four.data.class_names, four.data.class_counts) == (["A", "B"], [2, 2])
 
 
 def test_zoom_pan_and_fit(four):

@@ -13,6 +13,7 @@ from explorer.files.tables.guessing import guess_features, guess_label, profiles
 from explorer.files.tables.labels import NO_CLASS, find_classes
 from explorer.files.wording import listed, quoted
 from explorer.model.limits import Refusal
+from explorer.model.predictors import Predictor
 
 _UNUSABLE = ", in the rows that can be used (a cell such as NA or ? counts as missing)"
 
@@ -123,12 +124,14 @@ def to_dataset(table: Table, roles: Roles, *, single_class: bool = False) -> Imp
     return Imported(dataset, tuple(table.lines[~usable].tolist()), notes)
 
 
-def _names(table: Table, features: Sequence[Column], label: Column) -> tuple[tuple[str, ...], str]:
+def _names(
+    table: Table, features: Sequence[Column], label: Column
+) -> tuple[tuple[Predictor, ...], str]:
     """What the data set calls its axes and its label."""
     if not table.has_header:
-        return AXIS_NAMES[: len(features)], "class"
+        return tuple(map(Predictor, AXIS_NAMES[: len(features)])), "class"
     *axes, name = (column.title if table.verbatim else column.name for column in (*features, label))
-    return tuple(axes), name
+    return tuple(map(Predictor, axes)), name
 
 
 def _passed_over(table: Table, roles: Roles) -> list[str]:
@@ -145,7 +148,9 @@ def _passed_over(table: Table, roles: Roles) -> list[str]:
 
 def _stray_classes(dataset: Dataset) -> list[str]:
     """Among well-filled classes, one with a single point is often a remark or a slip."""
-    lone = [name for name, n in zip(dataset.class_names, dataset.counts, strict=True) if n == 1]
+    lone = [
+        name for name, n in zip(dataset.class_names, dataset.class_counts, strict=True) if n == 1
+    ]
     if not lone or len(dataset) < 15:
         return []
     return [f"Only one point is in the class {' or '.join(map(quoted, lone))}."]

@@ -90,8 +90,8 @@ def survey(
 ) -> Iterator[Landscape | None]:
     """Ever better landscapes, with None in between so that the work can be interrupted."""
     rough = objective
-    if objective.m > SAMPLE:
-        rows = np.random.default_rng(0).choice(objective.m, SAMPLE, replace=False)
+    if objective.columns > SAMPLE:
+        rows = np.random.default_rng(0).choice(objective.columns, SAMPLE, replace=False)
         rough = tuned(objective.batch(rows))
     passes = [(rough, _COARSE), (rough, _FINE)] + [(objective, _FINE)] * (rough is not objective)
     for cost_of, cells in passes:

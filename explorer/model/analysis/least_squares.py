@@ -28,16 +28,17 @@ def least_squares(problem: Problem) -> LeastSquares:
     """The unpenalised fit, on the terms and the training points of a binary problem."""
     scaled = problem if problem.settings.scaling else problem.with_settings(scaling=True)
     objective = scaled.objective
-    y = objective.targets[0]
-    theta = np.linalg.lstsq(objective.gram, objective.features @ y / objective.m, rcond=1e-14)[0]
-    fitted = scaled.scores(theta[None])[0]
-    trained = fitted[scaled.training]
+    y: Floats = objective.weighted(objective.targets[0].astype(float))
+    theta: Floats = np.linalg.lstsq(
+        objective.gram, objective.features @ y / objective.m, rcond=1e-14
+    )[0]
+    fitted = scaled.scores(np.array([theta]))[0]
     theta[0] -= 0.5
     return LeastSquares(
         scaled.hypothesis(np.array([theta]), 0.5),
         fitted,
-        int(np.count_nonzero((trained >= 0.5) == y)),
-        int(np.count_nonzero(abs(trained - 0.5) > 0.5 + 1e-12)),
+        scaled.count((fitted >= 0.5) == scaled.targets[0])[0],
+        scaled.count(abs(fitted - 0.5) > 0.5 + 1e-12)[0],
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.design import held_out_mask
 from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
@@ -82,8 +81,8 @@ def _with_log_loss(settings: Settings) -> Settings:
 @remembered
 def _folds(trials: TrialFits) -> list[Mask]:
     """Each holds a fifth of every class. The only point of a class is never left out."""
-    labels, numbers = trials.sample.labels, trials.sample.numbers
-    places = sum(held_out_mask(labels, numbers, k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
+    labels = trials.sample.labels
+    places = sum(trials.sample.held_out(k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
     has_company = np.bincount(labels)[labels] > 1
     return [fold for k in range(FOLDS) if (fold := (places == k) & has_company).any()]
 

@@ -18,10 +18,10 @@ _STARVED = 0.2
 
 
 def imbalance(snapshot: RunSnapshot) -> Diagnosis | None:
-    objective = snapshot.problem.objective
+    objective, trained = snapshot.problem.objective, snapshot.problem.design.trained
     if not snapshot.settings.classifier.two_sided or objective.m < _FEWEST_POINTS:
         return None
-    positives = int(np.count_nonzero(objective.targets))
+    positives = trained.count(objective.targets[0])
     count = min(positives, objective.m - positives)
     if not _FEWEST_RARE <= count <= _RARE * objective.m or not snapshot.arrived:
         return None
@@ -36,7 +36,7 @@ def imbalance(snapshot: RunSnapshot) -> Diagnosis | None:
     h = sigmoid(theta @ objective.features)[0]
 
     def predictions(threshold: float) -> int:
-        return int(np.count_nonzero((h >= threshold) == (positives == count)))
+        return trained.count((h >= threshold) == (positives == count))
 
     given = predictions(snapshot.threshold)
     if given >= _STARVED * count * (1 if snapshot.outcome else 0.5):

@@ -8,8 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.design import held_out_mask
+from explorer.model.arrays import Floats
 from explorer.model.free_direction import SMALL_CHANGE
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
@@ -119,26 +118,17 @@ class TrialFits:
     def unknowns(self, settings: Settings) -> int:
         """How many weights one of Newton's linear systems has."""
         rows = len(self.original.outputs) if settings.classifier.loss.coupled else 1
-        return rows * len(settings.terms(self.original.sample.points.shape[1]))
+        return rows * len(settings.terms(self.original.features.coding))
 
     def work(self, settings: Settings) -> float:
         """Roughly the multiplications that one point adds to a Hessian."""
         rows = self.original.objective.shape[0]
         grams = rows * (rows - 1) / 2 if settings.classifier.loss.coupled else rows
-        return grams * (len(settings.terms(self.original.sample.points.shape[1])) ** 2 + 100)
+        return grams * (len(settings.terms(self.original.features.coding)) ** 2 + 100)
 
     @remembered
     def _draw(self) -> tuple[Sample, Sample]:
         size = int(np.clip(_HESSIAN_WORK / self.work(self.settings), _FEWEST_POINTS, _MOST_POINTS))
-        every, held_out = self.original.sample, self.original.held_out
-        return _at_most(size, every, ~held_out), _at_most(size // 2, every, held_out)
-
-
-def _at_most(size: int, sample: Sample, among: Mask) -> Sample:
-    rows: Integers = np.flatnonzero(among)
-    if len(rows) > size:
-        surplus = 1 - size / len(rows)
-        rows = rows[
-            ~held_out_mask(sample.labels[rows], sample.numbers[rows], surplus, _SAMPLE_SEED)
-        ]
-    return Sample(sample.points[rows], sample.labels[rows], sample.numbers[rows], sample.one_unit)
+        design = self.original.design
+        tested = design.tested or design.sample.take(design.held_out)
+        return design.trained.at_most(size, _SAMPLE_SEED), tested.at_most(size // 2, _SAMPLE_SEED)

@@ -49,7 +49,9 @@ def undetermined(snapshot: RunSnapshot) -> Diagnosis | None:
     )
     if m < n:
         message = f"{counted(m, 'point')} cannot fix {n} weights: many θ fit equally well."
-    elif _terms_repeat(trials) and tell_terms_apart(trials.sample.points, terms):
+    elif _terms_repeat(trials) and tell_terms_apart(
+        trials.problem(trials.settings).variables, terms
+    ):
         message = "Far outliers squeeze the other points together, so rounding blurs the best θ."
         why = (
             "Beside the powers of a far point, those of all the other points look alike, and only "
@@ -68,9 +70,9 @@ def undetermined(snapshot: RunSnapshot) -> Diagnosis | None:
 @remembered
 def _on_a_line(trials: TrialFits) -> bool:
     problem = trials.original
-    if problem.sample.points.shape[1] != 2 or not {(1, 0), (0, 1)} <= set(problem.features.terms):
+    if len(problem.features.centre) != 2 or not {(1, 0), (0, 1)} <= set(problem.features.terms):
         return False
-    for points in (trials.sample.points, problem.sample.points[problem.training]):
+    for points in (trials.problem(trials.settings).variables, problem.variables):
         offsets = points - points[0]
         reach = abs(offsets).max(axis=0)
         if reach.all() and 1 - np.corrcoef((offsets / reach).T)[0, 1] ** 2 > _COLLINEAR:
@@ -88,7 +90,7 @@ def _terms_repeat(trials: TrialFits) -> bool:
     if trials.whole or not len(idle):
         return bool(len(idle))
     # A few points outside the sample may be all that tells two terms apart.
-    points = trials.original.sample.points[trials.original.training]
+    points = trials.original.design.trained.points
     gram = np.zeros((len(idle), len(idle)))
     for start in range(0, len(points), _BLOCK):
         pause()

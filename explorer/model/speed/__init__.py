@@ -31,7 +31,7 @@ def tuned(objective: Objective, feature_map: FeatureMap | None = None) -> Object
 
 def tuned_newton(objective: Objective) -> Step:
     """Newton's step for one run, with the short cuts that its size calls for."""
-    if objective.m > EXACT_POINTS:
+    if objective.columns > EXACT_POINTS:
         return ManyPoints()
     return ManyWeights() if takes_short_cuts(objective) else newton
 
@@ -40,7 +40,7 @@ def takes_short_cuts(objective: Objective) -> bool:
     """Whether Newton's steps may differ from the textbook's."""
     rows, n = objective.shape
     unknowns = (rows - 1) * n
-    many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.m / 3
+    many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.columns / 3
     # Without a penalty H may be singular, and the search for separation needs its rank.
     penalised = bool(objective.penalties)
-    return objective.m > EXACT_POINTS or (many and objective.loss.coupled and penalised)
+    return objective.columns > EXACT_POINTS or (many and objective.loss.coupled and penalised)

@@ -32,7 +32,7 @@ class Block(Objective):
         if self.weights is not None:
             cost = float(self.weighted(lead - np.log(best)).sum()) / self.total_weight
         else:
-            cost = (float(lead.sum()) - _sum_of_logs(best.ravel())) / self.m
+            cost = (float(lead.sum()) - _sum_of_logs(best.ravel())) / self.columns
         # An h near 1 has rounded away a tiny cost. Shares of a class, in place of y, are rough.
         return super().cost(z) if cost < 0.01 and y.dtype == bool else cost
 
@@ -43,8 +43,10 @@ class BlockedObjective(Objective):
     def __init__(self, plain: Objective, feature_map: FeatureMap | None) -> None:
         super().__init__(*_arguments(plain))
         self.feature_map = feature_map
-        count = -(-self.m // max(_SCORES // self.shape[0], _FEWEST_POINTS))
-        cuts = [slice(i * self.m // count, (i + 1) * self.m // count) for i in range(count)]
+        count = -(-self.columns // max(_SCORES // self.shape[0], _FEWEST_POINTS))
+        cuts = [
+            slice(i * self.columns // count, (i + 1) * self.columns // count) for i in range(count)
+        ]
         blocks = [(columns, Block(*_arguments(plain.batch(columns)))) for columns in cuts]
         self._blocks = [(columns, block) for columns, block in blocks if block.total_weight]
 
@@ -52,7 +54,7 @@ class BlockedObjective(Objective):
         return [block for _, block in self._blocks]
 
     def at(self, theta: Floats, memory: Any = None) -> State:
-        if (first := self._blocks[0][1]).m == self.m:
+        if (first := self._blocks[0][1]).columns == self.columns:
             z = theta @ self.features
             h = self.loss.probabilities(z)
             state = State(theta, first.cost(z, h), self.gradient(h), h, memory)

@@ -23,7 +23,7 @@ _BLOCK = 16_000
 
 def coarsen(objective: BlockedObjective) -> Objective | None:
     """None if the objective cannot be made coarse, or is cheap enough as it is."""
-    (rows, n), m, features = objective.shape, objective.m, objective.feature_map
+    (rows, n), m, features = objective.shape, objective.columns, objective.feature_map
     if not (features and objective.loss.convex and m * rows * (n + 10) >= _LITTLE_WORK):
         return None
     if (axes := plain_axes(objective, features)) is None:

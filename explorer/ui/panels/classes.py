@@ -108,7 +108,7 @@ class ClassesPanel(QWidget):
                 self.list.takeTopLevelItem(self.list.topLevelItemCount() - 1)
             for k, point_class in enumerate(data.classes):
                 item = self.list.topLevelItem(k) or QTreeWidgetItem(self.list)
-                item.setText(1, f"{data.counts[k]:,} ")
+                item.setText(1, f"{data.class_counts[k]:,} ")
                 if restyle:
                     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                     item.setText(0, point_class.name)

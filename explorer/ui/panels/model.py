@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import MODES
 from explorer.model.settings import SETTINGS
-from explorer.model.terms import INTERCEPT, Term, term_symbol, terms_up_to
+from explorer.model.terms import INTERCEPT, Term, term_symbol
 from explorer.ui.state.state import State
 from explorer.ui.widgets.controls import button, label, pop_up
 from explorer.ui.widgets.fields import Choice, Segments, WholeNumber
@@ -68,7 +68,7 @@ class ModelPanel(QWidget):
         grid = QGridLayout(switches)
         grid.setSpacing(4)
         grid.setContentsMargins(0, 0, 0, 0)
-        every = terms_up_to(document.settings.degree, document.dataset.dimensions)
+        every = document.dataset.coding.terms(document.settings.degree)
         for degree, terms in groupby(every, sum):
             for place, term in enumerate(terms):
                 grid.addWidget(self._switch(term), degree, place)
@@ -102,7 +102,7 @@ class ModelPanel(QWidget):
         self.degree.show_value(settings.degree)
         if settings.degree > 1:
             self._last_degree = settings.degree
-        on = len(settings.terms(data.dimensions))
-        every = terms_up_to(settings.degree, data.dimensions)
+        on = len(settings.terms(data.coding))
+        every = data.coding.terms(settings.degree)
         self.terms.setText(f"{on} terms" if on == len(every) else f"{on} of {len(every)}")
         self.terms.setVisible("features" in self._in_full or settings.degree > 1 or on < len(every))

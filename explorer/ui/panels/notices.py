@@ -80,7 +80,7 @@ class Notices(QObject):
             hint = f"A left click adds {this}, and a right click adds {following}.\n"
             hint += "Or drop a table of your own here."
         else:
-            click, name = ("right", following) if data.counts[current] else ("left", this)
+            click, name = ("right", following) if data.class_counts[current] else ("left", this)
             title, hint = "Now a point of another class", f"A {click} click adds {name}."
         self.title.setText(title)
         self.hint.setText(hint)

@@ -123,7 +123,8 @@ class DragBoundary(Gesture):
         size = np.array([view.width, view.height])
         self._hypothesis, self._corners = hypothesis, size * [[0, 0], [1, 0], [0, 1]]
         self._features = features.matrix(shown.points_at(view.to_data(self._corners)))
-        self._free = ~features.powers[[i for i, _ in shown.held]].any(axis=0)
+        held = [each.predictor not in shown.axes for each in features.coding.variables]
+        self._free = ~features.powers[held].any(axis=0)
         z = hypothesis.theta[0] @ self._features - hypothesis.cut
         self._slope = slope = (z[1:] - z[0]) / size
         with np.errstate(all="ignore"):  # a flat score has no boundary, and nothing is in reach

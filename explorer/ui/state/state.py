@@ -236,7 +236,7 @@ class State(QObject):
         old, new = self.document.dataset, document.dataset
         if new.points is not old.points:
             axes = self.slice.axes if new.axis_names == old.axis_names else (0, 1)
-            self.slice = Slice.through(new.points, axes)
+            self.slice = Slice.through(new.points, axes, new.predictors)
         self.document = document
         changed = self.frame is not self.player.frame
         self.frame, self.glide = self.player.frame, self.player.glide

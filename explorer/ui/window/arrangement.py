@@ -76,7 +76,7 @@ class Arrangement(QWidget):
         hidden = {name for name, hide in hiding.items() if hide}
         self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
         settings = document.settings
-        few = len(settings.terms(document.dataset.dimensions)) <= 3
+        few = len(settings.terms(document.dataset.coding)) <= 3
         one_row = settings.classifier.two_sided and not {"mode", "features"} - hidden
         self._brief_equation = few and one_row
         parts.settings.stage(hidden, asked_for=hiding.keys() - hidden)
