@@ -8,7 +8,7 @@ import numpy as np
 from explorer.model.arrays import Floats, Integers, Mask
 
 Cell = float | str
-Kind = Literal["number", "text"]
+Kind = Literal["number", "text", "date"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,12 +31,14 @@ class Column:
 
     name     no other column has it
     title    the header's cell as it was written, which may be empty
-    kind     what most of its cells are
+    kind     what most of its cells are. A date's number is its days since 1970-01-01
     numbers  finite, or NaN where the cell is not a number
     texts    each different text once, "" first. A number has "", unless its spelling may name a
              class, as +1 does
     note     what was assumed in reading its numbers
     doubt    why its numbers could not be read, so that they were left as text
+    levels   the categories that its file declares, each meaning exactly what it says
+    ignored  its file says that it is no predictor
     """
 
     name: str
@@ -48,6 +50,8 @@ class Column:
     note: str = ""
     doubt: str = ""
     sparse: Sparse | None = None
+    levels: tuple[str, ...] = ()
+    ignored: bool = False
 
     def __post_init__(self) -> None:
         self.stored_numbers.flags.writeable = self.stored_codes.flags.writeable = False
@@ -80,6 +84,7 @@ class Reading:
 
     header, decimal  the user's choices, if any
     sheets           a workbook's sheets, of which `sheet` is this one
+    encoding         the one that its text was taken to have, unless that is ASCII or Unicode
     first_rows       as they were written
     doubt            a question that must be settled before the rows are used
     """
@@ -90,6 +95,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     first_rows: tuple[tuple[str, ...], ...] = ()
     doubt: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,6 +11,7 @@ from statistics import NormalDist
 import numpy as np
 
 from explorer.model.arrays import Floats
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.optimisers.line_search import line_search
@@ -44,6 +45,7 @@ class Coefficients:
     positive  the class whose odds these are
     points    how many were trained on
     cost      J at the optimum
+    optimum   the hypothesis there, and `root` is S with SᵀS the covariance of its own θ
 
     Tests and intervals are Wald's. An odds ratio beyond the range of numbers is `inf` (θ above
     709.8) or 0 (θ below −745); its logarithm is still there, in `estimate` and `interval`.
@@ -55,6 +57,8 @@ class Coefficients:
     positive: int
     points: int
     cost: float
+    optimum: Hypothesis
+    root: Floats
 
     @property
     def z(self) -> Floats:
@@ -75,6 +79,12 @@ class Coefficients:
         """exp(θ), the factor on the odds for one more unit of a term, and its interval: (3, n)."""
         with np.errstate(over="ignore", under="ignore"):
             return np.exp(np.vstack([self.estimate, self.interval]))
+
+    def margin_of_error(self, points: Floats) -> Floats:
+        """1.96 se(z) at points (m, p). The 95% band on a probability is g(z ± this)."""
+        x = self.optimum.features.matrix(points)
+        margins: Floats = _Z_95 * np.linalg.norm(self.root @ x, axis=0)
+        return margins
 
 
 def coefficient_table(run: Recording, pause: Pause = never) -> Coefficients | str:
@@ -122,6 +132,8 @@ def _polished_table(search: Recording) -> Coefficients | str:
         problem.outputs[1],
         objective.m,
         here.cost,
+        problem.hypothesis(here.theta),
+        root,
     )
 
 
