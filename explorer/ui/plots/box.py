@@ -1,0 +1,229 @@
+"""Draws a translucent surface, with points and lines, in a box with three scales."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QLinearGradient,
+    QPainter,
+    QPen,
+    QPixmap,
+)
+
+from explorer.geometry.camera import CORNERS, Camera
+from explorer.geometry.relief import Relief, segments
+from explorer.geometry.ticks import Ticks, linear_ticks
+from explorer.geometry.viewport import Bounds
+from explorer.model.arrays import Floats, Integers
+from explorer.model.numerals import number
+from explorer.ui.plots.layer import Colour, Layer
+from explorer.ui.plots.markers import Marker, paint_marker, sprite
+from explorer.ui.style.theme import BODY, SMALL, faded, mixed
+
+Paint = Callable[[QPainter], None]
+_ROUND = CORNERS[[0, 1, 2, 3, 0]]
+
+
+class Stroke(NamedTuple):
+    """`ends` are segments (n, 2, 3) of spots."""
+
+    ends: Floats
+    colour: Colour
+    width: float = 1.0
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """What is in the box. Without a second title, the floor is a narrow strip.
+
+    colours  of each slab's part of the surface
+    spots    those of the points, each drawn with the one of `markers` that `choices` names
+    shadows  lines on the floor, where the points leave `footprints` if there are any
+    cut      the one of the relief's levels that is drawn as a plane
+    span     the heights of the floor and the top, if not just those of the contents
+    """
+
+    relief: Relief
+    bounds: Bounds
+    titles: tuple[str, str, str]
+    colours: Sequence[str]
+    spots: Floats
+    markers: Sequence[Marker]
+    choices: Integers
+    strokes: Sequence[Stroke] = ()
+    shadows: Sequence[Stroke] = ()
+    footprints: Sequence[Marker] = ()
+    cut: float | None = None
+    span: tuple[float, float] = (0.0, 1.0)
+
+
+def draw_contents(shown: Exhibit, camera: Camera, layer: Layer) -> None:
+    """As one item: an item for each part of each slab would take most of a frame."""
+    relief, look, (low, high) = shown.relief, layer.theme, shown.span
+    count = len(relief.levels) - 1
+
+    def pixels(spots: Floats, raised: bool = True) -> Floats:
+        heights = raised * (relief.heights(spots) - low) / (high - low)
+        return camera.pixels(np.concatenate([spots[..., :2], heights[..., None]], axis=-1))
+
+    def lines(stroke: Stroke, raised: bool = True) -> Paint:
+        return partial(_paint_lines, pixels(stroke.ends, raised), _pen(*stroke[1:]))
+
+    slabs: list[list[Paint]] = [[] for _ in range(count)]
+    for k, polygon in relief.patches.polygons(pixels(relief.patches.spots)):
+        slabs[k].append(partial(_paint_polygon, polygon, _lit(shown.colours[k])))
+    rims = np.concatenate([relief.wires(2), *map(relief.contour, relief.levels[[0, -1]])])
+    mesh = Stroke(relief.wires(12), faded(look.ink, 0.16)), Stroke(rims, faded(look.ink, 0.4))
+    for stroke in (*mesh, *shown.strokes):
+        ends, slab = relief.split(stroke.ends)
+        present, starts = np.unique(slab, return_index=True)
+        pen = _pen(*stroke[1:])
+        for k, own in zip(present, np.split(pixels(ends), starts)[1:], strict=True):
+            slabs[k].append(partial(_paint_lines, own, pen))
+
+    # The eye is above the floor, but it may be under a plane that slopes.
+    turns = relief.slab_of(shown.spots)
+    behind = count if shown.cut is None else int(relief.levels.searchsorted(shown.cut))
+    if camera.eye[2] * (high - low) < camera.eye[:2] @ relief.plane[:2]:
+        slabs, turns, behind = slabs[::-1], count - 1 - turns, count - behind
+    # A marker waits for the next slab, which would cover half of it, but never passes the plane.
+    turns = np.minimum(turns + 1, np.where(turns < behind, behind, count) - 1)
+    stamps = [_stamp(marker, layer) for marker in shown.markers]
+    for turn, choice, x, y in zip(
+        turns.tolist(), shown.choices.tolist(), *pixels(shown.spots).T.tolist(), strict=True
+    ):
+        slabs[turn].append(partial(stamps[choice], x, y))
+    if shown.cut is not None:
+        rim = np.insert(_ROUND, 2, shown.cut, axis=1)
+        slabs[behind - 1] += [
+            partial(_paint_polygon, pixels(rim), QBrush(faded(look.muted, 0.2))),
+            lines(Stroke(segments(rim), look.muted)),
+            lines(Stroke(relief.contour(shown.cut), look.ink, 2.2 * look.weight)),
+        ]
+
+    def paint(painter: QPainter) -> None:
+        for part in chain([lines(shadow, False) for shadow in shown.shadows], *slabs):
+            part(painter)
+
+    if shown.footprints:
+        layer.stamp(pixels(shown.spots, False), shown.footprints, shown.choices)
+    layer.words(paint)
+
+
+@lru_cache(maxsize=1024)
+def _lit(colour: str) -> QBrush:
+    """Translucent, and lit from the left."""
+    light = QLinearGradient(0, 0, 1, 0)
+    light.setCoordinateMode(QLinearGradient.CoordinateMode.ObjectMode)
+    for place, tint, share in ((0, colour, 0), (0.3, "#ffffff", 0.3), (1, "#000000", 0.2)):
+        light.setColorAt(place, faded(mixed(colour, tint, share), 0.5))
+    return QBrush(light)
+
+
+def _pen(colour: Colour, width: float = 1.0) -> QPen:
+    """Caps close the joints of a thick line, and would darken those of a faint one."""
+    caps = Qt.PenCapStyle.SquareCap if width > 1 else Qt.PenCapStyle.FlatCap
+    return QPen(QColor(colour), width, c=caps)
+
+
+def _stamp(marker: Marker, layer: Layer) -> Callable[[float, float, QPainter], None]:
+    if layer.exported:
+        return lambda x, y, painter: paint_marker(painter, marker, x, y)
+    picture = QPixmap(sprite(marker, layer.ratio))
+    picture.setDevicePixelRatio(layer.ratio)
+    half = picture.width() / layer.ratio / 2
+    return lambda x, y, painter: painter.drawPixmap(QPointF(x - half, y - half), picture)
+
+
+def _paint_polygon(vertices: Floats, brush: QBrush, painter: QPainter) -> None:
+    """Without antialiasing, neighbours meet with no seam."""
+    polygon = pg.functions.create_qpolygonf(len(vertices))
+    pg.functions.ndarray_from_qpolygonf(polygon)[:] = vertices
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawPolygon(polygon, Qt.FillRule.WindingFill)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _paint_lines(ends: Floats, pen: QPen, painter: QPainter) -> None:
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(ends))
+    lines.ndarray()[:] = ends.reshape(-1, 4)
+    painter.setPen(pen)
+    painter.drawLines(*lines.drawargs())
+
+
+def draw_box(shown: Exhibit, camera: Camera, layer: Layer) -> None:
+    """The floor, the two far walls and the three scales."""
+    look, (a, b) = layer.theme, camera.near_corner()
+    left, right = sorted([(a, -b), (-a, b)], key=lambda corner: camera.pixels([*corner, 0])[0])
+    floor = camera.pixels(np.insert(_ROUND, 2, 0, axis=1))
+    layer.fill([layer.view.to_data(floor)], faded(look.muted, 0.07))
+    edges = np.array([[[-1, b, 0], [1, b, 0]], [[a, -1, 0], [a, 1, 0]], [[*left, 0], [*left, 1]]])
+    ranges = shown.bounds[:2], shown.bounds[2:], shown.span
+    grid = [segments(floor)]
+    for axis, ((start, end), (low, high), title) in enumerate(
+        zip(edges, ranges, shown.titles, strict=True)
+    ):
+        ends = camera.pixels([start, end])
+        length = math.dist(*ends)
+        if not title or length < look.px(30):
+            continue
+        ticks = linear_ticks(
+            low, high, min(max(length / look.px(36), min(length / look.px(16), 5)), 8)
+        )
+        places = start + np.outer((np.array(ticks.values) - low) / (high - low), end - start)
+        ruled = np.repeat(places[:, None], 3, axis=1)
+        if axis == 2:
+            ruled[:, 1:, :2] = (-a, -b), right
+        else:
+            ruled[:, 1:, 1 - axis] *= -1
+            ruled[:, 2, 2] = 1
+        grid.append(segments(camera.pixels(ruled)))
+        along = (ends[1] - ends[0]) / length
+        out = np.array([along[1], -along[0]])
+        out *= 1 if axis == 2 or out @ (ends[0] - floor[:4].mean(axis=0)) > 0 else -1
+        layer.words(partial(_paint_scale, layer, ends, out, camera.pixels(places), ticks, title))
+    layer.words(partial(_paint_lines, np.concatenate(grid), _pen(faded(look.ink, 0.1))))
+    layer.words(partial(_paint_lines, camera.pixels(edges), _pen(faded(look.muted, 0.7))))
+
+
+def _paint_scale(
+    layer: Layer,
+    ends: Floats,
+    out: Floats,
+    marks: Floats,
+    ticks: Ticks,
+    title: str,
+    painter: QPainter,
+) -> None:
+    """The numbers and the title of one edge, on the side of it that `out` points to."""
+    look, centred = layer.theme, Qt.AlignmentFlag.AlignCenter
+    painter.setPen(QColor(look.muted))
+    painter.setFont(look.font(SMALL))
+    reach = 0.0
+    for mark, text in zip(marks, ticks.labels, strict=True):
+        half = abs(out) @ [painter.fontMetrics().horizontalAdvance(text) / 2, look.px(5)]
+        x, y = mark + out * (half + 5)
+        painter.drawText(QRectF(x - 50, y - 20, 100, 40), centred, text)
+        reach = max(reach, 2 * half)
+    if ticks.offset:
+        title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
+    painter.setFont(look.font(BODY))
+    room = max(math.dist(*ends), look.px(120))
+    middle = ends.mean(axis=0) + out * (reach + look.px(15))
+    painter.translate(*middle.clip(look.px(7), np.array(layer.view[4:]) - look.px(7)))
+    painter.rotate((math.degrees(math.atan2(out[0], -out[1])) + 90.01) % 180 - 90.01)
+    title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(room))
+    painter.drawText(QRectF(-room, -20, 2 * room, 40), centred, title)
