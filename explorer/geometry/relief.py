@@ -6,7 +6,7 @@ puts the surface, the points and the lines rightly in front of each other, with 
 A spot is (a, b, level): a place in the square from −1 to 1, and a value of the surface's field.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -18,8 +18,7 @@ from explorer.geometry.boundaries import contours
 from explorer.geometry.viewport import Bounds
 from explorer.model.arrays import Floats, Integers, Mask
 
-GRID = np.linspace(-1, 1, 45)
-_TILES = 6
+GRID = np.linspace(-1, 1, 34)
 
 
 def in_square(places: Floats, bounds: Bounds) -> Floats:
@@ -33,11 +32,6 @@ def segments(lines: Floats) -> Floats:
     """Lines (…, k, d) as the two ends (n, 2, d) of each of their pieces."""
     ends = np.stack([lines[..., :-1, :], lines[..., 1:, :]], axis=-2)
     return ends.reshape(-1, 2, lines.shape[-1])
-
-
-def at_level(lines: Iterable[Floats], level: float) -> Floats:
-    """Lines in the square as segments of spots."""
-    return np.insert(np.concatenate([np.empty((0, 2, 2)), *map(segments, lines)]), 2, level, axis=2)
 
 
 class Patches(NamedTuple):
@@ -72,12 +66,14 @@ class Relief:
 
     field   (b, a), evenly over the square
     levels  rising. Slab k lies between levels k and k + 1, and the surface ends where they do
+    tiles   along each side. With more, less is lost where the surface is seen edge on
     """
 
     field: Floats
     levels: Floats
     link: Callable[[Floats], Floats] = np.asarray
     plane: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    tiles: int = 8
 
     def heights(self, spots: Floats) -> Floats:
         return self.link(spots[..., 2]) + spots[..., :2] @ self.plane[:2] + self.plane[2]
@@ -96,7 +92,11 @@ class Relief:
     @cached_property
     def patches(self) -> Patches:
         tiles = contourpy.contour_generator(
-            self._side, self._side, self.field, fill_type="ChunkCombinedOffset", chunk_count=_TILES
+            self._side,
+            self._side,
+            self.field,
+            fill_type="ChunkCombinedOffset",
+            chunk_count=self.tiles,
         )
         found = [
             (k, places, offsets)
@@ -116,11 +116,15 @@ class Relief:
 
     def contour(self, level: float) -> Floats:
         """The segments (n, 2, 3) of the surface that lie at one level."""
-        return at_level(contours(self._side, self._side, self.field, level), level)
+        if not self.field.min() < level < self.field.max():
+            return np.empty((0, 2, 3))
+        lines = contours(self._side, self._side, self.field, level)
+        return np.concatenate([segments(np.column_stack([x, [level] * len(x)])) for x in lines])
 
     def wires(self, count: int) -> Floats:
         """The segments of that many lines each way, from edge to edge."""
-        spots = np.stack([*np.meshgrid(self._side, self._side), self.field], axis=-1)
+        spots = np.empty((*self.field.shape, 3))
+        spots[..., 0], spots[..., 1], spots[..., 2] = self._side, self._side[:, None], self.field
         chosen = np.linspace(0, len(spots) - 1, count).round().astype(int)
         return segments(np.concatenate([spots[chosen], spots.swapaxes(0, 1)[chosen]]))
 

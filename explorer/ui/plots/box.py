@@ -4,21 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QBrush,
-    QColor,
-    QLinearGradient,
-    QPainter,
-    QPen,
-    QPixmap,
-)
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPath, QPen, QPixmap
 
 from explorer.geometry.camera import CORNERS, Camera
 from explorer.geometry.relief import Relief, segments
@@ -35,7 +28,7 @@ _ROUND = CORNERS[[0, 1, 2, 3, 0]]
 
 
 class Stroke(NamedTuple):
-    """`ends` are segments (n, 2, 3) of spots."""
+    """`ends` are segments (n, 2, 3) of spots, or dots (n, 1, 3)."""
 
     ends: Floats
     colour: Colour
@@ -48,7 +41,7 @@ class Exhibit:
 
     colours  of each slab's part of the surface
     spots    those of the points, each drawn with the one of `markers` that `choices` names
-    shadows  lines on the floor, where the points leave `footprints` if there are any
+    shadows  what is drawn on the floor
     cut      the one of the relief's levels that is drawn as a plane
     span     the heights of the floor and the top, if not just those of the contents
     """
@@ -62,7 +55,6 @@ class Exhibit:
     choices: Integers
     strokes: Sequence[Stroke] = ()
     shadows: Sequence[Stroke] = ()
-    footprints: Sequence[Marker] = ()
     cut: float | None = None
     span: tuple[float, float] = (0.0, 1.0)
 
@@ -77,19 +69,22 @@ def draw_contents(shown: Exhibit, camera: Camera, layer: Layer) -> None:
         return camera.pixels(np.concatenate([spots[..., :2], heights[..., None]], axis=-1))
 
     def lines(stroke: Stroke, raised: bool = True) -> Paint:
-        return partial(_paint_lines, pixels(stroke.ends, raised), _pen(*stroke[1:]))
+        pen = _pen(*stroke[1:])
+        if layer.exported:  # round ends are too slow for the screen
+            pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        return partial(_paint_lines, pixels(stroke.ends, raised), pen)
 
     slabs: list[list[Paint]] = [[] for _ in range(count)]
     for k, polygon in relief.patches.polygons(pixels(relief.patches.spots)):
         slabs[k].append(partial(_paint_polygon, polygon, _lit(shown.colours[k])))
     rims = np.concatenate([relief.wires(2), *map(relief.contour, relief.levels[[0, -1]])])
-    mesh = Stroke(relief.wires(12), faded(look.ink, 0.16)), Stroke(rims, faded(look.ink, 0.4))
-    for stroke in (*mesh, *shown.strokes):
+    mesh = Stroke(np.concatenate([relief.wires(12), rims, rims]), faded(look.ink, 0.16))
+    for stroke in (mesh, *shown.strokes):
         ends, slab = relief.split(stroke.ends)
-        present, starts = np.unique(slab, return_index=True)
-        pen = _pen(*stroke[1:])
-        for k, own in zip(present, np.split(pixels(ends), starts)[1:], strict=True):
-            slabs[k].append(partial(_paint_lines, own, pen))
+        pieces, pen = pixels(ends), _pen(*stroke[1:])
+        for k, (start, stop) in enumerate(pairwise(slab.searchsorted(range(count + 1)).tolist())):
+            if start < stop:
+                slabs[k].append(partial(_paint_lines, pieces[start:stop], pen))
 
     # The eye is above the floor, but it may be under a plane that slopes.
     turns = relief.slab_of(shown.spots)
@@ -104,20 +99,20 @@ def draw_contents(shown: Exhibit, camera: Camera, layer: Layer) -> None:
     ):
         slabs[turn].append(partial(stamps[choice], x, y))
     if shown.cut is not None:
-        rim = np.insert(_ROUND, 2, shown.cut, axis=1)
+        rim = np.column_stack([_ROUND, [shown.cut] * 5])
         slabs[behind - 1] += [
             partial(_paint_polygon, pixels(rim), QBrush(faded(look.muted, 0.2))),
             lines(Stroke(segments(rim), look.muted)),
             lines(Stroke(relief.contour(shown.cut), look.ink, 2.2 * look.weight)),
         ]
 
-    def paint(painter: QPainter) -> None:
-        for part in chain([lines(shadow, False) for shadow in shown.shadows], *slabs):
-            part(painter)
+    shadows = [lines(shadow, False) for shadow in shown.shadows]
+    layer.words(partial(_paint_all, list(chain(shadows, *slabs))))
 
-    if shown.footprints:
-        layer.stamp(pixels(shown.spots, False), shown.footprints, shown.choices)
-    layer.words(paint)
+
+def _paint_all(parts: Sequence[Paint], painter: QPainter) -> None:
+    for part in parts:
+        part(painter)
 
 
 @lru_cache(maxsize=1024)
@@ -149,18 +144,22 @@ def _paint_polygon(vertices: Floats, brush: QBrush, painter: QPainter) -> None:
     """Without antialiasing, neighbours meet with no seam."""
     polygon = pg.functions.create_qpolygonf(len(vertices))
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = vertices
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
+    path = QPainterPath()  # `drawPolygon` would copy each vertex through Python
+    path.addPolygon(polygon)
+    path.setFillRule(Qt.FillRule.WindingFill)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPolygon(polygon, Qt.FillRule.WindingFill)
+    painter.fillPath(path, brush)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _paint_lines(ends: Floats, pen: QPen, painter: QPainter) -> None:
+    painter.setPen(pen)
+    if ends.shape[1] == 1:
+        painter.drawPointsNp(*ends[:, 0].T.copy())
+        return
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(ends))
     lines.ndarray()[:] = ends.reshape(-1, 4)
-    painter.setPen(pen)
     painter.drawLines(*lines.drawargs())
 
 
@@ -168,21 +167,22 @@ def draw_box(shown: Exhibit, camera: Camera, layer: Layer) -> None:
     """The floor, the two far walls and the three scales."""
     look, (a, b) = layer.theme, camera.near_corner()
     left, right = sorted([(a, -b), (-a, b)], key=lambda corner: camera.pixels([*corner, 0])[0])
-    floor = camera.pixels(np.insert(_ROUND, 2, 0, axis=1))
-    layer.fill([layer.view.to_data(floor)], faded(look.muted, 0.07))
+    floor = camera.pixels(np.column_stack([_ROUND, [0] * 5]))
+    parts = [partial(_paint_polygon, floor, QBrush(faded(look.muted, 0.07)))]
     edges = np.array([[[-1, b, 0], [1, b, 0]], [[a, -1, 0], [a, 1, 0]], [[*left, 0], [*left, 1]]])
     ranges = shown.bounds[:2], shown.bounds[2:], shown.span
     grid = [segments(floor)]
-    for axis, ((start, end), (low, high), title) in enumerate(
-        zip(edges, ranges, shown.titles, strict=True)
-    ):
+    for axis, title in enumerate(shown.titles):
+        (start, end), (low, high) = edges[axis], ranges[axis]
         ends = camera.pixels([start, end])
         length = math.dist(*ends)
         if not title or length < look.px(30):
             continue
-        ticks = linear_ticks(
-            low, high, min(max(length / look.px(36), min(length / look.px(16), 5)), 8)
-        )
+        most = min(max(length / look.px(36), 5), length / look.px(16), 8)
+        ticks = linear_ticks(low, high, most)
+        if axis < 2:  # these numbers stand side by side
+            widest = look.px(7 * max(map(len, ticks.labels), default=1))
+            ticks = linear_ticks(low, high, min(most, length / widest))
         places = start + np.outer((np.array(ticks.values) - low) / (high - low), end - start)
         ruled = np.repeat(places[:, None], 3, axis=1)
         if axis == 2:
@@ -194,9 +194,10 @@ def draw_box(shown: Exhibit, camera: Camera, layer: Layer) -> None:
         along = (ends[1] - ends[0]) / length
         out = np.array([along[1], -along[0]])
         out *= 1 if axis == 2 or out @ (ends[0] - floor[:4].mean(axis=0)) > 0 else -1
-        layer.words(partial(_paint_scale, layer, ends, out, camera.pixels(places), ticks, title))
-    layer.words(partial(_paint_lines, np.concatenate(grid), _pen(faded(look.ink, 0.1))))
-    layer.words(partial(_paint_lines, camera.pixels(edges), _pen(faded(look.muted, 0.7))))
+        parts.append(partial(_paint_scale, layer, ends, out, camera.pixels(places), ticks, title))
+    parts.append(partial(_paint_lines, np.concatenate(grid), _pen(faded(look.ink, 0.1))))
+    parts.append(partial(_paint_lines, camera.pixels(edges), _pen(faded(look.muted, 0.7))))
+    layer.words(partial(_paint_all, parts))
 
 
 def _paint_scale(
@@ -212,18 +213,27 @@ def _paint_scale(
     look, centred = layer.theme, Qt.AlignmentFlag.AlignCenter
     painter.setPen(QColor(look.muted))
     painter.setFont(look.font(SMALL))
-    reach = 0.0
-    for mark, text in zip(marks, ticks.labels, strict=True):
-        half = abs(out) @ [painter.fontMetrics().horizontalAdvance(text) / 2, look.px(5)]
-        x, y = mark + out * (half + 5)
+    metrics, (across, down) = painter.fontMetrics(), out.tolist()
+    reach, corner = 0.0, max(ends.tolist(), key=lambda end: end[1])
+    for (x, y), text in zip(marks.tolist(), ticks.labels, strict=True):
+        if down > 0.1 and math.dist((x, y), corner) < look.px(9):
+            continue  # at the near corner it would run into the other scale
+        half = abs(across) * metrics.horizontalAdvance(text) / 2 + abs(down) * look.px(5)
+        x, y = x + across * (half + 5), y + down * (half + 5)
         painter.drawText(QRectF(x - 50, y - 20, 100, 40), centred, text)
         reach = max(reach, 2 * half)
-    if ticks.offset:
-        title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
+    offset = f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
+    offset *= bool(ticks.offset)
     painter.setFont(look.font(BODY))
     room = max(math.dist(*ends), look.px(120))
     middle = ends.mean(axis=0) + out * (reach + look.px(15))
+    painter.save()
     painter.translate(*middle.clip(look.px(7), np.array(layer.view[4:]) - look.px(7)))
-    painter.rotate((math.degrees(math.atan2(out[0], -out[1])) + 90.01) % 180 - 90.01)
-    title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(room))
+    # Along the edge and never upside down. An upright title reads upwards.
+    if len(title) > 3 or offset:
+        painter.rotate((math.degrees(math.atan2(across, -down)) + 90.01) % 180 - 90.01)
+    metrics = painter.fontMetrics()
+    spare = max(int(room) - metrics.horizontalAdvance(offset), look.px(40))
+    title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, spare) + offset
     painter.drawText(QRectF(-room, -20, 2 * room, 40), centred, title)
+    painter.restore()

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.geometry.boundaries import boundary_lines
 from explorer.geometry.camera import CORNERS
-from explorer.geometry.relief import GRID, Relief, at_level, in_square, segments
+from explorer.geometry.relief import GRID, Relief, in_square, segments
 from explorer.geometry.slice import Slice, SlicedModel
-from explorer.geometry.viewport import Bounds, Viewport, bounds_around, padded, with_equal_units
+from explorer.geometry.viewport import Bounds, bounds_around, padded, with_equal_units
 from explorer.model.analysis.landscape import Landscape, path_of
 from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
@@ -19,28 +18,32 @@ from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots.box import Exhibit, Stroke
-from explorer.ui.plots.markers import Marker, dot, hover_mark, marker_of, ring
+from explorer.ui.plots.markers import dot, hover_mark, marker_of, ring
 from explorer.ui.state.pointer import Subject
 from explorer.ui.style import theme
 from explorer.ui.style.theme import faded, mixed
 from explorer.ui.views.contour_plot import comparable, contour_levels, minimum_mark
 
-_MOST_POINTS, _LEAST_OF_A_CLASS, _FEW_POINTS = 800, 40, 300
-_SLABS = 20
+FEW_POINTS, _MOST_POINTS, _LEAST_OF_A_CLASS = 300, 400, 30
+_BOWL_SLABS = 16
 # The lift's box is at least this tall, so that the points rise as the weights grow from 0.
 _LEAST_LIFT = 5.0
-_FAR = 1e30
+_FAR = 1e200
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """The floor that holds all of a frame's points, and the `rows` of those drawn, at a `size`."""
+    """The floor that holds all of a frame's points, and the `rows` of those that are drawn.
+
+    `size` is a marker's, and `slabs` says how finely the surface is cut.
+    """
 
     frame: Frame
     slice: Slice
     bounds: Bounds
     rows: Integers
     size: float = 8
+    slabs: int = 24
 
     @classmethod
     def under(cls, frame: Frame, shown: Slice, margin: float) -> "Ground":
@@ -77,23 +80,23 @@ class Ground:
 
     def exhibit(self, relief: Relief, spots: Floats, title: str, colours: list[str]) -> Exhibit:
         """`spots` has one for each of the `rows`."""
-        data, size = self.frame.dataset, self.size * (1 if len(self.rows) <= _FEW_POINTS else 0.7)
+        data, size = self.frame.dataset, self.size * (1 if len(self.rows) <= FEW_POINTS else 0.7)
         names = [short(data.axis_names[i], 42) for i in self.slice.axes]
         markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
-        choices = (
-            2 * data.labels[self.rows].astype(np.intp) + self.frame.problem.held_out[self.rows]
-        )
+        held_out = self.frame.problem.held_out[self.rows]
+        choices = 2 * data.labels[self.rows].astype(np.intp) + held_out
         titles = (names[0], "".join(names[1:]), title)
         return Exhibit(relief, self.bounds, titles, colours, spots, markers, choices)
 
     def pointed_at(self, shown: Exhibit, spot: Floats) -> Exhibit:
-        """With a glow at one spot."""
+        """With a glow at one spot, if that is over the floor."""
+        if abs(spot[0, :2]).max() > 1:
+            return shown
         return replace(
             shown,
             spots=np.vstack([spot, shown.spots]),
             markers=[hover_mark(6), *shown.markers],
             choices=np.append(0, shown.choices + 1),
-            footprints=[hover_mark(-8), *shown.footprints] if shown.footprints else (),
         )
 
 
@@ -108,30 +111,32 @@ def probability_surface(
         odds = mode.log_odds(_scores(hypothesis, points), row)
         return np.column_stack([ground.places(points), odds])
 
+    def at_labels(rows: Integers) -> Floats:
+        odds = np.where(data.labels[rows] == label, 40, -40)
+        return np.column_stack([ground.places(data.points[rows]), odds])
+
     # Closer together near 0 and 1, where the surface is wide and its colour would jump.
-    levels = np.union1d(
-        np.sinh(np.linspace(-2.4, 2.4, _SLABS - 1)).round(9), [-(_FAR**2), cut, _FAR**2]
-    )
-    relief = Relief(mode.log_odds(ground.scores(hypothesis), row), levels, sigmoid)
-    tops = on_surface(data.points[ground.rows])
-    spots = np.column_stack([tops[:, :2], np.where(data.labels[ground.rows] == label, 40, -40)])
+    between = np.sinh(np.linspace(-2.4, 2.4, ground.slabs - 1)).round(9)
+    levels = np.union1d(between, [-10 * _FAR, cut, 10 * _FAR])
+    scores = ground.scores(hypothesis)
+    relief = Relief(mode.log_odds(scores, row), levels, sigmoid, tiles=ground.slabs // 3)
+    spots, tops = at_labels(ground.rows), on_surface(data.points[ground.rows])
     against = hypothesis.outputs[0] if mode.two_sided else REST
     chances = sigmoid(levels)
     colours = _colours(ground, against, label, chances[:-1] + chances[1:] - 1)
     shown = ground.exhibit(relief, spots, f"P({short(data.classes[label].name)})", colours)
-    if len(spots) <= _FEW_POINTS:
-        stalks = np.stack([spots, tops], axis=1)[
-            abs(sigmoid(spots[:, 2]) - sigmoid(tops[:, 2])) > 0.02
-        ]
+    if len(spots) <= FEW_POINTS:
+        errors = abs(sigmoid(spots[:, 2]) - sigmoid(tops[:, 2]))
+        stalks = np.stack([spots, tops], axis=1)[errors > 0.02]
         shown = replace(shown, strokes=[Stroke(stalks, faded(look.ink, 0.3))])
-    if mode.competing:
-        lines = boundary_lines(
-            SlicedModel(hypothesis, ground.slice), Viewport(*ground.bounds, 1, 1), True
-        )
-        boundary = at_level((in_square(line, ground.bounds) for line in lines), 0)
+    if mode.competing:  # a class wins where its score leads the best of the others
+        lead = scores[row] - np.delete(scores, row, axis=0).max(axis=0)
+        boundary = replace(relief, field=lead).contour(0)
     else:
         shown, boundary = replace(shown, cut=cut), relief.contour(cut)
     shown = replace(shown, shadows=[Stroke(boundary, look.muted, 1.4 * look.weight)])
+    if subject and subject.row is not None:
+        return ground.pointed_at(shown, at_labels(np.array([subject.row])))
     return ground.pointed_at(shown, on_surface(subject.place[None])) if subject else shown
 
 
@@ -149,13 +154,14 @@ def lift(
         mix[rival], against = -1, classes[rival]
         pair = np.isin(data.labels[ground.rows], [classes[row], against])
         ground = replace(ground, rows=ground.rows[pair])
+    single = replace(hypothesis, theta=mix[None] @ hypothesis.theta)
 
     def on_surface(points: Floats) -> Floats:
-        return np.column_stack([ground.places(points), mix @ _scores(hypothesis, points)])
+        return np.column_stack([ground.places(points), _scores(single, points)[0]])
 
     # The constant and linear terms are the tangent plane at the origin.
     origin, nudge = ground.origin(), 1e-5 * np.array([-1, 0, 1])
-    near = np.tensordot(mix, ground.scores(hypothesis, origin[0] + nudge, origin[1] + nudge), 1)
+    near = ground.scores(single, origin[0] + nudge, origin[1] + nudge)[0]
     slopes = np.array([near[1, 2] - near[1, 0], near[2, 1] - near[0, 1]]) / np.ptp(nudge)
     plane = (-slopes[0], -slopes[1], slopes @ origin - near[1, 1])
 
@@ -163,21 +169,25 @@ def lift(
     spots = on_surface(data.points[ground.rows])
     reached = np.append(spots[:, 2], [near[1, 1], cut - 0.1, cut + 0.1])
     low, high = padded(reached.min(), reached.max(), 0.02)
-    levels = np.union1d(np.linspace(low, high, _SLABS), [cut])
-    relief = Relief(np.tensordot(mix, ground.scores(hypothesis), 1), levels, plane=plane)
-    corners = np.insert(CORNERS, 2, cut, axis=1)
+    levels = np.union1d(np.linspace(low, high, ground.slabs), [cut])
+    relief = Relief(ground.scores(single)[0], levels, plane=plane, tiles=ground.slabs // 3)
+    corners = np.column_stack([CORNERS, [cut] * 4])
     heights = relief.heights(np.concatenate([spots, corners, relief.patches.spots]))
+    lowest, spread = heights.min(), np.ptp(heights)
     leads = (levels[:-1] + levels[1:]) / 2 - cut
     colours = _colours(ground, against, classes[row], np.tanh(leads * 6 / (high - low)))
+    labels = data.labels[ground.rows]
+    footprints = [
+        Stroke(
+            spots[labels == k, None], mixed(look.paper, look.colour_of(data.classes[k]), 0.45), 3
+        )
+        for k in np.unique(labels)
+    ]
     shown = replace(
         ground.exhibit(relief, spots, "polynomial part of z", colours),
-        footprints=[_footprint(look.colour_of(each)) for each in data.classes for _ in range(2)],
-        shadows=[Stroke(relief.contour(cut), look.muted, 1.4 * look.weight)],
+        shadows=[*footprints, Stroke(relief.contour(cut), look.muted, 1.4 * look.weight)],
         cut=cut,
-        span=(
-            heights.min() - 0.12 * np.ptp(heights),
-            heights.min() + np.hypot(np.ptp(heights), _LEAST_LIFT),
-        ),
+        span=(lowest - 0.12 * spread, lowest + np.hypot(spread, _LEAST_LIFT)),
     )
     return ground.pointed_at(shown, on_surface(subject.place[None])) if subject else shown
 
@@ -197,11 +207,12 @@ class Bowl:
                 self._paths[index] = steps, self._places(thetas)
         whole = Relief(land.costs, np.empty(0))
         low, high = padded(land.costs.min(), land.costs.max(), 0.001)
-        reached = max(
-            (whole.spots(path)[:, 2].max() for _, path in self._paths.values()), default=high
-        )
+        reached = max([low, *(whole.spots(path)[:, 2].max() for _, path in self._paths.values())])
         high = min(high, low + max(1.3 * (reached - low), 0.2 * (high - low)))
-        self.relief = replace(whole, levels=low + (high - low) * np.linspace(0, 1, _SLABS) ** 1.4)
+        self.relief = replace(
+            whole, levels=low + (high - low) * np.linspace(0, 1, _BOWL_SLABS) ** 1.4
+        )
+        # It floats over its contours, but not so high that the scale would show a negative cost.
         self._span = max(low - 0.3 * (high - low), -0.12 * (high - low)), high
         levels = contour_levels(np.array([low, high]))[1:]
         self._contours = np.concatenate([self.relief.contour(level) for level in levels])
@@ -223,7 +234,7 @@ class Bowl:
             markers += [ring(9, colour, 1.6), dot(colour, 11)]
         spots = relief.spots(np.concatenate(places))
         inside = np.flatnonzero((abs(spots[:, :2]) <= 1).all(axis=1))
-        colours = [mixed(look.classes[4], look.muted, k / _SLABS) for k in range(_SLABS)]
+        colours = [mixed(look.classes[4], look.muted, k / _BOWL_SLABS) for k in range(_BOWL_SLABS)]
         shown = Exhibit(relief, self._bounds, self._titles, colours, spots[inside], markers, inside)
         return replace(shown, strokes=strokes, shadows=shadows, span=self._span)
 
@@ -247,10 +258,7 @@ def _colours(ground: Ground, below: int, above: int, leanings: Floats) -> list[s
     """From one class's colour at a leaning of −1, through a pale one, to the other's at 1."""
     look, classes = theme.current(), ground.frame.dataset.classes
     ends = [look.muted if k == REST else look.colour_of(classes[k]) for k in (below, above)]
+    strengths = (0.3 + 0.55 * abs(leanings)).round(2)
     return [
-        mixed(look.border, ends[x > 0], round(0.3 + 0.55 * abs(x), 2)) for x in leanings.tolist()
+        mixed(look.border, ends[int(x > 0)], s) for x, s in zip(leanings, strengths, strict=True)
     ]
-
-
-def _footprint(colour: str) -> Marker:
-    return dot(mixed(theme.current().paper, colour, 0.45), 3.5)._replace(edge_width=0)

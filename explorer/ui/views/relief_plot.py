@@ -42,7 +42,8 @@ class ReliefPlot(FramePlot):
         self.exhibit: Callable[[Frame], Exhibit | None] = lambda _: None
         self.entries: Sequence[Entry] = ()
         self.rise, self.usual_angles = 1.0, (0, 90)
-        self._grip: tuple[Floats, tuple[int, int]] | None = None
+        self._box: object = None
+        self.grip: tuple[Floats, tuple[int, int]] | None = None
 
     @property
     def angles(self) -> tuple[int, int]:
@@ -61,19 +62,20 @@ class ReliefPlot(FramePlot):
             depth = 1.0 if shown.titles[1] else 0.3
             camera = Camera(*self.angles, room, (look.px(52), look.px(8)), depth, self.rise)
             key = (shown.bounds, shown.titles, shown.span, self.angles, self.rise)
-            layer.part("box", key, partial(draw_box, shown, camera))
+            still, self._box = key == self._box, key
+            layer.part(("box", still), key, partial(draw_box, shown, camera), cached=still)
             draw_contents(shown, camera, layer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = self.pixel_of(event), self.angles
+        self.grip = self.pixel_of(event), self.angles
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip:
-            (across, down), (turn, tilt) = self.pixel_of(event) - self._grip[0], self._grip[1]
+        if self.grip:
+            (across, down), (turn, tilt) = self.pixel_of(event) - self.grip[0], self.grip[1]
             self._turn_to(turn - round(across / 2), tilt + round(down / 2))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        self.grip = None
         self.state.options_changed.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -16,7 +16,7 @@ from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.contour_plot import NEEDS_TWO_WEIGHTS, comparable, minimum_mark
-from explorer.ui.views.exhibits import Bowl, Ground, lift, probability_surface
+from explorer.ui.views.exhibits import FEW_POINTS, Bowl, Ground, lift, probability_surface
 from explorer.ui.views.landscape import Surveyor
 from explorer.ui.views.relief_plot import ReliefPlot
 from explorer.ui.views.view import ClassChoice, DetailView, Obstacle, is_small, row_in_focus
@@ -90,9 +90,7 @@ class SurfaceView(DetailView):
         self._classes.setVisible(picture != "bowl" and len(frame.hypothesis.theta) > 1)
         self.surveyor.choices.setVisible(picture == "bowl")
         self._rising.setVisible(picture == "lift")
-        self._rise_to(
-            min(max(self.state.option(RISE, 100) / 100, 0), 1) if picture == "lift" else 1
-        )
+        self._rise_to(self.state.option(RISE, 100) / 100 if picture == "lift" else 1.0)
         self.note.setText(self._show_bowl(frame) if picture == "bowl" else self._show_points(frame))
         self.plot.show_frame(frame)
 
@@ -102,14 +100,13 @@ class SurfaceView(DetailView):
 
     def _show_points(self, frame: Frame) -> str:
         """Hands the plot the surface or the lift, and returns its note."""
-        state, look, data = self.state, theme.current(), frame.dataset
+        state, data, lifted = self.state, frame.dataset, self.picture == "lift"
         model, shown, focus = frame.hypothesis, state.slice, row_in_focus(state, frame)
-        lifted, classes = self.picture == "lift", model.row_classes
         rival = self._rival(frame, focus) if lifted and model.mode.competing else None
         self.against.setVisible(rival is not None)
         ground = self._ground.get(
             (frame.problem, data, shown, lifted),
-            lambda: [Ground.under(frame, shown, 0.18 if lifted else 0.04)],
+            lambda: [Ground.under(frame, shown, 0.21 if lifted else 0.04)],
             is_small(frame),
             (shown.axes, data.dimensions, model.outputs, model.mode),
         )
@@ -117,52 +114,43 @@ class SurfaceView(DetailView):
         def exhibit(frame: Frame) -> Exhibit | None:
             if ground is None:
                 return None
-            hypothesis, subject = self.plot.gliding(frame), state.pointer.subject(data)
+            hypothesis = self.plot.gliding(frame)
+            subject = state.pointer.subject(ground.frame.dataset)
             sized = replace(ground, size=min(max(min(self.plot.view[4:]) // 50, 6), 10))
+            moving = (
+                self._gliding() or self.plot.grip or (self.picture, self.plot.rise) != self._aim
+            )
+            if moving and not self._exported:
+                sized = replace(sized, slabs=12)
             if lifted:
                 return lift(sized, hypothesis, focus, rival, subject)
             return probability_surface(sized, hypothesis, focus, subject)
 
-        drawn = data.present if rival is None else (classes[focus], classes[rival])
-        points = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in drawn]
-        points += [Entry("hollow: held out")] * bool(frame.problem.test)
-        level = (
-            "tie"
-            if rival is not None
-            else f"h = {model.threshold if model.mode.two_sided else 0.5:g}"
+        self.plot.exhibit, self.plot.entries = exhibit, _key(frame, lifted, focus, rival)
+        names = [short(data.classes[k].name) for k in model.row_classes]
+        note = f"Points of {names[focus]} are at 1, and the rest at 0. "
+        note += (
+            "The largest p wins." if model.mode.competing else "The plane cuts out the boundary."
         )
-        tint = theme.mixed(look.paper, look.muted, 0.25)
-        marks = [Entry(level, Marker(SQUARE, 10, tint, look.muted)), Entry("boundary", look.ink)]
-        name = short(data.classes[classes[focus]].name)
         if lifted:
-            score = (
-                "the score z"
-                if rival is None
-                else f"z({name}) − z({short(data.classes[classes[rival]].name)})"
-            )
+            score = "the score z" if rival is None else f"z({names[focus]}) − z({names[rival]})"
             note = f"Height: the terms of degree 2 and up in {score}"
             if ground and not ground.holds_zero:
-                note += ", measured from the middle of an axis that is far from 0"
+                note += ", about the middle of any axis that does not reach 0"
             note += ". Up here, the boundary is a flat plane."
-        elif model.mode.competing:
-            marks = [Entry("boundaries", look.muted)]
-            note = f"Points of {name} are at 1, and the rest at 0. The largest p wins."
-        else:
-            note = f"Points of {name} are at 1, and the rest at 0. The plane cuts out the boundary."
         if shown.held:
             note += " The surface holds the other predictors fixed; each point has its own."
         if ground and len(ground.rows) < len(ground.frame.dataset):
             note += f" A sample of the {len(data):,} points is drawn."
-        self.plot.exhibit = exhibit
-        self.plot.entries = points + marks if len(points) < 7 else marks + points
         return note
 
     def _show_bowl(self, frame: Frame) -> str:
         surveyor, look, runs = self.surveyor, theme.current(), comparable(frame)
         cut, bowl = surveyor.cut(frame), None
-        land = cut and surveyor.landscape(frame, cut, cut.bounds)
+        land = surveyor.landscape(frame, cut, cut.bounds) if cut else None
         if cut and land:
-            grown = [(each.run, each.run.outcome, each.run.steps) for each in frame.positions]
+            ahead = 4 << frame.playhead.bit_length()  # the paths need only outrun the playhead
+            grown = [(p.run, p.run.outcome, min(p.run.steps, ahead)) for p in frame.positions]
             bowl = self._bowl.get(
                 (land, grown), lambda: [Bowl(frame, land, cut.optimum, surveyor.titles)], True
             )
@@ -181,6 +169,9 @@ class SurfaceView(DetailView):
         ]
         return surveyor.note(frame, cut, land)
 
+    def _gliding(self) -> bool:
+        return self.state.glide is not None and self.state.glide.moving
+
     def _rival(self, frame: Frame, focus: int) -> int:
         names = [frame.dataset.classes[k].name for k in frame.hypothesis.row_classes]
         others = {k: f"against {name}" for k, name in enumerate(names) if k != focus}
@@ -189,6 +180,7 @@ class SurfaceView(DetailView):
 
     def _rise_to(self, share: float) -> None:
         """The lift comes up from the floor when it is chosen. An export does not wait for that."""
+        share = min(max(share, 0.0), 1.0)
         before, self._aim = self._aim, (self.picture, share)
         if self._aim != before:
             self.rise.show_share(share)
@@ -196,12 +188,30 @@ class SurfaceView(DetailView):
             start = self.plot.rise if before and before[0] == "lift" else 0.0
             if self._exported or self.picture != "lift":
                 start = share
-            self._motion.setStartValue(float(start))
-            self._motion.setEndValue(float(share))
+            self._motion.setStartValue(start)
+            self._motion.setEndValue(share)
             self._motion.setDuration(round(_RISE_MS * abs(share - start)))
             self._motion.start()
             self._show_rise(start)
 
     def _show_rise(self, share: float) -> None:
         self.plot.rise = share
-        self.plot.redraw()
+        if not self._gliding():  # or it would be painted twice for each beat
+            self.plot.redraw()
+
+
+def _key(frame: Frame, lifted: bool, focus: int, rival: int | None) -> list[Entry]:
+    data, model, look = frame.dataset, frame.hypothesis, theme.current()
+    drawn = data.present if rival is None else [model.row_classes[k] for k in (focus, rival)]
+    points = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in drawn]
+    level = f"h = {model.threshold if model.mode.two_sided else 0.5:g}" if rival is None else "tie"
+    plane = Marker(SQUARE, 10, theme.mixed(look.paper, look.muted, 0.25), look.muted)
+    marks = [Entry(level, plane), Entry("boundary", look.ink)]
+    if model.mode.competing and not lifted:
+        marks = [
+            Entry(f"where {short(data.classes[model.row_classes[focus]].name)} wins", look.muted)
+        ]
+    if not lifted and len(data) <= FEW_POINTS:
+        marks.append(Entry(f"{model.mode.letter} − y", theme.mixed(look.paper, look.ink, 0.3)))
+    marks += [Entry("hollow: held out")] * bool(frame.problem.test)
+    return points + marks if len(points) < 7 else marks + points
