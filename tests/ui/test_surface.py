@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from explorer.document.dataset import Dataset
 from explorer.geometry.camera import CORNERS, Camera
 from explorer.geometry.relief import GRID, Relief
+from explorer.model.predictors import Predictor
 from explorer.ui.plots.box import Exhibit
 from explorer.ui.plots.markers import CIRCLE, Marker
 
@@ -134,6 +136,20 @@ def test_with_held_predictors_a_point_is_above_the_plane_if_it_is_called_positiv
     shown, places, _ = on_show(user, view)
     called = user.frame.predicted[np.argsort(points[:, 0])]
     assert ((shown.spots[:, 2] > shown.cut)[np.argsort(places[:, 0])] == called).all()
+
+
+def test_a_category_on_an_axis_gives_steps_and_no_lift(user):
+    rng = np.random.default_rng(0)
+    points = np.column_stack([rng.normal(size=90), np.arange(90) % 3])
+    data = Dataset.of(points, points @ [1, 1] + rng.normal(size=90) > 1, "AB")
+    predictors = (Predictor("age"), Predictor("town", ("Ayr", "Ely", "Rye")))
+    view = opened(user, replace(data, predictors=predictors), "probability", degree=2)
+    shown, _, _ = on_show(user, view)
+    assert len(np.unique(shown.relief.field[:, 5].round(9))) == 3
+    assert shown.categories[1] == ("Ayr", "Ely", "Rye")
+    assert len(np.unique(user.picture(view))) > 20
+    user.press("Lift")
+    assert "category" in view.reason.text()
 
 
 def test_the_ball_is_at_the_cost_of_the_weights_between_two_steps(user):

@@ -1,8 +1,8 @@
 """Draws a translucent surface, with points and lines, in a box with three scales."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from explorer.geometry.relief import Relief, segments
 from explorer.geometry.ticks import Ticks, linear_ticks
 from explorer.geometry.viewport import Bounds
 from explorer.model.arrays import Floats, Integers
-from explorer.model.numerals import number
+from explorer.model.numerals import number, short
 from explorer.ui.plots.layer import Colour, Layer
 from explorer.ui.plots.markers import Marker, paint_marker, sprite
 from explorer.ui.style.theme import BODY, SMALL, faded, mixed
@@ -43,7 +43,9 @@ class Exhibit:
     spots    those of the points, each drawn with the one of `markers` that `choices` names
     shadows  what is drawn on the floor
     cut      the one of the relief's levels that is drawn as a plane
-    span     the heights of the floor and the top, if not just those of the contents
+    span     the heights of the floor and the top
+
+    `categories` names the values 0, 1, … of a floor's axis.
     """
 
     relief: Relief
@@ -53,6 +55,7 @@ class Exhibit:
     spots: Floats
     markers: Sequence[Marker]
     choices: Integers
+    categories: Mapping[int, Sequence[str]] = field(default_factory=dict)
     strokes: Sequence[Stroke] = ()
     shadows: Sequence[Stroke] = ()
     cut: float | None = None
@@ -180,7 +183,11 @@ def draw_box(shown: Exhibit, camera: Camera, layer: Layer) -> None:
             continue
         most = min(max(length / look.px(36), 5), length / look.px(16), 8)
         ticks = linear_ticks(low, high, most)
-        if axis < 2:  # these numbers stand side by side
+        if names := shown.categories.get(axis):
+            values = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
+            values = values[:: math.ceil(len(values) / most) or 1]
+            ticks = Ticks(tuple(values), tuple(short(names[k], 10) for k in values))
+        elif axis < 2:  # these numbers stand side by side
             widest = look.px(7 * max(map(len, ticks.labels), default=1))
             ticks = linear_ticks(low, high, min(most, length / widest))
         places = start + np.outer((np.array(ticks.values) - low) / (high - low), end - start)

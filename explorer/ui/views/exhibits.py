@@ -22,7 +22,7 @@ from explorer.ui.plots.markers import dot, hover_mark, marker_of, ring
 from explorer.ui.state.pointer import Subject
 from explorer.ui.style import theme
 from explorer.ui.style.theme import faded, mixed
-from explorer.ui.views.contour_plot import comparable, contour_levels, minimum_mark
+from explorer.ui.views.contour_plot import comparable, minimum_mark
 
 FEW_POINTS, _MOST_POINTS, _LEAST_OF_A_CLASS = 300, 400, 30
 _BOWL_SLABS = 16
@@ -86,7 +86,8 @@ class Ground:
         held_out = self.frame.problem.held_out[self.rows]
         choices = 2 * data.labels[self.rows].astype(np.intp) + held_out
         titles = (names[0], "".join(names[1:]), title)
-        return Exhibit(relief, self.bounds, titles, colours, spots, markers, choices)
+        levels = {k: data.predictors[i].levels for k, i in enumerate(self.slice.axes)}
+        return Exhibit(relief, self.bounds, titles, colours, spots, markers, choices, levels)
 
     def pointed_at(self, shown: Exhibit, spot: Floats) -> Exhibit:
         """With a glow at one spot, if that is over the floor."""
@@ -214,7 +215,7 @@ class Bowl:
         )
         # It floats over its contours, but not so high that the scale would show a negative cost.
         self._span = max(low - 0.3 * (high - low), -0.12 * (high - low)), high
-        levels = contour_levels(np.array([low, high]))[1:]
+        levels = self.relief.levels[1:-1:2]
         self._contours = np.concatenate([self.relief.contour(level) for level in levels])
 
     def exhibit(self, glide: Glide) -> Exhibit:

@@ -51,7 +51,7 @@ class ReliefPlot(FramePlot):
         return turn % 360, min(max(tilt, _LOWEST_TILT), 90)
 
     def prepare_frame(self, frame: Frame) -> None:
-        self.set_legend(self.entries, min(self.legend.rows_for(self.entries), 2))
+        self.set_legend(self.entries, 2)
 
     @np.errstate(all="ignore")
     def draw_frame(self, layer: Layer, frame: Frame) -> None:
@@ -61,7 +61,7 @@ class ReliefPlot(FramePlot):
             room = np.maximum(size - [look.px(76), look.px(38)], 20)
             depth = 1.0 if shown.titles[1] else 0.3
             camera = Camera(*self.angles, room, (look.px(52), look.px(8)), depth, self.rise)
-            key = (shown.bounds, shown.titles, shown.span, self.angles, self.rise)
+            key = (shown.bounds, shown.titles, shown.categories, shown.span, self.angles, self.rise)
             still, self._box = key == self._box, key
             layer.part(("box", still), key, partial(draw_box, shown, camera), cached=still)
             draw_contents(shown, camera, layer)

@@ -75,6 +75,9 @@ class SurfaceView(DetailView):
     def obstacle(self, frame: Frame) -> Obstacle | None:
         if self.picture == "bowl" and frame.hypothesis.theta.size < 2:
             return NEEDS_TWO_WEIGHTS
+        axes = [frame.dataset.predictors[i] for i in self.state.slice.axes]
+        if self.picture == "lift" and any(axis.levels for axis in axes):
+            return Obstacle("The lift needs numbers on the canvas's axes, and one is a category.")
         if self.picture == "lift" and frame.hypothesis.features.degree < 2:
             return Obstacle(
                 "The points rise by their polynomial terms, and this model has none.",
