@@ -1,13 +1,16 @@
 """`logit-explorer render`: draw a fit with no display."""
 
 import argparse
+import json
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from explorer.cli import DIVERGED, options
 from explorer.cli.system import check_system
+from explorer.document.document import Project
 from explorer.files.atomic import write_atomically
 from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
@@ -34,6 +37,7 @@ def main(words: list[str]) -> int:
     from explorer.ui.window.application import make_application
 
     spec = PictureSpec(arguments.view, suffix, width, height)
+    project = _with_options(project, arguments.option)
     make_application()
     look = theme.DARK if arguments.dark else theme.LIGHT
     apply_theme(look.for_a_room() if arguments.presenter else look)
@@ -59,9 +63,34 @@ def _parser() -> argparse.ArgumentParser:
     defaults = ", ".join(f"{size} for {suffix}" for suffix, size in _SIZES.items())
     picture.add_argument("--size", metavar="WxH", help=f"in pixels (default: {defaults})")
     picture.add_argument("--view", default="canvas", help="canvas, cost, or a detail view's name")
+    picture.add_argument(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="one of a view's options, as in surface.picture=lift; repeatable",
+    )
     picture.add_argument("--dark", action="store_true", help="use the dark theme")
     picture.add_argument("--presenter", action="store_true", help="large type and thick lines")
     return parser
+
+
+def _with_options(project: Project, words: list[str]) -> Project:
+    """The options are those of a lesson."""
+    from explorer.files.lesson.schema import checked_table
+    from explorer.ui.lessons.vocabulary import VOCABULARY
+
+    chosen = {}
+    for name, _, text in (word.partition("=") for word in words):
+        try:
+            chosen[name] = json.loads(text)
+        except ValueError:
+            chosen[name] = text
+    view = project.view
+    return replace(
+        project,
+        view=replace(view, options=view.options | checked_table(chosen, VOCABULARY.options)),
+    )
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -132,7 +132,7 @@ def test_the_landscape_is_j_and_a_click_starts_from_there(user):
     user.click((land.a[5], land.b[40]), plot=view.plot)
     assert user.finish().run.start[0] == pytest.approx([intercept, land.a[5], land.b[40]], abs=0.03)
     assert view.plot.landscape is land
-    user.choose(view.across, "The plane of the run")
+    user.choose(view.surveyor.across, "The plane of the run")
     user.rest()
     assert view.plot.landscape.costs.min() == pytest.approx(user.frame.cost)
 

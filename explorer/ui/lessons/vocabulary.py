@@ -14,6 +14,8 @@ from explorer.ui.views.landscape import ACROSS, EQUAL, UP
 from explorer.ui.views.one_vs_rest import ALONE, REGIONS
 from explorer.ui.views.point_cost import SIZES
 from explorer.ui.views.quality import SCORED
+from explorer.ui.views.relief_plot import TILT, TURN
+from explorer.ui.views.surface import AGAINST, PICTURE, RISE
 from explorer.ui.views.view import FOCUS
 from explorer.ui.views.weights import SCALED
 
@@ -38,7 +40,8 @@ VOCABULARY = Vocabulary(
     options={
         **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED, EQUAL), bool),
         **dict.fromkeys((switch.option for switch in SWITCHES), bool),
-        **dict.fromkeys((FOCUS, ACROSS, UP, ALONE), int),
+        **dict.fromkeys((FOCUS, ACROSS, UP, ALONE, TURN, TILT, RISE, AGAINST), int),
+        PICTURE: Literal["probability", "lift", "bowl"],
         PART: Literal["point", "step"],
         REGIONS: Literal["claims", "softmax"],
         SCORED: Literal["held out", "training"],

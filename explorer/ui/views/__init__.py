@@ -22,6 +22,9 @@ VIEW_GROUPS = {
         "sigmoid": ViewEntry(
             "Sigmoid", "How does a score become a probability?", "sigmoid.SigmoidView"
         ),
+        "surface": ViewEntry(
+            "In 3D", "The probability surface, the lift and the cost bowl", "surface.SurfaceView"
+        ),
         "weights": ViewEntry(
             "Weights", "What does each θ do? Set them by hand.", "weights.WeightsView"
         ),

@@ -139,33 +139,24 @@ class LandscapePlot(ContourPlot):
         return corners.mean(axis=1), np.ptp(corners, axis=1)
 
 
-class LandscapeView(DetailView):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+class Surveyor:
+    """Chooses the plane and maps J over it, in the background, for a view that shows it."""
+
+    def __init__(self, view: DetailView) -> None:
+        self.state = state = view.state
         self.across = Choice(
             "Across", "The weight on the horizontal axis", partial(state.set_option, ACROSS)
         )
         self.up = Choice("Up", "The weight on the vertical axis", partial(state.set_option, UP))
-        self.plot = LandscapePlot(state, self._start_at)
-        tip = "Give both axes one scale, so that descent crosses the contours at right angles"
-        self.equal = check_box("Equal scales", tip, partial(state.set_option, EQUAL))
-        self.fit = icon_button(
-            "fit", "Fit the landscape", "Show the whole run", lambda: self.plot.look_at(None)
-        )
-        self.note = label(role="note", wrap=True)
-        self._cut: Deferred[Cut] = Deferred(self, state, self.refresh)
-        self._survey: Deferred[Landscape] = Deferred(self, state, self.refresh)
+        self.choices = row(self.across, self.up)
+        self.titles = ("", "")
+        self._cut: Deferred[Cut] = Deferred(view, state, view.refresh)
+        self._survey: Deferred[Landscape] = Deferred(view, state, view.refresh)
         self._optimum: tuple[object, Floats | None] = (None, None)
         self._key: tuple[object, ...] = ()
-        self._clicked: Floats = np.empty(0)
-        scales = self.control(row(self.equal, STRETCH, self.fit))
-        self.lay_out(self.control(row(self.across, self.up)), self.plot, scales, self.note)
-        self.plot.moved.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+        self.clicked: Floats = np.empty(0)
 
-    def obstacle(self, frame: Frame) -> Obstacle | None:
-        return NEEDS_TWO_WEIGHTS if frame.hypothesis.theta.size < 2 else None
-
-    def show_frame(self, frame: Frame) -> None:
+    def cut(self, frame: Frame) -> Cut | None:
         names, run = _weight_names(frame), frame.run
         first = self.state.option(
             ACROSS, 0 if len(names) == 2 else 1 if len(names) == 3 else RUN_PLANE
@@ -177,27 +168,63 @@ class LandscapeView(DetailView):
         self.across.show_choices({RUN_PLANE: "The plane of the run", **names}, first)
         self.up.show_choices(others, second)
         self.up.setVisible(first != RUN_PLANE)
-
-        self.equal.setChecked(self.state.option(EQUAL, True))
+        self.titles = ("along the run", "across the run")
+        if first != RUN_PLANE:
+            self.titles = (names[first], names[second])
 
         # A run that was started by a click keeps the landscape that was clicked on.
         plane = (first, second, frame.problem)
-        if not np.array_equal(run.start, self._clicked) or plane != self._key[:3]:
+        if not np.array_equal(run.start, self.clicked) or plane != self._key[:3]:
             self._key = (*plane, run, run.outcome or run.steps.bit_length() // 2)
-        family = (first, second, frame.hypothesis.theta.shape)
-        cut = self._cut.get(
-            self._key, lambda: [_cut(run, first, second, self._optimum_of(run))], family=family
+        self._family = (first, second, frame.hypothesis.theta.shape)
+        return self._cut.get(
+            self._key,
+            lambda: [_cut(run, first, second, self._optimum_of(run))],
+            family=self._family,
         )
+
+    def landscape(self, frame: Frame, cut: Cut, bounds: Bounds) -> Landscape | None:
+        job = partial(survey, frame.problem.objective, cut.plane, bounds)
+        return self._survey.get((cut, bounds), job, family=self._family)
+
+    def note(self, frame: Frame, cut: Cut | None, land: Landscape | None) -> str:
+        run_plane = self.across.value() == RUN_PLANE
+        return _note(frame, cut, land, run_plane) if cut and land else "Working it out…"
+
+    def _optimum_of(self, run: Recording) -> Floats | None:
+        if self._optimum[0] is not run.problem:
+            self._optimum = run.problem, _optimum(run, self._cut.pause)
+        return self._optimum[1]
+
+
+class LandscapeView(DetailView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.surveyor = Surveyor(self)
+        self.plot = LandscapePlot(state, self._start_at)
+        tip = "Give both axes one scale, so that descent crosses the contours at right angles"
+        self.equal = check_box("Equal scales", tip, partial(state.set_option, EQUAL))
+        self.fit = icon_button(
+            "fit", "Fit the landscape", "Show the whole run", lambda: self.plot.look_at(None)
+        )
+        self.note = label(role="note", wrap=True)
+        scales = self.control(row(self.equal, STRETCH, self.fit))
+        self.lay_out(self.control(self.surveyor.choices), self.plot, scales, self.note)
+        self.plot.moved.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+
+    def obstacle(self, frame: Frame) -> Obstacle | None:
+        return NEEDS_TWO_WEIGHTS if frame.hypothesis.theta.size < 2 else None
+
+    def show_frame(self, frame: Frame) -> None:
+        self.equal.setChecked(self.state.option(EQUAL, True))
+
         plot, look, land = self.plot, theme.current(), None
-        if cut:
+        if cut := self.surveyor.cut(frame):
             plot.whole = cut.bounds
-            job = partial(survey, frame.problem.objective, cut.plane, plot.shown_bounds())
-            land = self._survey.get((cut, plot.shown_bounds()), job, family=family)
+            land = self.surveyor.landscape(frame, cut, plot.shown_bounds())
 
         plot.landscape, plot.minimum = land, cut.optimum if cut else None
-        plot.titles = ("along the run", "across the run")
-        if first != RUN_PLANE:
-            plot.titles = (names[first], names[second])
+        plot.titles = self.surveyor.titles
         plot.paths = [(index, look.series_colour(index)) for index in comparable(frame)]
         plot.entries = [
             Entry("start", ring(8, look.accent)),
@@ -207,16 +234,11 @@ class LandscapeView(DetailView):
             *(entry for k, entry in enumerate(run_entries(frame)) if k in comparable(frame)),
         ]
         plot.show_frame(frame)
-        note = _note(frame, cut, land, first == RUN_PLANE) if cut and land else "Working it out…"
+        note = self.surveyor.note(frame, cut, land)
         self.note.setText(note + self.hint(" Click to start from there."))
 
-    def _optimum_of(self, run: Recording) -> Floats | None:
-        if self._optimum[0] is not run.problem:
-            self._optimum = run.problem, _optimum(run, self._cut.pause)
-        return self._optimum[1]
-
     def _start_at(self, theta: Floats) -> None:
-        self._clicked = theta
+        self.surveyor.clicked = theta
         self.state.start_from("Start from here", theta, play=True)
 
 
