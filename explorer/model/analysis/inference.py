@@ -123,7 +123,7 @@ def _polished_table(search: Recording) -> Coefficients | str:
         if there is None:
             break
         here = there
-    if remaining > 1e-4 or search.outcome != "converged":
+    if root is None or remaining > 1e-4 or search.outcome != "converged":
         return _NOT_FOUND
     return Coefficients(
         problem.features.terms,

@@ -28,10 +28,8 @@ def least_squares(problem: Problem) -> LeastSquares:
     """The unpenalised fit, on the terms and the training points of a binary problem."""
     scaled = problem if problem.settings.scaling else problem.with_settings(scaling=True)
     objective = scaled.objective
-    y: Floats = objective.weighted(objective.targets[0].astype(float))
-    theta: Floats = np.linalg.lstsq(
-        objective.gram, objective.features @ y / objective.m, rcond=1e-14
-    )[0]
+    y = objective.weighted(objective.targets[0].astype(float))
+    theta = np.linalg.lstsq(objective.gram, objective.features @ y / objective.m, rcond=1e-14)[0]
     fitted = scaled.scores(np.array([theta]))[0]
     theta[0] -= 0.5
     return LeastSquares(
