@@ -59,9 +59,8 @@ def missing_packages(x11: bool) -> list[str]:
 
 def advice(packages: list[str]) -> str:
     return (
-        "Some system packages are missing. On Debian and Ubuntu, install them with:\n"
-        f"  sudo apt-get install {' '.join(packages)}\n"
-        "On other systems, install the packages that hold the same libraries."
+        "Some system packages are missing. Install them, or your system's packages of the same "
+        f"libraries. On Debian and Ubuntu: sudo apt-get install {' '.join(packages)}"
     )
 
 
