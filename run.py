@@ -4,6 +4,9 @@
 python3 run.py [ARGUMENTS]         the same as `logit-explorer [ARGUMENTS]`
 python3 run.py test [ARGUMENTS]    pytest
 python3 run.py benchmark [NAMES]   the benchmarks
+python3 run.py bundle [FOLDER]     a program that needs no Python, in dist/
+
+On Windows, write `py` for `python3`.
 """
 
 import hashlib
@@ -14,15 +17,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+# Before any annotation, which an old Python would fail on.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(f"Logit Explorer needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TASKS = {"test": "pytest", "benchmark": "benchmarks"}
+TASKS = {"test": "pytest", "benchmark": "benchmarks", "bundle": "bundle"}
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is run by whatever Python there is
-        sys.exit("Logit Explorer needs Python 3.11 or later.")
     arguments = sys.argv[1:]
     command = arguments[0] if arguments else ""
     install_system_packages(command)
@@ -35,14 +40,18 @@ def main() -> int:
 
 def install_system_packages(command: str) -> None:
     """Install what Debian or Ubuntu lacks if that needs no password. Otherwise say what to run."""
+    from explorer.cli import SUBCOMMANDS
     from explorer.cli.system import advice, missing_packages
 
-    packages = [] if command == "fit" else missing_packages(x11=command != "render")
+    draws = command == "render" or command not in SUBCOMMANDS
+    packages = missing_packages(x11=command != "render") if draws else []
     if not shutil.which("apt-get"):
         return
     if not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None:
         packages.append(f"python3.{sys.version_info.minor}-venv")
-    if command in TASKS:
+    if command == "bundle":
+        packages += ["binutils"] * (not shutil.which("objdump"))
+    elif command in TASKS:
         packages += [name.lower() for name in ("Xvfb", "xdotool") if not shutil.which(name)]
     if not packages:
         return
@@ -76,9 +85,18 @@ def install_environment(extra: str) -> None:
         [str(PYTHON), "-m", "pip", "install", "-q", "-e", target], cwd=ROOT, stdout=2
     ):
         sys.exit("The Python packages could not be installed. See the messages above.")
+    make_link_relative()
     quietly([str(PYTHON), "-m", "compileall", "-q", str(ROOT / "explorer")])
     with stamp.open("a") as file:
         file.write(f"{extra},")
+
+
+def make_link_relative() -> None:
+    """pip links to the clone by its full path, in UTF-8, and Python 3.11 reads that in the local
+    code page. In a folder such as `Álvaro` it then cannot start.
+    """
+    for link in ENVIRONMENT.rglob("*logit_explorer.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
 
 
 def quietly(command: list[str]) -> bool:

@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
 from explorer import __version__
-from explorer.cli.desktop import install_desktop_entry
+from explorer.cli.desktop import claim_projects, install_desktop_entry
 from explorer.cli.system import NO_DISPLAY, check_system
 
 _MORE = """other commands:
@@ -32,6 +33,8 @@ def main(words: list[str]) -> int:
         print(f"Wrote {install_desktop_entry()}")
         return 0
     check_system()
+    if getattr(sys, "frozen", False):  # a bundle has no installer to do it
+        claim_projects()
     # Idle BLAS threads spin, and would take the core that the window draws on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from explorer.cli import main, system
+from explorer.cli import desktop, main, system
 from explorer.document.examples import Recipe, generate
 from explorer.files.tables import points_csv
 
@@ -56,6 +56,24 @@ def test_the_desktop_entry_starts_this_python(tmp_path):
     entry = (tmp_path / "applications/logit-explorer.desktop").read_text()
     assert f'Exec="{sys.executable}" -m explorer %f' in entry
     assert (tmp_path / "icons/hicolor/scalable/apps/logit-explorer.svg").exists()
+
+
+@linux_only
+def test_a_bundle_claims_projects_once_and_again_after_a_move(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", "/here/logit-explorer")
+    desktop.claim_projects()
+    entry = tmp_path / "applications/logit-explorer.desktop"
+    kind = ElementTree.parse(tmp_path / "mime/packages/logit-explorer.xml").getroot()[0]
+    assert kind.find("{*}glob").get("pattern") == "*.logit"
+    assert f"MimeType={kind.get('type')};" in entry.read_text()
+    entry.write_text(entry.read_text() + "NoDisplay=true\n")
+    desktop.claim_projects()
+    assert "NoDisplay" in entry.read_text()
+    monkeypatch.setattr(sys, "executable", "/over there/logit-explorer")
+    desktop.claim_projects()
+    assert 'Exec="/over there/logit-explorer" %f' in entry.read_text()
 
 
 def test_render_needs_no_display(table):

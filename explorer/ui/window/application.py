@@ -7,12 +7,15 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import (
+    QEvent,
     QMessageLogContext,
     QObject,
     Qt,
@@ -21,7 +24,7 @@ from PySide6.QtCore import (
     Signal,
     qInstallMessageHandler,
 )
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.ui.dialogs.messages import tell
@@ -69,6 +72,8 @@ def run_window(file: Path | None, no_display: str) -> int:
     application = make_application(no_display)
     window = make_window()
     Mishaps(window).install()
+    if sys.platform == "darwin":  # the filter is asked about every event, so only where needed
+        application.installEventFilter(FinderFiles(window, window.open))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
     gc.freeze()
@@ -77,6 +82,20 @@ def run_window(file: Path | None, no_display: str) -> int:
     status = application.exec()
     window.state.close()
     return status
+
+
+class FinderFiles(QObject):
+    """A Mac hands over a double-clicked file as an event, and not as an argument."""
+
+    def __init__(self, window: QWidget, open_file: Callable[[Path], None]) -> None:
+        super().__init__(window)
+        self._open_file = open_file
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return False
+        QTimer.singleShot(0, self, partial(self._open_file, Path(event.file())))
+        return True
 
 
 class Mishaps(QObject):
