@@ -52,12 +52,13 @@ def freeze(scratch: Path) -> Path:
 
 def try_out(command: Path, scratch: Path) -> None:
     """Use the parts that are loaded late: SciPy, the source, the readers, Qt, a view and Pillow."""
-    table, script = scratch / "moons.csv", scratch / "moons.py"
-    _run(command, "fit", "docs/moons.logit", "--steps=1", "--save", table)
+    table, script = scratch / "table.csv", scratch / "script.py"
+    rows = (f"{k},{k * k % 7},{'sí' if k % 3 else 'no'}\n" for k in range(20))
+    table.write_text("".join(["año,tamaño,aprobó\n", *rows]), encoding="cp1252")
     _run(command, "fit", table, "--optimizer=bfgs", "--save", script)
     _run(sys.executable, script)
-    _run(command, "render", table, "--view=landscape", "-o", scratch / "moons.svg")
-    _run(command, "render", table, "--steps=2", "--size=480x270", "-o", scratch / "moons.gif")
+    _run(command, "render", table, "--view=landscape", "-o", scratch / "view.svg")
+    _run(command, "render", table, "--steps=2", "--size=480x270", "-o", scratch / "run.gif")
 
 
 def _run(*words: str | Path) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from explorer.cli.terminal import escaped
 from explorer.document.dataset import Dataset
 from explorer.files.tables import Imported
 from explorer.model.diagnoses import diagnose
@@ -113,6 +114,7 @@ def _right(accuracy: float, points: int) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]], right: bool = False) -> str:
+    rows = [[escaped(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(

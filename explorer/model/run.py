@@ -3,7 +3,6 @@
 import copy
 import importlib
 import itertools
-import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -21,6 +20,7 @@ from explorer.model.pausing import Pause, never, pausing
 from explorer.model.problem import Problem, Start
 from explorer.model.recording import Recording
 from explorer.model.speed import tuned_newton
+from explorer.model.stopwatch import Stopwatch
 
 _HUGE = 1e150
 
@@ -44,7 +44,8 @@ class Run(Recording):
     def train(self, pause: Pause = never) -> "Run":
         """Run to the end. `pause` is called often from step 0 on."""
         importlib.import_module(self.optimiser.library)
-        began = time.thread_time()
+        watch = Stopwatch()
+        pause = watch.stopped_during(pause)
         objective = self._counting_objective()
         with np.errstate(all="ignore"):
             first = objective.at(self.start, self.optimiser.memory(self.problem.settings.seed))
@@ -53,7 +54,7 @@ class Run(Recording):
             self.add(0, first)
             with pausing(pause):
                 outcome = self._minimise(objective, first, pause)
-        self.seconds = time.thread_time() - began
+        self.seconds = watch.seconds()
         self.outcome = outcome
         return self
 

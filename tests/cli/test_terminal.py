@@ -92,7 +92,8 @@ def test_windows_closed_pipe_is_no_failure_but_a_full_disk_is(project, capsys, e
     def fail():
         raise OSError(error, "No room")
 
-    with Path(project).with_suffix(".txt").open("w") as file, pytest.MonkeyPatch.context() as patch:
+    log = Path(project).with_suffix(".txt")
+    with log.open("w", encoding="utf-8") as file, pytest.MonkeyPatch.context() as patch:
         patch.setattr(file, "flush", fail)
         patch.setattr(file, "reconfigure", lambda **_: None)
         patch.setattr(sys, "stdout", file)

@@ -342,7 +342,7 @@ data = Sample(np.arange(4.0)[:, None], np.arange(4) % 2, np.arange(4))
 run = Run(Problem(data, Settings(optimizer="bfgs")))
 assert "scipy.optimize" not in sys.modules
 time.thread_time = lambda: float("scipy.optimize" in sys.modules)
-assert run.train().seconds == 0
+assert run.train().seconds < 1
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

@@ -1,7 +1,9 @@
 """Window tests run on a private X server where there is one, and otherwise off the screen."""
 
+import os
 import shutil
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -18,6 +20,8 @@ def display():
     with pytest.MonkeyPatch.context() as environment:
         if not shutil.which("Xvfb"):
             environment.setenv("QT_QPA_PLATFORM", "offscreen")
+            if sys.platform == "win32":  # where that platform finds no fonts by itself
+                environment.setenv("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
             yield None
             return
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]

@@ -8,7 +8,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
@@ -40,7 +40,7 @@ def test_a_dropped_table_opens_at_once_and_is_listed_as_recent(user, table):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(table))])
     rest = (Qt.CopyAction, mime, Qt.LeftButton, Qt.NoModifier)
-    for event in (QDragEnterEvent(QPointF(600, 300), *rest), QDropEvent(QPointF(600, 300), *rest)):
+    for event in (QDragEnterEvent(QPoint(600, 300), *rest), QDropEvent(QPointF(600, 300), *rest)):
         QApplication.sendEvent(user.window, event)
     user.wait(lambda: user.frame)
     assert user.data.axis_names == ("height", "weight")

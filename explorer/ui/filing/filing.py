@@ -19,6 +19,7 @@ from explorer.files.project import SUFFIX, has_changed, is_project, load_with_di
 from explorer.ui.dialogs.example import ExampleDialog
 from explorer.ui.dialogs.messages import Answer, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
+from explorer.ui.filing.first_folder import first_folder
 from explorer.ui.filing.recent import recent_files, remember
 from explorer.ui.panels.notices import Banner
 from explorer.ui.state.state import State
@@ -246,4 +247,4 @@ class Filing(QObject):
 
     def _folder(self) -> Path:
         known = self.origin.path or self.origin.source or next(iter(recent_files()), None)
-        return known.parent if known else Path.cwd()
+        return known.parent if known else first_folder()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from explorer.files.atomic import remove
 from explorer.files.project import MAX_VALUES, SUFFIX, load_project, save_project
 from explorer.model.limits import Refusal
 from explorer.training.worker import Worker
@@ -60,7 +61,7 @@ class Recovery(QObject):
         """The window closed in good order, after its threads, so its copy is not needed."""
         self._timer.stop()
         if self.copy in self._locks:
-            self.copy.unlink(missing_ok=True)
+            remove(self.copy)
         for lock in self._locks.values():
             lock.unlock()
         self._locks.clear()
@@ -80,7 +81,7 @@ class Recovery(QObject):
         def write() -> Iterator[str]:
             try:
                 if work is None:
-                    copy.unlink(missing_ok=True)
+                    remove(copy)
                     return
                 name, project = work
                 view = replace(project.view, options={**project.view.options, _NAME: name})
@@ -109,12 +110,12 @@ class Recovery(QObject):
                 self._worker.cancel()
                 self._worker.join()
                 if self.copy in self._locks:
-                    self.copy.unlink(missing_ok=True)
+                    remove(self.copy)
                 self.copy, self._written = path, True
                 self.offer_orphan()
 
     def _discard(self, path: Path) -> None:
-        path.unlink(missing_ok=True)
+        remove(path)
         self.offer_orphan()
 
     def _lock(self, path: Path) -> bool:

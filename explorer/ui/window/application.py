@@ -49,7 +49,9 @@ def make_application(no_display: str = "") -> QApplication:
         said.append(message)
 
     qInstallMessageHandler(hear)
-    application = QApplication([NAME])
+    # A Mac also sends each argument as a file to open, which Qt drops only if it knows them.
+    words = [word for word in sys.argv if sys.platform == "darwin" and not word.startswith("-")]
+    application = QApplication([NAME, *words])
     qInstallMessageHandler(None)
     configure(application)
     return application
