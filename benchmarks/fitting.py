@@ -62,6 +62,24 @@ GENERATED: list[tuple[str, int, int, ModeName, int, float]] = [
     ("waves", 1_000_000, 2, "binary", 3, 1),
     ("clouds", 1_000_000, 3, "softmax", 1, 1),
 ]
+# points, predictors, classes, mode, degree, λ
+WIDE: list[tuple[int, int, int, ModeName, int, float]] = [
+    (500, 5, 2, "binary", 1, 0),
+    (500, 50, 2, "binary", 1, 1),
+    (1_000, 8, 3, "softmax", 1, 0),
+    (2_000, 20, 2, "binary", 1, 0),
+    (3_000, 6, 2, "binary", 2, 1),
+    (5_000, 30, 4, "softmax", 1, 1),
+    (10_000, 10, 2, "binary", 1, 0),
+    (10_000, 50, 2, "binary", 1, 0),
+    (30_000, 12, 5, "ovr", 1, 1),
+    (100_000, 5, 2, "binary", 1, 1),
+    (100_000, 25, 3, "softmax", 1, 0),
+    (100_000, 50, 2, "binary", 1, 0),
+    (200_000, 10, 2, "binary", 2, 0),
+    (1_000_000, 8, 2, "binary", 1, 0),
+    (1_000_000, 50, 2, "binary", 1, 1),
+]
 # file, separator, header lines, the columns of x₁, x₂ and the label, mode, degree, λ
 REAL: list[tuple[str, str, int, tuple[int, int, int], ModeName, int, float]] = [
     ("ex2data1.txt", ",", 0, (0, 1, 2), "binary", 1, 0),
@@ -85,8 +103,8 @@ class Case:
     @property
     def name(self) -> str:
         return (
-            f"{self.source} m={len(self.labels):,} K={self.labels.max() + 1} "
-            f"{self.mode} d={self.degree} λ={self.l2:g}"
+            f"{self.source} m={len(self.labels):,} p={self.points.shape[1]} "
+            f"K={self.labels.max() + 1} {self.mode} d={self.degree} λ={self.l2:g}"
         )
 
     @property
@@ -113,6 +131,21 @@ def generate(shape: str, count: int, classes: int, seed: int = 0) -> tuple[Float
     return points * [3, 40] + [10, -500], labels
 
 
+def generate_table(
+    count: int, predictors: int, classes: int, seed: int = 0
+) -> tuple[Floats, Integers]:
+    """Correlated columns in mixed units, some skewed and some yes/no, and unequal classes."""
+    rng = np.random.default_rng(seed)
+    causes = rng.normal(size=(count, 3)) @ rng.normal(size=(3, predictors))
+    x = 0.6 * causes + rng.normal(size=(count, predictors))
+    x[:, 1::4] = np.exp(x[:, 1::4] / 2)
+    x[:, 3::5] = x[:, 3::5] > 1
+    weights = rng.normal(size=(predictors, classes)) * 1.3 / predictors**0.5
+    scores = (x - x.mean(axis=0)) / x.std(axis=0) @ weights + rng.normal(size=classes) / 2
+    labels = (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
+    return x * 10 ** rng.uniform(-1, 3, predictors), labels
+
+
 def cases() -> Iterator[Case]:
     for shape, count, classes, mode, degree, l2 in GENERATED:
         yield Case(shape, *generate(shape, count, classes), mode, degree, l2)
@@ -122,6 +155,8 @@ def cases() -> Iterator[Case]:
         table = table[(table != "NA").all(axis=1)]
         labels = np.unique(table[:, 2], return_inverse=True)[1]
         yield Case(file.split(".")[0], table[:, :2].astype(float), labels, mode, degree, l2)
+    for count, predictors, classes, mode, degree, l2 in WIDE:
+        yield Case("table", *generate_table(count, predictors, classes), mode, degree, l2)
 
 
 def drawn_cases(seed: int, count: int = 20) -> Iterator[Case]:
@@ -136,6 +171,12 @@ def drawn_cases(seed: int, count: int = 20) -> Iterator[Case]:
         l2 = 0.0 if degree < 4 and rng.random() < 0.6 else float(rng.choice([0.1, 1, 5]))
         data = generate(shape, points, classes, seed)
         yield Case(shape, *data, "binary" if classes == 2 else several, degree, l2)
+    for k in range(count // 2):
+        points = int(500 * 2000 ** (2 * (k + rng.random()) / count))
+        classes = int(rng.choice([2, 2, 2, 3, 5] if points < 200_000 else [2]))
+        data = generate_table(points, int(rng.integers(5, 51)), classes, seed)
+        l2 = float(rng.choice([0, 0, 1]))
+        yield Case("table", *data, "binary" if classes == 2 else "softmax", 1, l2)
 
 
 def _direction(angles: Floats) -> Floats:
@@ -262,14 +303,20 @@ def compare(chosen: Iterator[Case], within: float = SAME_COST) -> None:
     print(f"{'explorer.fit':52} {'ours':>12} {'best peer':>12}")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         raced = [
-            (ratio, case.name, len(case.labels)) for case in chosen if (ratio := race(case, within))
+            (ratio, case.name, *case.points.shape)
+            for case in chosen
+            if (ratio := race(case, within))
         ]
-    for least, target in (0, ""), (LARGE, " (target 5×)"):
-        if ratios := [ratio for ratio, _, points in raced if points >= least]:
+    two = [(ratio, points) for ratio, _, points, predictors in raced if predictors <= 2]
+    groups = {
+        "two predictors (target 5×)": [ratio for ratio, _ in two],
+        f"two predictors, from {LARGE:,} points": [ratio for ratio, m in two if m >= LARGE],
+        "many predictors (target 4×)": [ratio for ratio, *_, p in raced if p > 2],
+    }
+    for title, ratios in groups.items():
+        if ratios:
             mean = math.exp(np.log(ratios).mean())
-            print(
-                f"Geometric mean of {len(ratios)} cases from {least:,} points: {mean:.1f}×{target}"
-            )
+            print(f"Geometric mean of {len(ratios)} cases with {title}: {mean:.1f}×")
     if raced:
         print("Worst case: {:.1f}× (target 2×), {}".format(*min(raced)))
 
