@@ -1,6 +1,7 @@
 """Learns a `FeatureMap` from the training points: its centres, spreads and constant terms."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from explorer.model.terms import Term, can_centre, term_of
 
 # No term may need more decimal digits of exponent than this, so that its square is a number.
 _EXPONENT_LIMIT = 140
-# Terms are standardised a few at a time, so that they stay in the processor's cache meanwhile.
+# Numbers are copied and standardised this many at a time, so that they stay in the cache.
 _CACHED = 50_000
 
 
@@ -30,8 +31,10 @@ def learn_features(
     shares = None if sample.counts is None else sample.counts / sample.counts.sum()
     rows = np.empty((len(recipe(terms, p)[0]), m))
     axes = rows[1 : 1 + p]
-    axes[:] = coding.encode(sample.points)
-    movable = [can_centre(terms, i) for i in range(p)]
+    width = max(_CACHED // p, 1)
+    for start in range(0, m, width):
+        axes[:, start : start + width] = coding.encode(sample.points[start : start + width])
+    movable = _movable(terms, p)
     centre, spread, size, fixed = _standardise_axes(axes, shares, terms, movable, scaling, one_unit)
     features = monomials(axes, terms, rows)
 
@@ -58,11 +61,16 @@ def learn_features(
     return learnt, features
 
 
+@lru_cache(maxsize=64)
+def _movable(terms: tuple[Term, ...], axes: int) -> tuple[bool, ...]:
+    return tuple(can_centre(terms, i) for i in range(axes))
+
+
 def _standardise_axes(
     axes: Floats,
     shares: Floats | None,
     terms: tuple[Term, ...],
-    movable: list[bool],
+    movable: tuple[bool, ...],
     scaling: bool,
     one_unit: bool,
 ) -> tuple[Floats, Floats, Floats, list[int]]:

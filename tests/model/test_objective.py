@@ -216,7 +216,7 @@ def test_coarsening_points_that_lie_on_a_grid_is_exact(mode):
     data = sample(3, 30_000)
     coarse = Sample(data.points.round(), data.labels, data.numbers)
     objective = Problem(coarse, Settings(mode, degree=3, l2=50.0)).objective
-    small = coarsen(objective)
+    small = coarsen(objective).objective
     theta = np.random.default_rng(1).normal(size=objective.shape)
     assert small.columns < 300
     for got, wanted in [

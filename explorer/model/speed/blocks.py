@@ -15,6 +15,8 @@ from explorer.model.speed.moments import Moments, moments_for
 _SCORES = 32_000
 _FEWEST_POINTS = 2_000
 _FACTORS = 32
+# The cache holds this many entries of X. With this many terms, symmetry saves more than it costs.
+_PIECE_ENTRIES, _MANY_TERMS = 50_000, 24
 
 
 class Block(Objective):
@@ -36,6 +38,18 @@ class Block(Objective):
         # An h near 1 has rounded away a tiny cost. Shares of a class, in place of y, are rough.
         return super().cost(z) if cost < 0.01 and y.dtype == bool else cost
 
+    def grams(self, h: Floats, curvatures: Callable[[Floats], Floats]) -> Floats:
+        """X diag(c) Xᵀ is S Sᵀ with S = X diag(√c), and NumPy works out only half of that."""
+        n, weights = self.shape[1], self.weighted(curvatures(h))
+        factors = np.sqrt(weights) if n >= _MANY_TERMS else weights
+        grams, width = np.zeros((len(weights), n, n)), max(_PIECE_ENTRIES // n, 500)
+        for start in range(0, self.columns, width):
+            x = self.features[:, start : start + width]
+            for gram, factor in zip(grams, factors[:, start : start + width], strict=True):
+                scaled = x * factor
+                gram += scaled @ (scaled if n >= _MANY_TERMS else x).T
+        return grams / self.total_weight
+
 
 class BlockedObjective(Objective):
     """`feature_map` is what made X, if that is known."""
@@ -43,6 +57,7 @@ class BlockedObjective(Objective):
     def __init__(self, plain: Objective, feature_map: FeatureMap | None) -> None:
         super().__init__(*_arguments(plain))
         self.feature_map = feature_map
+        self.many_variables = feature_map is not None and len(feature_map.centre) > 2
         count = -(-self.columns // max(_SCORES // self.shape[0], _FEWEST_POINTS))
         cuts = [
             slice(i * self.columns // count, (i + 1) * self.columns // count) for i in range(count)
@@ -54,13 +69,13 @@ class BlockedObjective(Objective):
         return [block for _, block in self._blocks]
 
     def at(self, theta: Floats, memory: Any = None) -> State:
+        if not np.count_nonzero(theta):
+            return self._at_zero(theta, memory)
         if (first := self._blocks[0][1]).columns == self.columns:
             z = theta @ self.features
             h = self.loss.probabilities(z)
             state = State(theta, first.cost(z, h), self.gradient(h), h, memory)
             return self.penalised(state)
-        if not theta.any():
-            return self._at_zero(theta, memory)
         state = State(theta, 0.0, np.zeros(self.shape), np.empty(self.targets.shape), memory)
         for columns, block in self._blocks:
             pause()
@@ -74,11 +89,14 @@ class BlockedObjective(Objective):
         """Every point has the same h there, and the same cost."""
         z = theta[:, :1]
         h, cost = self.loss.probabilities(z), self.loss.costs(z, self.targets[:, :1]).item()
-        total = np.sum([block.total_weight * block.gradient(h) for block in self.blocks()], axis=0)
+        total = sum(block.total_weight * block.gradient(h) for block in self.blocks())
+        gradient = np.divide(total, self.total_weight)
         everywhere = np.broadcast_to(h, self.targets.shape)
-        return self.penalised(State(theta, cost, total / self.total_weight, everywhere, memory))
+        return self.penalised(State(theta, cost, gradient, everywhere, memory))
 
     def grams(self, h: Floats, curvatures: Callable[[Floats], Floats]) -> Floats:
+        if not h.strides[1] and not self._moments:  # every point has the same h, as at θ = 0
+            return curvatures(h[:, :1])[..., None] * self.gram
         total: Floats = np.zeros(())
         for columns, block in self._blocks:
             pause()

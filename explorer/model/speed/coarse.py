@@ -3,11 +3,16 @@
 With one or two predictors a grid sums the points up well: those in a cell become one heavy
 point at their centre of mass, with each class's share of them as its target. Unlike a sample, that
 keeps every lone point, and such points decide a polynomial's far reaches and a rare class.
+With more predictors nearly every point would have a cell to itself, so a sample has to do.
 """
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers
+from explorer.model.features import FeatureMap
 from explorer.model.objective import Objective
 from explorer.model.speed.blocks import BlockedObjective
 from explorer.model.speed.moments import plain_axes
@@ -19,15 +24,47 @@ _WIDEST = 96
 # The grid covers about this many of the points, so that one outlier cannot stretch it.
 _GLANCE = 1_000
 _BLOCK = 16_000
+# The least that a sample holds: of each class for each term, in all, and as one point in so many.
+_PER_TERM, _FEWEST, _SPARSEST = 12, 1_500, 16
+_RUN = 8  # so many neighbours come from memory together
 
 
-def coarsen(objective: BlockedObjective) -> Objective | None:
+class Coarse(NamedTuple):
+    """Its optimum costs about `error` more than the true one."""
+
+    objective: Objective
+    error: float
+
+
+def coarsen(objective: BlockedObjective) -> Coarse | None:
     """None if the objective cannot be made coarse, or is cheap enough as it is."""
     (rows, n), m, features = objective.shape, objective.columns, objective.feature_map
-    if not (features and objective.loss.convex and m * rows * (n + 10) >= _LITTLE_WORK):
+    if not (features and objective.loss.convex):
         return None
-    if (axes := plain_axes(objective, features)) is None:
+    if objective.many_variables:
+        return _sampled(objective)
+    if m * rows * (n + 10) < _LITTLE_WORK or (axes := plain_axes(objective, features)) is None:
         return None
+    return _gridded(objective, features, axes)
+
+
+def _sampled(objective: Objective) -> Coarse | None:
+    """Short runs of points from all over the data, with enough of the rarest class."""
+    m, targets = objective.columns, objective.targets
+    sizes = [int(np.count_nonzero(row)) for row in targets]
+    rarest = max(min(*sizes, m - max(sizes)), 1)
+    gap = min(rarest // (_PER_TERM * objective.shape[1]), m // _FEWEST, _SPARSEST)
+    if gap < 2:
+        return None
+    stretches = np.arange(m // (gap * _RUN))
+    # Each run has another place in its stretch, in case the rows repeat in a pattern.
+    starts = (stretches * gap + stretches**2 // 3 % gap) * _RUN
+    sample = objective.batch((starts[:, None] + np.arange(_RUN)).ravel())
+    return Coarse(BlockedObjective(sample, None), math.prod(sample.shape) / sample.columns / 4)
+
+
+def _gridded(objective: Objective, features: FeatureMap, axes: Floats) -> Coarse | None:
+    rows, m = objective.shape[0], objective.columns
     side = int(min(_WIDEST, (m / _PER_CELL) ** 0.5) ** (2 / len(axes)))
     cells, count = _cells(axes, side)
     sums = np.array([np.bincount(cells, objective.weighted(u), count) for u in axes])
@@ -48,7 +85,7 @@ def coarsen(objective: BlockedObjective) -> Objective | None:
     small = Objective(
         objective.loss, centres, shares, objective.penalties, weights, objective.magnitudes
     )
-    return BlockedObjective(small, features)
+    return Coarse(BlockedObjective(small, features), 0.1 / small.total_weight)
 
 
 def _cells(coordinates: Floats, side: int) -> tuple[Integers, int]:

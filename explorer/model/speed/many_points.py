@@ -4,6 +4,8 @@ None of them moves the optimum, since J and ∇J stay exact but for rounding. Wh
 lower J, the textbook's step is taken.
 """
 
+import math
+
 import numpy as np
 
 from explorer.model.arrays import Floats, largest
@@ -11,7 +13,7 @@ from explorer.model.objective import Objective, State
 from explorer.model.optimisers.line_search import line_search
 from explorer.model.optimisers.newton import newton, newton_step, solve_step
 from explorer.model.speed.blocks import BlockedObjective
-from explorer.model.speed.coarse import coarsen
+from explorer.model.speed.coarse import Coarse, coarsen
 
 _TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
 
@@ -29,8 +31,7 @@ class ManyPoints:
     def __call__(self, objective: Objective, here: State, alpha: float) -> State | None:
         assert isinstance(objective, BlockedObjective)
         slope, there = largest(abs(here.gradient / objective.magnitudes)), None
-        # The dearer a Hessian is, the less we ask of an old one.
-        quick = slope < (0.02 if here.theta.size < 30 else 0.1) * self._slope
+        quick = slope < _enough_shrinking(objective, slope) * self._slope
         if not here.theta.any():
             if coarse := coarsen(objective):
                 theta, self._hessian = _rough_optimum(coarse)
@@ -38,20 +39,43 @@ class ManyPoints:
         elif quick and self._hessian is not None and here.memory is None:
             step = solve_step(self._hessian, objective, here).step
             there = _extrapolate(objective, here, step) or line_search(objective, here, step, 1)
+            if there:
+                self._hessian = _corrected(self._hessian, here, there)
         if there is None:
             there, self._hessian = newton(objective, here), newton_step(objective, here).hessian
         self._slope = slope
         return there
 
 
-def _rough_optimum(coarse: Objective) -> tuple[Floats, Floats]:
+def _enough_shrinking(objective: BlockedObjective, slope: float) -> float:
+    """What a step must leave of the gradient, at most. The dearer a Hessian, the less we ask."""
+    if objective.many_variables and slope > 1e-3:  # a new one would be out of date a step later
+        return 0.5
+    return 0.02 if math.prod(objective.shape) < 30 else 0.1
+
+
+def _corrected(hessian: Floats, here: State, there: State) -> Floats:
+    """BFGS's update, after which H turns this step into the change in ∇J that it made."""
+    step = (there.theta - here.theta).reshape(len(hessian), -1, 1)
+    seen, expected = (there.gradient - here.gradient).reshape(step.shape), hessian @ step
+    seen_along, expected_along = seen.mT @ step, expected.mT @ step
+    if not min(seen_along.min(), expected_along.min()) > 0:
+        return hessian
+    corrected: Floats = (
+        hessian + seen * seen.mT / seen_along - expected * expected.mT / expected_along
+    )
+    return corrected
+
+
+def _rough_optimum(coarse: Coarse) -> tuple[Floats, Floats]:
     """θ and H from Newton's method, once a step would gain less than coarseness loses."""
-    here = coarse.at(np.zeros(coarse.shape))
+    objective = coarse.objective
+    here = objective.at(np.zeros(objective.shape))
     for _ in range(40):
-        step, hessian, _ = newton_step(coarse, here)
-        if -np.vdot(here.gradient, step) < 0.1 / coarse.total_weight:
+        step, hessian, _ = newton_step(objective, here)
+        if -np.vdot(here.gradient, step) < coarse.error:
             return here.theta + step, hessian
-        if (there := newton(coarse, here)) is None:
+        if (there := newton(objective, here)) is None:
             break
         here = there
     return here.theta, hessian
