@@ -49,6 +49,9 @@ class Arrangement(QWidget):
         self._strip, self._spare = row(spacing=0), QWidget()
         self._rules = [rule() for _ in range(2)]
         self._centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # PySide makes a widget own its focus proxy, and hangs if that is one of its own parents.
+        self._keys = QWidget(self)
+        self._keys.setFixedSize(0, 0)
         self._across = QSplitter(childrenCollapsible=False, handleWidth=1)
         for part in (self._left, with_role(self._centre, "paper"), self._side):
             self._across.addWidget(part)
@@ -154,8 +157,8 @@ class Arrangement(QWidget):
         self._size_parts(width if side else 0, bool(left), band, viewing)
 
         # Whoever hands the keys back to the canvas need not know that it is out of sight.
-        p.canvas.setFocusProxy(self._centre if p.canvas.isHidden() else None)
-        if not (focus and focus.isVisible()) or focus is self._centre:
+        p.canvas.setFocusProxy(self._keys if p.canvas.isHidden() else None)
+        if not (focus and focus.isVisible()) or focus in (self._centre, self._keys):
             focus = p.canvas
         focus.setFocus()
         self.changed.emit()
