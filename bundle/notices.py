@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import tomllib
 from collections.abc import Iterator
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -48,8 +48,9 @@ def unneeded_modules() -> list[str]:
 
 def notices(libraries: list[str]) -> str:
     """`libraries` are the paths that the bundle's compiled files are copied from."""
-    ours = [path.read_text("utf-8") for path in sorted((ROOT / "bundle/licences").iterdir())]
-    sections = [("Qt", "\n\n".join([_QT, *ours])), _python(), *_packages(), *_system(libraries)]
+    texts = resources.files("spdx") / "data"  # Qt's own packages come without these
+    gnu = [(texts / f"{name}-3.0.txt").read_text("utf-8") for name in ("LGPL", "GPL")]
+    sections = [("Qt", "\n\n".join([_QT, *gnu])), _python(), *_packages(), *_system(libraries)]
     return "\n\n".join(f"{'=' * 79}\n{title}\n{'=' * 79}\n{text}" for title, text in sections)
 
 

@@ -131,7 +131,7 @@ def test_exports_hold_none_of_the_other_columns():
         ("[4, 6]", "[1, 6]", "rows that it does not have"),
         ('"label": 4', '"label": 5', "lacks a chosen column"),
         ('"name": "fee"', '"name": "hours"', "share a name"),
-        ('"type": "text"', '"type": "date"', "date"),
+        ('"type": "text"', '"type": "sound"', "sound"),
         ('"Ada"', "null", "null"),
         ("[1.0,2.0,", '["one",2.0,', "a point has no coordinates"),
         ("[7,2.5,8.0,1]", "[7,1]", "a point has no coordinates"),
