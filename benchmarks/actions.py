@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.orange import SIZES, orange
 from benchmarks.stage import clouds, load, open_window, wait, wait_until
+from benchmarks.targets import report
 
 # isort: split
 import numpy as np
@@ -19,8 +21,7 @@ from explorer.ui.plots.layer import Layer
 from explorer.ui.views import OPEN_VIEW, VIEWS
 from explorer.ui.window.main_window import Window
 
-# Orange 3.40's Polynomial Classification, from new data to a redrawn boundary, on two cores.
-ORANGE_MS = {200: 118, 2000: 174, 20_000: 920, 100_000: 4363}
+FRAME_MS = 1000 / 60
 _LEFT = Qt.MouseButton.LeftButton
 
 
@@ -128,15 +129,40 @@ def table_stalls(window: Window) -> dict[str, float]:
     return found | {name: longest_stall(action, 1.0) for name, action in actions.items()}
 
 
+def edits(window: Window) -> None:
+    peer, ours, ratios = orange(), [], []
+    print(f"points   click to point   click to boundary   {peer.source} ÷ ours")
+    for points, theirs in zip(SIZES, peer.milliseconds, strict=True):
+        point, boundary = edit_latency(window, points)
+        ours.append(boundary)
+        ratios.append(theirs / boundary)
+        print(f"{points:7,} {point:12.1f} ms {boundary:16.1f} ms {ratios[-1]:12.0f}×")
+    report(
+        "A click to the redrawn boundary, 200 to 100,000 points",
+        f"{min(ours):.0f}–{max(ours):.0f} ms",
+        "one frame, 17 ms",
+        max(ours) <= FRAME_MS,
+    )
+    measured = f"{min(ratios):.0f}–{max(ratios):.0f}× as fast"
+    report(f"The same, against {peer.source}", measured, "20×", min(ratios) >= 20)
+
+
 def main() -> None:
     with open_window() as (window, home):
-        print("points   click to point   click to boundary   Orange's recorded time ÷ ours")
-        for points, orange in ORANGE_MS.items():
-            point, boundary = edit_latency(window, points)
-            print(f"{points:7,} {point:12.1f} ms {boundary:16.1f} ms {orange / boundary:18.0f}×")
+        edits(window)
         print("\nLongest stall of the GUI thread at 100,000 points")
-        for name, stall in stalls(window, Path(home)).items():
+        found = stalls(window, Path(home))
+        for name, stall in found.items():
             print(f"{name:24}{stall:6.0f} ms")
+        short = sum(stall <= 2 * FRAME_MS for stall in found.values())
+        worst = max(found, key=found.__getitem__)
+        report(
+            "The longest stall in an action, at 100,000 points",
+            f"two frames or less in {short} of {len(found)}; "
+            f"{found[worst]:.0f} ms at worst ({worst})",
+            "two frames, 33 ms",
+            short == len(found),
+        )
         print("\nThe same for the table of points at 1,000,000")
         for name, stall in table_stalls(window).items():
             print(f"{name:24}{stall:6.0f} ms")

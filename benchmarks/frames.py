@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 from benchmarks.screen import watching
 from benchmarks.stage import clouds, load, open_window, wait, wait_until
+from benchmarks.targets import report
 
 # isort: split
 import numpy as np
@@ -89,10 +90,19 @@ def main() -> None:
         print(f"A bare pyqtgraph window: {bare:.1f} new pictures a second")
         print("Each cell: new pictures a second (as a share of the bare window's, longest wait)")
         print(" " * 13 + "".join(f"{f'{m:,} × {k} classes, d{d}':>27}" for m, k, d in cases))
+        shares: list[float] = []
         for view in views:
             cells = [play(window, folder, case, view) for case in cases]  # type: ignore[arg-type]
             texts = (f"{rate:.0f} ({rate / bare:.0%}, {gap:.0f} ms)" for rate, gap in cells)
             print(f"{view:13}" + "".join(f"{text:>27}" for text in texts), flush=True)
+            shares += [rate / bare for rate, _ in cells]
+    report(
+        f"New pictures a second with each view, against a bare window's {bare:.0f}",
+        f"90% or more in {sum(share >= 0.9 for share in shares)} of {len(shares)} cases; "
+        f"{min(shares):.0%} at worst",
+        "90%",
+        min(shares) >= 0.9,
+    )
 
 
 if __name__ == "__main__":

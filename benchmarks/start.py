@@ -10,13 +10,15 @@ from statistics import median
 import psutil
 
 import explorer
+from benchmarks.orange import SIZES, orange
 from benchmarks.stage import clouds, private_desktop
+from benchmarks.targets import report
 from explorer.document.document import Project
+from explorer.document.edits import race_optimisers
 from explorer.document.examples import Recipe, generate
 from explorer.files.project import save_project
 from explorer.files.tables import points_csv
 
-ORANGE_MB = 369
 _REPEATS = 9
 
 _TELL_FIRST_PAINT = """
@@ -85,6 +87,23 @@ def memory_and_rest(file: Path) -> tuple[float, float]:
     return peak / 1e6, rest
 
 
+def memory(project: Path) -> None:
+    save_project(project, Project(generate("three", Recipe())))
+    (ours, rest), peer = memory_and_rest(project), orange(SIZES[:1])
+    print(f"Processor time in 5 s at rest: {rest:.2f} s")
+    share = ours / peer.megabytes
+    measured = f"{share:.2f} ({ours:.0f} MB)"
+    report(f"Memory with an example, against {peer.source}", measured, "under half", share < 0.5)
+
+    alone, peaks = clouds(100_000, 3, degree=6), []
+    for document in alone, race_optimisers(alone):
+        save_project(project, Project(document))
+        peaks.append(memory_and_rest(project)[0])
+    ratio = peaks[1] / peaks[0]
+    measured = f"{ratio:.2f}× ({peaks[1]:.0f} MB at 100,000 points)"
+    report("Memory in a race, against one run", measured, "within 1.5×", ratio <= 1.5)
+
+
 def main() -> None:
     compileall.compile_dir(Path(explorer.__file__).parent, quiet=1)  # as installing it does
     with private_desktop() as home:
@@ -94,21 +113,15 @@ def main() -> None:
         table = Path(home) / "small.csv"
         table.write_bytes(points_csv(clouds(200, 3).dataset))
         ours, bare = compare(("-c", OURS), ("-c", BARE))
-        print(f"Start to first paint: {ours:.2f} s, a bare window {bare:.2f} s: {ours / bare:.2f}×")
+        measured = f"{ours / bare:.2f}× ({ours:.2f} s)"
+        report("Start, against a bare window", measured, "within 1.3×", ours / bare <= 1.3)
         ours, theirs = compare(("-m", "explorer", "fit", table), ("-c", SCIKIT_LEARN, table))
         print(
             f"fit on 200 rows: {ours:.2f} s, a scikit-learn script {theirs:.2f} s: "
             f"{theirs / ours:.1f}× faster"
         )
 
-        example = Path(home) / "example.logit"
-        save_project(example, Project(generate("three", Recipe())))
-        for name, file in (("an example", example), ("a table that is not ASCII", table)):
-            megabytes, rest = memory_and_rest(file)
-            print(
-                f"Training on {name}: {megabytes:.0f} MB, {megabytes / ORANGE_MB:.2f} of Orange's "
-                f"recorded {ORANGE_MB} MB; then {rest:.2f} s of processor time in 5 s at rest"
-            )
+        memory(Path(home) / "project.logit")
 
 
 if __name__ == "__main__":
