@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.model.arrays import Floats, Mask, is_masked
-from explorer.model.labels import encode_labels
-from explorer.model.limits import MAX_MAGNITUDE, Refusal, check_magnitude
+from explorer.model.arrays import Floats, Mask
+from explorer.model.inputs import as_points, as_sample
+from explorer.model.limits import MAX_MAGNITUDE, Refusal
 from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
-from explorer.model.problem import Problem, Sample
+from explorer.model.problem import Problem
 from explorer.model.run import Run
 from explorer.model.settings import SETTINGS, Settings, default_mode
 from explorer.model.terms import term_name
@@ -23,9 +23,9 @@ _BLOCK = 65_536
 class Result:
     """A finished run. `names` holds the label of each class index."""
 
-    def __init__(self, run: Run, names: Sequence[Any]) -> None:
+    def __init__(self, run: Run, names: Sequence[Any], skipped_rows: int = 0) -> None:
         assert run.outcome is not None
-        self.run, self._names = run, names
+        self.run, self._names, self.skipped_rows = run, names, skipped_rows
         self.outcome: Outcome = run.outcome
         self.steps = run.steps
         theta, self.cost = run.at(run.steps)
@@ -83,7 +83,7 @@ class Result:
         return [names[self.hypothesis.outputs[index]] for index in decided]
 
     def _scores(self, points: ArrayLike) -> Floats:
-        new = _as_points(points, self.run.problem.sample.points.shape[1])
+        new = as_points(points, self.run.problem.sample)
         blocks = np.array_split(new, len(new) // _BLOCK + 1)
         scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
         if not np.isfinite(scores).all():
@@ -98,6 +98,7 @@ def fit(
     points: ArrayLike,
     labels: ArrayLike,
     *,
+    counts: ArrayLike | None = None,
     mode: ModeName | None = None,
     optimizer: str = "newton",
     positive: Any = None,
@@ -114,8 +115,7 @@ def fit(
     for name in others:
         if name not in SETTINGS or not SETTINGS[name].option:
             raise TypeError(f"fit() got an unexpected keyword argument {name!r}")
-    coordinates = _as_points(points)
-    names, indices = encode_labels(labels, len(coordinates))
+    sample, names, skipped_rows = as_sample(points, labels, counts)
     if positive is not None and positive not in names:
         raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
     settings = Settings(
@@ -125,10 +125,9 @@ def fit(
         start=start if isinstance(start, str) else "zero",
         **others,
     )
-    sample = Sample(coordinates, indices, np.arange(1, len(indices) + 1, dtype=np.int32))
     problem = Problem(sample, settings)
     theta = None if isinstance(start, str) else _as_theta(start, problem)
-    return Result(Run(problem, theta).train(), names)
+    return Result(Run(problem, theta).train(), names, skipped_rows)
 
 
 def _as_theta(start: ArrayLike, problem: Problem) -> Floats:
@@ -144,22 +143,3 @@ def _as_theta(start: ArrayLike, problem: Problem) -> Floats:
             f"for the terms {terms}."
         )
     return problem.features.from_data_units(theta)
-
-
-def _as_points(points: ArrayLike, dimensions: int | None = None) -> Floats:
-    try:
-        array = np.asarray(points)
-        if array.dtype.kind in "Mmc" or is_masked(points):
-            raise TypeError("dates, complex numbers and masked values cannot be used")
-        array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise Refusal(f"The points must be numbers: {error}") from error
-    if array.ndim == 1:
-        array = array[None] if dimensions and dimensions > 1 else array[:, None]
-    if array.ndim != 2 or array.shape[1] != (dimensions or array.shape[1] or 1):
-        raise Refusal(
-            f"The points must have the shape (m, {dimensions or 'p'}), not {np.shape(points)}."
-        )
-    if array.size:
-        check_magnitude(array.min(), array.max())
-    return array

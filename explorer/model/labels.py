@@ -1,5 +1,6 @@
 """From labels of any kind to class indices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,13 @@ from explorer.model.limits import MAX_CLASSES, Refusal, check_counts
 _GLANCE = 64
 
 
-def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
-    """The classes in natural order, and each label's index among them."""
+def encode_labels(
+    labels: ArrayLike, count: int, order: Sequence[Any] = ()
+) -> tuple[list[Any], Integers]:
+    """The classes, and each label's index among them.
+
+    Their order is the one given, else the one that they declare, else the natural one.
+    """
     array = np.asarray(labels)
     if array.dtype.kind == "U" and not isinstance(labels, np.ndarray):
         array = np.asarray(labels, dtype=object)  # or a NaN among text would become "nan"
@@ -23,9 +29,31 @@ def encode_labels(labels: ArrayLike, count: int) -> tuple[list[Any], Integers]:
         raise Refusal(f"{count} points need {count} labels, not an array of shape {array.shape}.")
     check_counts(count, 0)
     try:
-        return _by_comparison(array.ravel())
+        names, indices = _by_comparison(array.ravel())
     except TypeError as error:
         raise Refusal("The labels must be all numbers or all text, with none missing.") from error
+    if not (order := order or declared_order(labels)):
+        return names, indices
+    ordered = sorted(names, key=order.index)
+    return ordered, np.array([ordered.index(name) for name in names], np.uint8)[indices]
+
+
+def declared_order(column: Any) -> list[Any]:
+    """The categories of an ordered Categorical, which may be a data frame's only column."""
+    if isinstance(column, np.ndarray):
+        return []
+    if hasattr(column, "columns"):
+        column = column[column.columns[0]]
+    dtype: Any = getattr(column, "dtype", None)
+    ordered = getattr(dtype, "ordered", False) or type(dtype).__name__ == "Enum"  # pandas; polars
+    return list(dtype.categories) if ordered else []
+
+
+def is_missing(value: Any) -> bool:
+    try:
+        return value is None or bool(value != value)
+    except TypeError:  # pandas' NA is neither equal to itself nor unequal
+        return True
 
 
 def _by_comparison(labels: NDArray[Any]) -> tuple[list[Any], Integers]:
@@ -44,7 +72,7 @@ def _by_comparison(labels: NDArray[Any]) -> tuple[list[Any], Integers]:
 
 
 def _in_order(names: set[Any]) -> list[Any]:
-    if any(name is None or name != name for name in names):
+    if any(map(is_missing, names)):
         raise Refusal("A label is missing (NaN or None).")
     check_counts(0, len(names))
     # The inner sort is what refuses a mixture of numbers and text.

@@ -1,0 +1,104 @@
+"""A column's own values (numbers, text, booleans or dates) to a predictor's numbers, and back."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.model.arrays import Floats, Mask
+from explorer.model.classes import natural_key
+from explorer.model.labels import declared_order, is_missing
+from explorer.model.limits import Refusal
+from explorer.model.predictors import Predictor
+
+_EPOCH, _DAY = datetime(1970, 1, 1), timedelta(days=1)
+
+
+def are_missing(values: NDArray[Any]) -> Mask:
+    if values.dtype.kind == "O":
+        return np.fromiter(map(is_missing, values), bool, len(values))
+    missing: Mask = values != values  # NaN and NaT
+    return missing
+
+
+def predictor_of(name: str, values: NDArray[Any], column: Any) -> Predictor:
+    """The predictor for a data frame's `column`, whose usable `values` these are."""
+    kinds = set(map(type, values)) if values.dtype.kind == "O" else {values.dtype.type}
+
+    def all_are(*wanted: type) -> bool:
+        return all(issubclass(kind, wanted) for kind in kinds)
+
+    if hasattr(column.dtype, "categories") or all_are(str, bool, np.bool_):
+        order = [_level(value) for value in declared_order(column)]
+        present = set(map(_level, set(values.tolist())))
+        levels = [each for each in order if each in present] or sorted(present, key=natural_key)
+        if len(levels) < 2:
+            raise Refusal(f"“{name}” is always “{levels[0]}”, so it predicts nothing.")
+        return Predictor(name, tuple(levels))
+    if all_are(date, np.datetime64):
+        return Predictor(name, date=True)
+    if all_are(Number) and values.dtype.kind not in "cm":
+        return Predictor(name)
+    held = " and ".join(sorted(kind.__name__ for kind in kinds))
+    raise Refusal(f"“{name}” must be all numbers, all text or all dates, but holds {held}.")
+
+
+def numbers_of(predictor: Predictor, values: NDArray[Any]) -> Floats:
+    """What stands for each value in a point: itself, its level's index, or its days since 1970."""
+    kind = values.dtype.kind
+    if (missing := are_missing(values)).any():
+        raise Refusal(f"“{predictor.name}” is missing in row {missing.argmax() + 1}.")
+    if predictor.date and kind == "M":
+        days: Floats = (values.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(
+            1, "D"
+        )
+        return days
+    if not (predictor.levels or predictor.date) and kind in "biuf":
+        return values.astype(np.float64, copy=False)
+    cells = list(values) if kind in "Mm" else values.tolist()
+    numbers = {value: _number(predictor, value) for value in set(cells)}
+    return np.fromiter(map(numbers.__getitem__, cells), float, len(cells))
+
+
+def values_of(predictor: Predictor, numbers: Floats) -> NDArray[Any]:
+    """The reverse of `numbers_of`. A date is text, as in 2024-03-01."""
+    if predictor.levels:
+        return np.array(predictor.levels, dtype=object)[predictor.level_at(numbers).astype(int)]
+    if predictor.date:
+        seconds = np.round(numbers * 86_400)
+        unit: Any = "s" if (seconds % 86_400).any() else "D"
+        return np.datetime_as_string(seconds.astype("datetime64[s]"), unit).astype(object)
+    return numbers
+
+
+def _number(predictor: Predictor, value: Any) -> float:
+    try:
+        if predictor.levels:
+            return predictor.levels.index(_level(value))
+        if predictor.date:
+            return _days(value)
+        return float(str(value) if isinstance(value, np.datetime64 | np.timedelta64) else value)
+    except (TypeError, ValueError, OverflowError):
+        wanted = "a date such as 2024-03-01" if predictor.date else "a number"
+        if predictor.levels:
+            wanted = f"one of its levels ({', '.join(predictor.levels)})"
+        raise Refusal(f"“{predictor.name}” must be {wanted}, not “{value}”.") from None
+
+
+def _level(value: Any) -> str:
+    """A gap turns a column's whole numbers into floats, so 2.0 is the level 2."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _days(value: Any) -> float:
+    """A time with a zone counts as its time in UTC."""
+    if isinstance(value, np.datetime64):
+        value = value.astype("datetime64[us]").item()
+    moment = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    if moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return float((moment - _EPOCH) / _DAY)
