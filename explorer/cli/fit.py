@@ -1,10 +1,13 @@
 """`logit-explorer fit`: train with no window."""
 
 import argparse
+import csv
 import json
 import sys
 from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from explorer.cli import DIVERGED, options
 from explorer.cli.report import as_text, facts
@@ -12,9 +15,12 @@ from explorer.document.document import Moment, Project
 from explorer.files.atomic import write_atomically
 from explorer.files.project import encode_project
 from explorer.files.tables import points_csv
+from explorer.files.tables.labels import identity
 from explorer.model.fit import Result
 from explorer.model.limits import Refusal
+from explorer.model.predictors import Predictor
 from explorer.model.run import Run
+from explorer.model.values import numbers_of
 
 
 def _project(project: Project, run: Run) -> bytes:
@@ -43,12 +49,13 @@ def main(words: list[str]) -> int:
 
     project, imported = options.load(arguments)
     dataset = project.document.dataset
-    places = [_place(text, dataset.dimensions) for text in arguments.predict]
+    places = [_place(text, dataset.predictors) for text in arguments.predict]
     run = Run(project.document.problem(), project.moment.start).train()
-    found = facts(Result(run, dataset.class_names), dataset, imported, places)
+    result = Result(run, dataset.class_names)
+    found = facts(result, dataset, imported, places)
     if arguments.save:
         write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))
-    print(json.dumps(found, allow_nan=False) if arguments.json else as_text(found))
+    print(json.dumps(found, allow_nan=False) if arguments.json else as_text(found, result))
     return DIVERGED if run.outcome == "diverged" else 0
 
 
@@ -59,8 +66,9 @@ def _parser() -> argparse.ArgumentParser:
         "--predict",
         action="append",
         default=[],
-        metavar="X1,X2",
-        help="also give the probabilities at this point; repeatable; write --predict=-1,2",
+        metavar="X1,X2,...",
+        help="also give the probabilities at this point: a number, level or date for each "
+        "predictor; repeatable; write --predict=-1,2",
     )
     output.add_argument("--json", action="store_true", help="print one JSON object")
     output.add_argument(
@@ -72,12 +80,26 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _place(text: str, dimensions: int) -> list[float]:
+def _place(text: str, predictors: tuple[Predictor, ...]) -> list[float | str]:
+    """A number for each numeric predictor, and text for a level or a date."""
+    parts = [text]
+    if len(predictors) > 1:
+        parts = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    if len(parts) != len(predictors):
+        wanted = f"{len(predictors)} values"
+        if len(predictors) == 2 and not any(each.levels or each.date for each in predictors):
+            wanted = "two numbers"
+        names = ",".join(each.name for each in predictors)
+        raise Refusal(f"--predict needs {wanted}, for {names}, not “{text}”.")
+    return list(map(_value, parts, predictors))
+
+
+def _value(text: str, predictor: Predictor) -> float | str:
+    """A level may have any spelling that a table would count as the same."""
+    alike = [level for level in predictor.levels if identity(level) == identity(text)]
+    text = alike[0] if len(alike) == 1 else text
     try:
-        values = [float(part) for part in text.split(",")]
-    except ValueError:
-        values = []
-    if len(values) != dimensions:
-        example = "two numbers, as in 45,85" if dimensions == 2 else "one number"
-        raise Refusal(f"--predict needs {example}, not “{text}”.")
-    return values
+        number = numbers_of(predictor, np.array([text], dtype=object)).item()
+    except Refusal as refusal:
+        raise Refusal(f"In --predict, {refusal}") from None
+    return text if predictor.levels or predictor.date else number

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from explorer.files.wording import wrapped
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import equation_parts
+from explorer.model.predictors import Coding
 
 # In characters of the plain equation: what fits across the standard article's page.
 _LINE_WIDTH = 66
@@ -35,13 +36,16 @@ _SETTABLE = (set(map(chr, [*range(0x20, 0x7F), *range(0xA1, 0x17F)])) | set("–
 )
 
 
-def equation_latex(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5) -> str:
+def equation_latex(
+    hypothesis: Hypothesis, names: Sequence[str], digits: int = 5, coding: Coding | None = None
+) -> str:
     """An `align*` environment, in the data's units.
 
     A name with a character that pdfLaTeX would stop at is set as "class 2", and a comment above
-    the equation says which class that is.
+    the equation says which class that is. With a `coding`, it says what each x stands for, unless
+    they are simply the two axes.
     """
-    texts = [" ".join(unicodedata.normalize("NFC", name).split()) for name in names]
+    texts = list(map(_tidy, names))
     comments = []
     for label in hypothesis.row_classes:
         if not set(texts[label]) <= _SETTABLE:
@@ -59,11 +63,30 @@ def equation_latex(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5
         lines.append(f"{left} &= " + right.replace("(", r"\bigl(") + sums[0])
         lines += [r"&\qquad " + part for part in sums[1:]]
     lines.append(_SOFTMAX if hypothesis.mode.competing else _SIGMOID)
+    for j, meaning in enumerate(_meanings(coding) if coding else [], 1):
+        if set(meaning) <= _SETTABLE:
+            lines.append(f"x_{{{j}}} &= {_text(meaning)}")
+        else:
+            comments.append(f"% x_{j} is {meaning!r}")
 
     equation = "\\begin{align*}\n  " + " \\\\\n  ".join(lines) + "\n\\end{align*}"
     if len(lines) > _LINES_ON_A_PAGE:
         equation = f"{{\\allowdisplaybreaks\n{equation}}}"
     return "\n".join([*comments, equation])
+
+
+def _meanings(coding: Coding) -> list[str]:
+    if len(coding.predictors) <= 2 and not any(p.levels or p.date for p in coding.predictors):
+        return []
+    meanings = []
+    for name, (index, level) in zip(coding.names, coding.variables, strict=True):
+        days = ", in days since 1970-01-01" * coding.predictors[index].date
+        meanings.append(_tidy(name + days if level is None else f"1 if {name}, else 0"))
+    return meanings
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _text(name: str) -> str:

@@ -1,13 +1,18 @@
 """`explorer.fit`: from arrays to a result, through the same run that the window plays."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from explorer.model.arrays import Floats, Mask
+from explorer.model.analysis.inference import term_meanings
+from explorer.model.analysis.steps import every_step
+from explorer.model.analysis.summary import Summary, summarise
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.idle import idle_settings
 from explorer.model.inputs import as_points, as_sample
 from explorer.model.limits import MAX_MAGNITUDE, Refusal
 from explorer.model.modes import REST, ModeName
@@ -16,8 +21,17 @@ from explorer.model.problem import Problem
 from explorer.model.run import Run
 from explorer.model.settings import SETTINGS, Settings, default_mode
 from explorer.model.terms import term_name
+from explorer.model.values import values_of
 
 _BLOCK = 65_536
+
+
+class Steps(NamedTuple):
+    """Step numbers (k,), θ at each (k, rows, terms) in the data's units, and J (k,)."""
+
+    steps: Integers
+    theta: Floats
+    cost: Floats
 
 
 class Result:
@@ -39,6 +53,27 @@ class Result:
     @property
     def terms(self) -> list[str]:
         return [term_name(term) for term in self.hypothesis.features.terms]
+
+    @property
+    def term_names(self) -> list[str]:
+        """The same terms, by their columns and levels."""
+        return term_meanings(self.hypothesis.features.terms, self.hypothesis.features.coding)
+
+    @cached_property
+    def points(self) -> NDArray[Any]:
+        """The rows that were used, (m, p). Levels and dates are text, in an array of objects."""
+        sample = self.run.problem.sample
+        if not any(each.levels or each.date for each in sample.predictors):
+            return sample.points.copy()
+        return np.column_stack(list(map(values_of, sample.predictors, sample.points.T)))
+
+    @cached_property
+    def labels(self) -> NDArray[Any]:
+        return np.array(self._names)[self.run.problem.sample.labels]
+
+    @property
+    def counts(self) -> Integers | None:
+        return self.run.problem.sample.counts
 
     @property
     def classes(self) -> list[Any]:
@@ -70,6 +105,26 @@ class Result:
     def accuracy(self) -> float:
         """The share of the training points that are classified correctly."""
         return self.run.problem.count(self.right)[0] / self.run.problem.objective.m
+
+    @property
+    def summary(self) -> Summary | None:
+        """Standard errors, deviance and tests at the optimum, worked out when first asked for."""
+        return None if isinstance(self._summary, str) else self._summary
+
+    @property
+    def why_no_summary(self) -> str | None:
+        return self._summary if isinstance(self._summary, str) else None
+
+    @cached_property
+    def _summary(self) -> Summary | str:
+        return summarise(self.run)
+
+    @np.errstate(all="ignore")
+    def history(self) -> Steps:
+        """Every step from 0, or of a very long descent those that were kept."""
+        steps, costs, _, thetas = map(np.array, zip(*every_step(self.run), strict=True))
+        weights = self.hypothesis.features.to_data_units(thetas.reshape(-1, thetas.shape[2]))
+        return Steps(steps, weights.reshape(thetas.shape), costs)
 
     def predict_proba(self, points: ArrayLike) -> Floats:
         """Probabilities (m, outputs)."""
@@ -105,12 +160,12 @@ def fit(
     start: str | ArrayLike = "zero",
     **others: Any,
 ) -> Result:
-    """Fit logistic regression to points (m, 2) or (m, 1) and their m labels.
+    """Fit logistic regression to points (m, p), or a data frame, and their m labels.
 
-    `mode` is binary for two classes and softmax for more, unless it is given. `start` is "zero",
-    "guess" or a θ in the data's units. The `others` are those of `Settings` that are options:
-    `degree`, `l2`, `scaling`, `alpha`, `steps`, `threshold` and `seed`. Input that cannot be used
-    raises a ValueError that names the cause.
+    A row with a count of c is c equal rows. `mode` is binary for two classes and softmax for
+    more, unless it is given. `start` is "zero", "guess" or a θ in the data's units. The `others`
+    are those of `Settings` that are options, such as `degree`, `l2`, `alpha` and `steps`. One
+    that would be ignored warns. Input that cannot be used raises a ValueError that names the cause.
     """
     for name in others:
         if name not in SETTINGS or not SETTINGS[name].option:
@@ -125,6 +180,8 @@ def fit(
         start=start if isinstance(start, str) else "zero",
         **others,
     )
+    for name, reason in idle_settings(settings).items():
+        warnings.warn(f"{name} has no effect: {reason}", stacklevel=2)
     problem = Problem(sample, settings)
     theta = None if isinstance(start, str) else _as_theta(start, problem)
     return Result(Run(problem, theta).train(), names, skipped_rows)

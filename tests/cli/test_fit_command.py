@@ -3,16 +3,21 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
-from explorer import fit
+from explorer import fit, load
 from explorer.cli import main
+from explorer.cli import fit as command
+from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.edits import configure, forget_columns
 from explorer.files import tables
 from explorer.files.project import load_project, save_project
+from explorer.model.predictors import Predictor
 from tests.conftest import REAL_DATA
 
 _ANSWERS = REAL_DATA / "expected.json"
@@ -150,3 +155,77 @@ def test_a_table_too_large_for_a_project_is_left_out_with_a_warning(tmp_path, ca
     assert main(["fit", str(tmp_path / "wide.csv"), "--save", str(tmp_path / "p.logit")]) == 0
     assert "table is too large" in capsys.readouterr().err
     assert len(load_project(tmp_path / "p.logit").document.dataset) == 50
+
+
+def test_the_json_has_the_confusion_matrix_the_area_and_the_summary(run, table):
+    found = run(table, "--positive", "no", "--x2", "none", "--threshold", 0.6, "--json")
+    points, labels = [row[0] for row in ROWS], [row[2] for row in ROWS]
+    result = fit(points, labels, positive="no", threshold=0.6)
+    confusion = metrics.confusion_matrix(labels, result.predict(points), labels=["no", "Yes"])
+    assert (found["rows"], found["confusion"]) == (7, confusion.tolist())
+    area = metrics.roc_auc_score(np.equal(labels, "no"), result.predict_proba(points)[:, 0])
+    assert found["auc"] == pytest.approx(area)
+    assert found["summary"] == result.summary.as_dict()
+    assert np.shape(found["summary"]["standard_errors"]) == np.shape(found["theta"])
+    assert run(table, "--l2", 1, "--json")["summary"] is None
+
+
+def test_the_report_says_what_was_used_and_what_was_not(run, table):
+    table.write_text("\n".join(",".join(map(str, row)) for row in ROWS))
+    lines = run(table, "--x1", 2, "--x2", "none", "--threshold", 0.25).splitlines()
+    assert lines[0].endswith("7 points; x1 = column 2, label = column 3")
+    assert lines[1].split() == ["Left", "out", "Column", "1"]
+    assert any(line.endswith("threshold 0.25") for line in lines)
+    assert "No summary. λ pulls" in run(table, "--l2", 1)
+    assert "did not reach" in run(table, "--x2", "none", "--optimizer", "gd", "--steps", 1)
+
+
+@pytest.fixture
+def counted(monkeypatch):
+    """The command's file is a project with a category, a date and counts."""
+    rng = np.random.default_rng(0)
+    points = np.c_[rng.integers(2, size=40), 19_783 + rng.integers(30, size=40), rng.random(40)]
+    predictors = Predictor("soil", ("clay, wet", "Sand")), Predictor("sown", date=True)
+    data = Dataset.of(points, rng.integers(2, size=40), "ab", "xyz")
+    data = replace(data, predictors=(*predictors, Predictor("rain")), counts=np.arange(1, 41))
+    document = configure(Document.of(data), optimizer="newton", held_out=0.25)
+    monkeypatch.setattr(command.options, "load", lambda _: (Project(document), None))
+    return document
+
+
+def test_counts_are_honoured_and_levels_and_dates_can_be_predicted(run, counted):
+    words = ["p.logit", "--predict=sand,2024-03-02,0.5", '--predict="clay, wet", 2024-03-01,-1']
+    found = run(*words, "--json")
+    assert (found["points"], found["rows"], np.sum(found["confusion"])) == (820, 40, 615)
+    assert found["prediction_points"][0] == ["Sand", "2024-03-02", 0.5]
+    z = np.array([[1, 1, 19_784, 0.5], [1, 0, 19_783, -1]]) @ found["theta"][0]
+    assert np.array(found["predictions"])[:, 1] == pytest.approx(1 / (1 + np.exp(-z)))
+    tested = counted.problem().design.tested
+    right = (np.c_[np.ones(len(tested.points)), tested.points] @ found["theta"][0] >= 0) == (
+        tested.labels
+    )
+    assert found["held_out"]["accuracy"] == np.average(right, weights=tested.counts)
+    report = run(*words)
+    for text in ("820 points in 40 rows", "soil = Sand", "soil = clay, wet", "Sand, 2024-03-02"):
+        assert text in report
+
+
+@pytest.mark.parametrize(
+    ("place", "cause"),
+    [("sand,1", "3 values"), ("peat,2024-03-02,1", "Sand"), ("sand,2024,1", "a date"), ("", "3")],
+)
+def test_a_place_that_does_not_suit_the_predictors_is_refused(run, counted, place, cause):
+    assert cause in run("p.logit", f"--predict={place}", status=2)
+
+
+def test_load_gives_the_fit_and_the_points_of_a_project_with_no_qt(run, table, tmp_path):
+    found = run(table, "--l2", 0.5, "--save", tmp_path / "mine.logit", "--json")
+    result = load(tmp_path / "mine.logit")
+    assert result.theta.tolist() == found["theta"]
+    assert result.points.tolist() == [list(row[:2]) for row in ROWS]
+    assert result.labels.tolist() == [row[2] for row in ROWS]
+    assert result.predict_proba({"v": 2, "u": -1}) == pytest.approx(result.predict_proba([-1, 2]))
+    code = "import explorer, sys; explorer.load(sys.argv[1]); assert 'PySide6' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code, tmp_path / "mine.logit"], check=True)
+    with pytest.raises(ValueError, match="Cannot open"):
+        load(tmp_path / "absent.logit")

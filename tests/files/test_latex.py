@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from explorer.files.latex import equation_latex
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.modes import MODES
+from explorer.model.predictors import Coding, Predictor
 from explorer.model.sample import Sample
 from explorer.model.scaling import learn_features
 from explorer.model.terms import terms_up_to
@@ -101,3 +102,12 @@ def test_it_compiles_and_fits_the_page(tmp_path):
     log = (tmp_path / "equations.log").read_text(errors="replace")
     assert re.findall("^(?:!|Overfull|Missing character).*", log, re.MULTILINE) == []
     assert done.returncode == 0
+
+
+def test_indicators_and_dates_are_explained_under_the_equation():
+    hypothesis = hypothesis_of()
+    coding = Coding((Predictor("in_debt", ("no", "50%")), Predictor("日", date=True)))
+    latex = equation_latex(hypothesis, ["A", "B"], coding=coding)
+    assert r"x_{1} &= \text{1 if in\_debt = 50\%, else 0}" in latex
+    assert latex.startswith("% x_2 is '日, in days since 1970-01-01'\n")
+    assert "x_{1}" not in equation_latex(hypothesis, ["A", "B"], coding=Coding.numeric(2))

@@ -2,17 +2,19 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document
-from explorer.files import results
 from explorer.files.results import coefficients_csv, history_csv, predictions_csv, weights_csv
+from explorer.model.analysis import steps
 from explorer.model.analysis.inference import coefficient_table
 from explorer.model.fit import Result
 from explorer.model.limits import Cancelled
+from explorer.model.predictors import Predictor
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 
@@ -72,7 +74,7 @@ def test_the_history_has_every_step(mode, optimizer):
 
 @pytest.mark.parametrize("limit", ["MAX_REPLAYED_CELLS", "MAX_REPLAYED_WORK"])
 def test_a_history_too_long_to_replay_has_the_kept_steps(monkeypatch, limit):
-    monkeypatch.setattr(results, limit, 1000)
+    monkeypatch.setattr(steps, limit, 1000)
     dataset = clouds()
     run = run_of(dataset, alpha=0.01, steps=1001).train()
     columns = columns_of(history_csv(dataset, run))
@@ -152,3 +154,22 @@ def test_the_coefficient_table_is_written_exactly():
     written = np.array(list(columns.values())[2:], float)
     tests = [table.estimate, table.standard_error, table.z, table.p]
     assert (written == [*tests, *table.interval, *table.odds]).all()
+
+
+def test_levels_dates_and_counts_are_written_as_a_table_has_them():
+    rows = np.arange(60)
+    dataset = replace(
+        clouds(2),
+        points=np.c_[rows % 3, 19_783 + rows % 7].astype(float),
+        predictors=(Predictor("soil", ("clay", "=loam", "sand")), Predictor("sown", date=True)),
+        counts=1 + rows % 5,
+    )
+    result = result_of(dataset, degree=2, steps=5, held_out=0.5)
+    meanings = columns_of(weights_csv(dataset, result.hypothesis))["meaning"]
+    assert meanings[1:5] == ["soil = =loam", "soil = sand", "sown", "(soil = =loam) * sown"]
+    columns = columns_of(predictions_csv(dataset, result.run, result.hypothesis))
+    assert columns["soil"][:3] == ["clay", "'=loam", "sand"]
+    assert columns["sown"][:2] == ["2024-03-01", "2024-03-02"]
+    assert (numbers(columns, "count")[0] == dataset.counts).all()
+    assert numbers(columns, "held out").sum() == result.run.problem.test.m == 90
+    assert numbers(columns, "P(").T == pytest.approx(result.predict_proba(result.points))

@@ -475,3 +475,32 @@ def test_one_bad_label_among_thousands_is_refused(odd, cause):
 def test_measurements_given_as_labels_are_refused_with_their_count():
     with pytest.raises(ValueError, match="3,000 classes"):
         fit(np.zeros((3_000, 2)), np.arange(3_000) / 7)
+
+
+@pytest.mark.parametrize(
+    ("classes", "settings"),
+    [(2, {"alpha": 0.1}), (3, {"threshold": 0.3}), (3, {"positive": 0}), (2, {"seed": 4})],
+)
+def test_a_setting_that_would_be_ignored_warns(classes, settings):
+    points, labels = clouds(classes)
+    with pytest.warns(UserWarning, match=f"{next(iter(settings))} has no effect") as caught:
+        fit(points, labels, **settings)
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        fit(points, labels, mode="binary", optimizer="gd", steps=2, start="guess", **settings)
+
+
+def test_the_history_has_every_step_of_a_descent_by_hand():
+    points, labels = clouds(2)
+    points = StandardScaler().fit_transform(points)
+    x, theta, thetas = np.c_[np.ones(len(points)), points], np.zeros(3), []
+    for _ in range(701):
+        thetas.append(theta)
+        theta = theta - 0.01 * x.T @ (1 / (1 + np.exp(-x @ theta)) - labels) / len(x)
+    result = fit(points, labels, optimizer="gd", alpha=0.01, steps=700, scaling=False)
+    steps, theta, cost = result.history()
+    assert steps.tolist() == list(range(701))
+    assert theta[:, 0] == pytest.approx(np.array(thetas))
+    assert cost[601] == pytest.approx(log_loss(labels, 1 / (1 + np.exp(-x @ thetas[601]))))
+    scaled = fit(points, labels)
+    assert scaled.history().theta[-1] == pytest.approx(scaled.theta)

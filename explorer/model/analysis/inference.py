@@ -7,25 +7,30 @@ coordinates and then converted, because in the data's units XᵀWX can be singul
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
-from explorer.model.objective import Objective
+from explorer.model.objective import Objective, State
 from explorer.model.optimisers.line_search import line_search
 from explorer.model.outliers import curvature_axes
 from explorer.model.pausing import Pause, never, pausing
+from explorer.model.predictors import Coding
+from explorer.model.problem import Problem
 from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
-from explorer.model.terms import Term
+from explorer.model.terms import Term, term_name
 
 _Z_95 = NormalDist().inv_cdf(0.975)
 # Terms count as dependent when a mix of them is this small: J's curvature there is its square.
 _DEPENDENT = 1e-7
 _POLISHING_STEPS = 20
+# Where XᵀWX is this well conditioned, inverting it leaves more digits than anything shows.
+_WELL_CONDITIONED = 1e5
 
 _SEPARABLE = (
     "The classes are separable, so the best weights are infinite and have no standard errors. "
@@ -35,7 +40,27 @@ _UNDETERMINED = (
     "The points cannot fix the weights: a term is constant, or follows from the others. "
     "Add more varied points, or use fewer terms."
 )
+_SEVERAL = (
+    "The table is for one class against another, and this model has weights for several "
+    "classes. Switch to binary mode."
+)
+_SEPARATE = (
+    "One-vs-rest is a separate model for each of several classes, with no likelihood in common. "
+    "Switch to softmax or binary mode."
+)
 _NOT_FOUND = "The optimum could not be found precisely enough for standard errors. Use fewer terms."
+
+
+class Optimum(NamedTuple):
+    """θ and J at the optimum of a scaled problem. `root` is S with SᵀS the covariance of θ.
+
+    For softmax it is the covariance of the other rows of θ, less the first.
+    """
+
+    problem: Problem
+    theta: Floats
+    cost: float
+    root: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,62 +112,82 @@ class Coefficients:
         return margins
 
 
+def term_meanings(terms: tuple[Term, ...], coding: Coding) -> list[str]:
+    """Each term by its columns and levels: "balance^2", or "balance * (student = Yes)"."""
+    factors = [
+        name if variable.level is None else f"({name})"
+        for name, variable in zip(coding.names, coding.variables, strict=True)
+    ]
+    names = (term_name(t, coding.names if sum(t) == 1 else factors, " * ") for t in terms[1:])
+    return ["intercept", *names]
+
+
 def coefficient_table(run: Recording, pause: Pause = never) -> Coefficients | str:
     """The table at the optimum of the run's problem, or the reason why there is none.
 
     The run need not have got there. `pause` is called often, and may raise `Cancelled`.
     """
-    if reason := _ruled_out(run.problem.settings):
+    if not run.problem.settings.classifier.two_sided:
+        return _SEVERAL
+    optimum = optimum_of(run, pause)
+    return optimum if isinstance(optimum, str) else coefficients_at(optimum)
+
+
+def coefficients_at(optimum: Optimum) -> Coefficients:
+    problem, theta, cost, root = optimum
+    return Coefficients(
+        problem.features.terms,
+        problem.features.to_data_units(theta)[0],
+        np.hypot.reduce(problem.features.to_data_units(root), axis=0),
+        problem.outputs[1],
+        problem.objective.m,
+        cost,
+        problem.hypothesis(theta),
+        root,
+    )
+
+
+def optimum_of(run: Recording, pause: Pause = never) -> Optimum | str:
+    """The one θ of greatest likelihood, or the reason why there is none."""
+    settings = run.problem.settings
+    if reason := _ruled_out(settings):
         return reason
     if run.outcome == "separable":
         return _SEPARABLE
-    try:
-        problem = run.problem.with_settings(optimizer="newton", steps=None, scaling=True)
-    except Refusal as refusal:
-        return str(refusal)
-    search = Run(problem).train(pause)
-    if search.outcome == "separable":
-        return _SEPARABLE
+    if not (run.outcome == "converged" and run.optimiser.second_order and settings.scaling):
+        newton = {"optimizer": "newton", "steps": None, "scaling": True, "start": "zero"}
+        try:
+            run = Run(run.problem.with_settings(**newton)).train(pause)
+        except Refusal as refusal:
+            return str(refusal)
     with pausing(pause):
-        return _polished_table(search)
+        return _SEPARABLE if run.outcome == "separable" else _polished(run)
 
 
-def _polished_table(search: Recording) -> Coefficients | str:
+def _polished(search: Recording) -> Optimum | str:
     """A flat gradient can still be some way from the optimum along a poorly fixed direction."""
-    problem, (theta, _) = search.problem, search.at(search.steps)
-    objective = problem.objective
-    here = objective.at(theta)
+    objective = search.problem.objective
+    here, fixed = objective.at(search.at(search.steps)[0]), int(objective.loss.coupled)
     for _ in range(_POLISHING_STEPS):
-        root = _covariance_root(objective, here.theta)
+        root = _covariance_root(objective, here)
         if root is None:
             return _UNDETERMINED
-        distance = objective.m * here.gradient @ root.T  # to the optimum, in standard errors
-        remaining = float(np.linalg.norm(distance))
-        errors = np.hypot.reduce(problem.features.to_data_units(root), axis=0)
-        there = line_search(objective, here, -distance @ root) if remaining > 1e-9 else None
+        # The way to the optimum, in standard errors.
+        distance = objective.m * root @ here.gradient[fixed:].ravel()
+        remaining, step = float(np.linalg.norm(distance)), np.zeros(objective.shape)
+        step[fixed:] = (-distance @ root).reshape(-1, objective.shape[1])
+        there = line_search(objective, here, step) if remaining > 1e-9 else None
         if there is None:
             break
         here = there
     if root is None or remaining > 1e-4 or search.outcome != "converged":
         return _NOT_FOUND
-    return Coefficients(
-        problem.features.terms,
-        problem.features.to_data_units(here.theta)[0],
-        errors,
-        problem.outputs[1],
-        objective.m,
-        here.cost,
-        problem.hypothesis(here.theta),
-        root,
-    )
+    return Optimum(search.problem, here.theta, here.cost, root)
 
 
 def _ruled_out(settings: Settings) -> str | None:
-    if not settings.classifier.two_sided:
-        return (
-            "The table is for one class against another, and this model has weights for several "
-            "classes. Switch to binary mode."
-        )
+    if not (settings.classifier.two_sided or settings.classifier.competing):
+        return _SEPARATE
     if settings.squared_error:
         return "Standard errors come from the likelihood, not from squared error. Use log loss."
     if settings.lambdas:
@@ -152,7 +197,28 @@ def _ruled_out(settings: Settings) -> str | None:
     return None
 
 
-def _covariance_root(objective: Objective, theta: Floats) -> Floats | None:
-    """S (n, n) with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse."""
-    sizes, mixes = curvature_axes(objective, theta)
-    return mixes / sizes[:, None] if sizes[-1] > _DEPENDENT * sizes[0] else None
+def _covariance_root(objective: Objective, here: State) -> Floats | None:
+    """S with SᵀS = (XᵀWX)⁻¹, or None if there is no inverse."""
+    curvatures, directions = _principal_curvatures(objective, here)
+    if curvatures[0] * _WELL_CONDITIONED > curvatures[-1]:
+        return (directions / np.sqrt(curvatures)).T
+    sizes, mixes = curvature_axes(objective, here.theta)
+    if not sizes[-1] > _DEPENDENT * sizes[0]:
+        return None
+    root: Floats = mixes / sizes[:, None]
+    if not objective.loss.coupled:
+        return root
+    # That evens out the features, but not yet the classes.
+    even = Objective(
+        objective.loss, root @ objective.features, objective.targets, (), objective.weights
+    )
+    curvatures, directions = _principal_curvatures(even, here)
+    if not curvatures[0] > _DEPENDENT**2 * curvatures[-1]:
+        return None
+    return (directions / np.sqrt(curvatures)).T @ np.kron(np.eye(len(here.theta) - 1), root)
+
+
+def _principal_curvatures(objective: Objective, here: State) -> tuple[Floats, Floats]:
+    """The eigenvalues and eigenvectors of XᵀWX, without the first row of softmax's θ."""
+    fixed = objective.shape[1] * objective.loss.coupled
+    return np.linalg.eigh(objective.m * objective.hessian(here.h)[0, fixed:, fixed:])

@@ -53,10 +53,9 @@ def copy_equation(filing: Filing, latex: bool = False) -> None:
     from explorer.files.latex import equation_latex
 
     if frame := filing.state.frame:
-        write = equation_latex if latex else equation_text
-        QApplication.clipboard().setText(
-            write(frame.hypothesis, frame.dataset.class_names, _DIGITS)
-        )
+        parts = frame.hypothesis, frame.dataset.class_names, _DIGITS
+        text = equation_latex(*parts, frame.dataset.coding) if latex else equation_text(*parts)
+        QApplication.clipboard().setText(text)
         filing.state.noticed.emit("The equation is on the clipboard.")
 
 

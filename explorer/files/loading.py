@@ -1,0 +1,15 @@
+"""`explorer.load`: a project as a result."""
+
+from os import PathLike
+from pathlib import Path
+
+from explorer.files.project import load_project
+from explorer.model.fit import Result
+from explorer.model.run import Run
+
+
+def load(path: str | PathLike[str]) -> Result:
+    """Open a `.logit` project, and train it to the end with its own settings and start."""
+    project = load_project(Path(path).expanduser())
+    run = Run(project.document.problem(), project.moment.start).train()
+    return Result(run, project.document.dataset.class_names)
