@@ -1,61 +1,36 @@
-"""How good the model is: threshold, confusion matrix, precision, recall, ROC, held-out points."""
+"""How good the model is: the threshold, the confusion matrix, its shares, and held-out points."""
 
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
-import numpy as np
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from explorer.model.analysis import metrics
-from explorer.model.arrays import Floats, Integers
-from explorer.model.hypothesis import Hypothesis
-from explorer.model.notation import output_names
 from explorer.model.numerals import cost_text, percent, short
 from explorer.model.settings import MAX_HELD_OUT, SETTINGS
 from explorer.training.frame import Frame
 from explorer.ui.panels.setting_controls import control_for
-from explorer.ui.plots.layer import Layer
-from explorer.ui.plots.legend import Entry
-from explorer.ui.plots.markers import dot
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.page import Block, Grid, Page, Words
-from explorer.ui.views.view import ClassChoice, DetailView, FramePlot, is_small, row_in_focus
+from explorer.ui.views.quality_curves import (
+    CalibrationPlot,
+    CurvePlot,
+    PrecisionRecallPlot,
+    Quality,
+    RocPlot,
+    Shown,
+    assess,
+)
+from explorer.ui.views.view import ClassChoice, DetailView, is_small, row_in_focus
 from explorer.ui.widgets.controls import label
-from explorer.ui.widgets.fields import Choice, Slider, WholeNumber
+from explorer.ui.widgets.fields import Choice, Segments, Slider, WholeNumber
 from explorer.ui.widgets.layout import row
 
-SCORED = "quality.points"
-_GLIDING_POINTS = 2000
-
-
-@dataclass(frozen=True, eq=False)
-class Quality:
-    """For the points that were `scored`. `output` is the class that precision and ROC are about."""
-
-    names: list[str]
-    output: int
-    confusion: Integers
-    roc: metrics.Roc | None
-    held_out_cost: float | None
-    scored: str
-
-
-def assess(frame: Frame, row: int, held_out: bool) -> Quality:
-    problem, hypothesis = frame.problem, frame.hypothesis
-    rows = problem.held_out if held_out else problem.training
-    truth, output = problem.truth[rows], row + (hypothesis.mode.two_sided)
-    odds = hypothesis.mode.log_odds(frame.scores, row)[rows]
-    with np.errstate(all="ignore"):
-        cost = problem.test(hypothesis.theta)[0] if problem.test and held_out else None
-    return Quality(
-        output_names(hypothesis.outputs, frame.dataset.class_names),
-        output,
-        metrics.confusion_matrix(truth, frame.predicted[rows], len(hypothesis.outputs)),
-        metrics.roc(odds, truth == output),
-        cost,
-        "" if problem.test is None else "held out" if held_out else "training",
-    )
+SCORED, CURVE = "quality.points", "quality.curve"
+_PLOTS = {"roc": RocPlot, "precision-recall": PrecisionRecallPlot, "calibration": CalibrationPlot}
+# A view this wide has room for the three curves side by side.
+_WIDE = 720
 
 
 def quality_blocks(quality: Quality) -> list[Block]:
@@ -65,62 +40,23 @@ def quality_blocks(quality: Quality) -> list[Block]:
         for name, line in zip(names, confusion.tolist(), strict=True)
     )
     accuracy = confusion.trace() / confusion.sum()
-    shares = (*metrics.precision_and_recall(confusion, quality.output), accuracy)
     head = [quality.scored, "precision", "recall", "accuracy"]
     figures = [f"class {names[quality.output]}"]
-    figures += ["none" if share is None else percent(share) for share in shares]
+    figures += map(_share_text, (*quality.precision_and_recall, accuracy))
     if quality.held_out_cost is not None:
         head, figures = [*head, "cost"], [*figures, cost_text(quality.held_out_cost)]
-    return [Grid([["true ↓  predicted →", *names], *counts], diagonal=True), Grid([head, figures])]
+    specificity, f1 = (
+        _share_text(share(confusion, quality.output)) for share in (metrics.specificity, metrics.f1)
+    )
+    return [
+        Grid([["true ↓  predicted →", *names], *counts], diagonal=True),
+        Grid([head, figures]),
+        Words(f"specificity {specificity}  ·  F1 {f1}", colour=theme.current().ink),
+    ]
 
 
-class RocPlot(FramePlot):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, "ROC curve")
-        self.quality: Quality | None = None
-
-    def prepare_frame(self, frame: Frame) -> None:
-        self.set_axes((-0.03, 1.03, -0.05, 1.05), ("false positive rate", "recall"))
-        look, roc = theme.current(), self.quality and self.quality.roc
-        area = f"ROC, area {roc.area:.3f}" if roc else "A ROC curve needs both kinds of point"
-        if self.quality and self.quality.scored:
-            area += f", {self.quality.scored}"
-        self.set_legend([Entry(area, look.accent), Entry("this model", dot(look.ink))])
-
-    def draw_frame(self, layer: Layer, frame: Frame) -> None:
-        self.draw_grid(layer)
-        layer.line([[0, 0], [1, 1]], layer.theme.border, 1, dashed=True)
-        quality, hypothesis = self.quality, self.gliding(frame)
-        if quality is None or quality.roc is None:
-            return
-        curve, confusion, k = quality.roc.curve, quality.confusion, quality.output
-        if hypothesis is not frame.hypothesis:
-            curve, confusion = _glided(frame, hypothesis, quality) or (curve, confusion)
-        layer.line(curve, layer.theme.accent)
-        hits, positives = confusion[k, k], confusion[k].sum()
-        false_alarms = (confusion[:, k].sum() - hits) / (confusion.sum() - positives)
-        layer.markers([false_alarms, hits / positives], dot(layer.theme.ink))
-
-
-@lru_cache(maxsize=1)
-def _sample(count: int) -> Integers:
-    return np.random.default_rng(0).choice(count, min(count, _GLIDING_POINTS), replace=False)
-
-
-def _glided(
-    frame: Frame, hypothesis: Hypothesis, quality: Quality
-) -> tuple[Floats, Integers] | None:
-    """The curve and the confusion matrix between two steps, from a sample if there are many."""
-    problem, outputs = frame.problem, len(hypothesis.outputs)
-    if outputs != len(quality.names):
-        return None
-    rows = _sample(len(frame.dataset))
-    rows = rows[problem.held_out[rows] == (quality.held_out_cost is not None)]
-    with np.errstate(all="ignore"):
-        scores, truth = hypothesis.scores(frame.dataset.points[rows]), problem.truth[rows]
-        odds = hypothesis.mode.log_odds(scores, quality.output - (outputs - len(scores)))
-    roc = metrics.roc(odds, truth == quality.output)
-    return roc and (roc.curve, metrics.confusion_matrix(truth, hypothesis.decide(scores), outputs))
+def _share_text(share: float | None) -> str:
+    return "none" if share is None else percent(share)
 
 
 class QualityView(DetailView):
@@ -143,11 +79,24 @@ class QualityView(DetailView):
         self.scored = Choice(
             "Points to score", "Which points these figures count", partial(state.set_option, SCORED)
         )
-        self.page, self.plot = Page("Confusion matrix, precision and recall"), RocPlot(state)
+        self.page, self._shown = Page("Confusion matrix, precision and recall"), Shown()
+        self.plots = {name: kind(state, self._shown) for name, kind in _PLOTS.items()}
+        self.curve = Segments(
+            {name: (kind.title, kind.summary) for name, kind in _PLOTS.items()},
+            partial(state.set_option, CURVE),
+        )
         self._quality: Deferred[Quality] = Deferred(self, state, self.refresh)
         split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
         controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
-        self.lay_out(*controls, self.page, self.plot)
+        plots = row(*self.plots.values(), spacing=0)
+        self.lay_out(*controls, self.page, self.control(self.curve), plots)
+        self.share_height(self.page, 1)
+        self.share_height(plots, 1)
+
+    @property
+    def plot(self) -> CurvePlot:
+        """The one that is chosen."""
+        return self.plots.get(str(self.state.option(CURVE, "")), self.plots["roc"])
 
     def show_frame(self, frame: Frame) -> None:
         settings, focus = self.state.document.settings, row_in_focus(self.state, frame)
@@ -165,15 +114,28 @@ class QualityView(DetailView):
             {"held out": "held-out", "training": "training"}, "held out" if held_out else "training"
         )
         self.page.setMaximumHeight(
-            theme.current().px(17) * (len(frame.hypothesis.outputs) + 3) + 12
+            theme.current().px(17) * (len(frame.hypothesis.outputs) + 4) + 16
         )
 
         quality = self._quality.get(
             (frame, focus, held_out), lambda: [assess(frame, focus, held_out)], is_small(frame)
         )
         self.page.show_blocks(quality_blocks(quality) if quality else [Words("Working it out…")])
-        self.plot.quality = quality
-        self.plot.show_frame(frame)
+        self._shown.show(quality)
+        wide = self.width() >= theme.current().px(_WIDE)
+        self.curve.setVisible(not wide)
+        for name, plot in self.plots.items():
+            if plot is self.plot:
+                self.curve.show_value(name)
+            plot.setVisible(wide or plot is self.plot)
+            plot.show_frame(frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._shown.show(None)
 
     def _slide(self, share: float) -> None:
         self.state.configure(drag=self.slider, threshold=min(max(share, 0.01), 0.99))
