@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
@@ -160,7 +161,7 @@ def test_a_table_too_large_for_a_project_is_left_out_with_a_warning(tmp_path, ca
 def test_the_json_has_the_confusion_matrix_the_area_and_the_summary(run, table):
     found = run(table, "--positive", "no", "--x2", "none", "--threshold", 0.6, "--json")
     points, labels = [row[0] for row in ROWS], [row[2] for row in ROWS]
-    result = fit(points, labels, positive="no", threshold=0.6)
+    result = fit(pd.DataFrame({"u": points}), labels, positive="no", threshold=0.6)
     confusion = metrics.confusion_matrix(labels, result.predict(points), labels=["no", "Yes"])
     assert (found["rows"], found["confusion"]) == (7, confusion.tolist())
     area = metrics.roc_auc_score(np.equal(labels, "no"), result.predict_proba(points)[:, 0])
