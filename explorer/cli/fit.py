@@ -13,10 +13,10 @@ from explorer.cli import DIVERGED, options
 from explorer.cli.report import as_text, facts
 from explorer.document.document import Moment, Project
 from explorer.files.atomic import write_atomically
+from explorer.files.loading import result_of
 from explorer.files.project import encode_project
 from explorer.files.tables import points_csv
 from explorer.files.tables.labels import identity
-from explorer.model.fit import Result
 from explorer.model.limits import Refusal
 from explorer.model.predictors import Predictor
 from explorer.model.run import Run
@@ -51,7 +51,7 @@ def main(words: list[str]) -> int:
     dataset = project.document.dataset
     places = [_place(text, dataset.predictors) for text in arguments.predict]
     run = Run(project.document.problem(), project.moment.start).train()
-    result = Result(run, dataset.class_names)
+    result = result_of(run, dataset)
     found = facts(result, dataset, imported, places)
     if arguments.save:
         write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))

@@ -1,7 +1,8 @@
 """`explorer.fit`: from arrays to a result, through the same run that the window plays."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -35,11 +36,22 @@ class Steps(NamedTuple):
 
 
 class Result:
-    """A finished run. `names` holds the label of each class index."""
+    """A finished run. `names` holds the label of each class index.
 
-    def __init__(self, run: Run, names: Sequence[Any], skipped_rows: int = 0) -> None:
+    `logged` names the column behind each predictor that is a logarithm, by the predictor's index.
+    Points are given and taken in those columns' own units.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        names: Sequence[Any],
+        skipped_rows: int = 0,
+        logged: Mapping[int, str] | None = None,
+    ) -> None:
         assert run.outcome is not None
         self.run, self._names, self.skipped_rows = run, names, skipped_rows
+        self._logged = logged or {}
         self.outcome: Outcome = run.outcome
         self.steps = run.steps
         theta, self.cost = run.at(run.steps)
@@ -63,9 +75,12 @@ class Result:
     def points(self) -> NDArray[Any]:
         """The rows that were used, (m, p). Levels and dates are text, in an array of objects."""
         sample = self.run.problem.sample
+        points = sample.points.copy()
+        for index in self._logged:
+            points[:, index] = np.exp(points[:, index])
         if not any(each.levels or each.date for each in sample.predictors):
-            return sample.points.copy()
-        return np.column_stack(list(map(values_of, sample.predictors, sample.points.T)))
+            return points
+        return np.column_stack(list(map(values_of, sample.predictors, points.T)))
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -138,7 +153,16 @@ class Result:
         return [names[self.hypothesis.outputs[index]] for index in decided]
 
     def _scores(self, points: ArrayLike) -> Floats:
-        new = as_points(points, self.run.problem.sample)
+        sample = self.run.problem.sample
+        predictors = list(sample.predictors)
+        for index, name in self._logged.items():
+            predictors[index] = replace(predictors[index], name=name)
+        new = as_points(points, predictors, sample.points.shape[1])
+        for index, name in self._logged.items():
+            if (new[:, index] <= 0).any():
+                raise Refusal(f"“{name}” must be above 0, since the model takes its logarithm.")
+            new = new.copy()  # it may be the caller's own array
+            new[:, index] = np.log(new[:, index])
         blocks = np.array_split(new, len(new) // _BLOCK + 1)
         scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
         if not np.isfinite(scores).all():

@@ -60,9 +60,8 @@ def as_sample(points: Any, labels: Any, counts: Any = None) -> Inputs:
     return Inputs(sample, names, skipped)
 
 
-def as_points(points: Any, sample: Sample) -> Floats:
-    """New points (m, p) for a model of that sample. Columns that have names are matched by them."""
-    predictors, count = sample.predictors, sample.points.shape[1]
+def as_points(points: Any, predictors: Sequence[Predictor], count: int) -> Floats:
+    """New points (m, count). Where both they and the `predictors` have names, those are matched."""
     if not predictors:
         return _as_numbers(points, count)
     if (columns := _by_name(points, predictors)) is None:

@@ -65,7 +65,7 @@ def numbers_of(predictor: Predictor, values: NDArray[Any]) -> Floats:
 def values_of(predictor: Predictor, numbers: Floats) -> NDArray[Any]:
     """The reverse of `numbers_of`. A date is text, as in 2024-03-01."""
     if predictor.levels:
-        return np.array(predictor.levels, dtype=object)[predictor.level_at(numbers).astype(int)]
+        return np.array(predictor.levels, dtype=object).take(numbers.astype(np.intp))
     if predictor.date:
         seconds = np.round(numbers * 86_400)
         unit: Any = "s" if (seconds % 86_400).any() else "D"

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from statsmodels.formula.api import logit
 
-from explorer import fit
+from explorer import Result, fit
 
 
 def garden(rows=400):
@@ -141,3 +141,15 @@ def test_counts_are_repeated_rows(as_frame):
 def test_bad_columns_and_counts_are_refused(points, counts, cause):
     with pytest.raises(ValueError, match=cause):
         fit(points, [0, 1, 0], counts=counts)
+
+
+def test_a_logarithm_is_given_and_taken_in_its_columns_units():
+    frame, y = garden()
+    logs = np.log(frame.rain).rename("ln(rain)")
+    plain, rain = fit(logs, y), frame[["rain"]].to_numpy(copy=True)
+    result = Result(plain.run, plain.classes, logged={0: "rain"})
+    for new in (frame, rain):
+        assert result.predict_proba(new) == pytest.approx(plain.predict_proba(logs))
+    assert result.points == pytest.approx(rain)
+    with pytest.raises(ValueError, match="above 0"):
+        result.predict([0])

@@ -131,7 +131,8 @@ def calibration(h: Floats, positive: Mask, counts: Integers | None = None) -> Ca
     """Whether, of the points with an h near 0.7, about 70% are positive."""
     weights = np.ones(len(h)) if counts is None else counts.astype(float)
     bins = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1].searchsorted(h)
-    sizes, said, found = (np.bincount(bins, weights * each) for each in (1.0, h, positive))
+    sums: Floats = np.array([np.bincount(bins, weights * each) for each in (1.0, h, positive)])
+    sizes, said, found = sums
     curve = np.column_stack([said, found])[sizes > 0] / sizes[sizes > 0, None]
     return Calibration(curve, sizes[sizes > 0], float(weights @ (h - positive) ** 2 / sizes.sum()))
 

@@ -158,10 +158,12 @@ def summarise(run: Recording, pause: Pause = never, coding: Coding | None = None
         rise = max(2 * m * (cost - optimum.cost), 0.0)
         return RatioTest(name, df, rise, chi_square_p(rise, df))
 
-    powers = problem.features.powers
-    holds = [powers[coding.variables_of(i)].any(axis=0) for i in range(len(coding.predictors))]
-    names = [each.name for each, terms in zip(coding.predictors, holds, strict=True) if terms.any()]
-    holds = [terms for terms in holds if terms.any()]
+    names, holds = [], []
+    for index, predictor in enumerate(coding.predictors):
+        terms: Mask = problem.features.powers[coding.variables_of(index)].sum(axis=0) > 0
+        if terms.any():
+            names.append(predictor.name)
+            holds.append(terms)
     with pausing(pause):
         quick = nested_costs(objective, optimum.theta, optimum.root, holds)
     costs = [
@@ -174,7 +176,7 @@ def summarise(run: Recording, pause: Pause = never, coding: Coding | None = None
         rows * objective.shape[1],
         2 * m * optimum.cost,
         2 * m * null_cost,
-        test("all predictors", powers.any(axis=0), null_cost),
+        test("all predictors", np.arange(objective.shape[1]) > 0, null_cost),
         tuple(map(test, names, holds, costs)),
         coefficients_at(optimum) if problem.settings.classifier.two_sided else None,
     )
