@@ -11,8 +11,8 @@ import pytest
 from sklearn import metrics
 
 from explorer import fit, load
-from explorer.cli import main
 from explorer.cli import fit as command
+from explorer.cli import main
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.edits import configure, forget_columns
