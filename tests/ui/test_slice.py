@@ -79,7 +79,7 @@ def test_every_view_works_or_says_why_not(user, mode, classes):
             blocked.add(name)
     assert ("one-vs-rest" in blocked) == (mode != "ovr")
     assert blocked - {"one-vs-rest"} == (
-        {"line", "log-loss", "coefficients"} if classes > 2 else set()
+        {"line", "log-loss", *["coefficients"] * (mode == "ovr")} if classes > 2 else set()
     )
 
 

@@ -67,7 +67,7 @@ def test_every_view_works_or_says_why_not(user, example, mode):
             blocked.add(name)
     binary_only = {"line", "log-loss", "coefficients"}
     assert blocked == {"binary": {"one-vs-rest"}, "ovr": binary_only}.get(
-        mode, {"one-vs-rest", *binary_only}
+        mode, {"one-vs-rest", "line", "log-loss"}
     )
 
 
@@ -341,7 +341,7 @@ def test_the_coefficients_are_those_of_statsmodels(user):
     at_step(user, "overlapping")
     view = user.view("coefficients")
     result = sm.Logit(1.0 * user.data.labels, sm.add_constant(user.data.points)).fit(disp=0)
-    tests, odds = grids(view)
+    tests, odds, *_ = grids(view)
     assert columns([row[:4] for row in tests]) == pytest.approx(
         np.array([result.params, result.bse, result.tvalues]), rel=1e-3
     )

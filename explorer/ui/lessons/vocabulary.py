@@ -13,7 +13,7 @@ from explorer.ui.views.arithmetic import PART
 from explorer.ui.views.landscape import ACROSS, EQUAL, UP
 from explorer.ui.views.one_vs_rest import ALONE, REGIONS
 from explorer.ui.views.point_cost import SIZES
-from explorer.ui.views.quality import SCORED
+from explorer.ui.views.quality import CURVE, SCORED
 from explorer.ui.views.relief_plot import TILT, TURN
 from explorer.ui.views.surface import AGAINST, PICTURE, RISE
 from explorer.ui.views.view import FOCUS
@@ -44,6 +44,7 @@ VOCABULARY = Vocabulary(
         PICTURE: Literal["probability", "lift", "bowl"],
         PART: Literal["point", "step"],
         REGIONS: Literal["claims", "softmax"],
+        CURVE: Literal["roc", "precision-recall", "calibration"],
         SCORED: Literal["held out", "training"],
     },
     measures={name: measure.kind for name, measure in MEASURES.items()},

@@ -58,7 +58,7 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
         self.data = self._styled[choices]
         self.data["x"], self.data["y"] = pixels.T
         if scale:
-            self.setExportMode(True, {"resolutionScale": scale})
+            self.setExportMode(True, {"resolutionScale": 1.0})
         self.invalidate()
 
 
