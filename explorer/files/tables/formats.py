@@ -39,9 +39,10 @@ def read_table(
     sheet: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    encoding: str | None = None,
     progress: Progress = unwatched,
 ) -> Table:
-    """`decimal` ("." or ",") and `header` settle what the file leaves open."""
+    """`decimal` ("." or ","), `header` and `encoding` settle what the file leaves open."""
     name = quoted(path.name or str(path))
     try:
         status = path.stat()
@@ -50,7 +51,7 @@ def read_table(
             raise Refusal(f"{name} is {kind}, not a file.")
         with path.open("rb") as stream:
             _check_size(status.st_size)
-            return _read(Source(stream.read(), sheet, decimal, header, progress))
+            return _read(Source(stream.read(), sheet, decimal, header, progress, encoding))
     except FileNotFoundError:
         raise Refusal(f"The file {name} does not exist.") from None
     except OSError as error:
@@ -90,4 +91,4 @@ def _rows_of(source: Source) -> TextTable:
     if not len(text.rows):
         raise Refusal("The table has no rows of data.")
     check_name(max(text.titles, key=len))
-    return text
+    return replace(text, reading=replace(text.reading, encoding=source.code_page))

@@ -1,5 +1,6 @@
 """What a format's reader is given: the bytes, their text, and the user's choices."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,23 +8,56 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from explorer.files.progress import Progress
+from explorer.files.wording import listed, quoted
 from explorer.model.limits import Refusal
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+}
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+DETECTED = (
+    *UNICODE,
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp932",
+    "euc_kr",
+    "gb18030",
+)
 CHUNK_SIZE = 1_500_000
 OPENING_SIZE = 65_536
 LONGEST_LINE = 4_000_000
+OTHER_ENCODING = "Choose its encoding (--encoding), or save the table as CSV (UTF-8)."
 
 
 @dataclass(frozen=True)
 class Source:
-    """`sheet`, `decimal` and `header` are None unless the user chose them."""
+    """`sheet`, `decimal`, `header` and `encoding` are None unless the user chose them."""
 
     content: bytes
     sheet: str | None
     decimal: str | None
     header: bool | None
     progress: Progress
+    encoding: str | None = None
 
     @cached_property
     def opening_lines(self) -> list[str]:
@@ -54,25 +88,49 @@ class Source:
                     )
                 yield (chunk if chunk.endswith("\n") else chunk + "\n").encode()
 
+    @property
+    def code_page(self) -> str | None:
+        """The encoding that was chosen, or the old one that was detected, if any text was read."""
+        codec = vars(self).get("_codec")
+        return None if codec in UNICODE and not self.encoding else codec
+
     @contextmanager
     def _text(self, newline: str | None = None) -> Iterator["io.TextIOWrapper[io.BytesIO]"]:
+        # A byte-order mark is no part of the first cell.
+        codec = "utf-8-sig" if self._codec == "utf-8" else self._codec
         try:
-            yield io.TextIOWrapper(io.BytesIO(self.content), self._encoding, newline=newline)
+            yield io.TextIOWrapper(io.BytesIO(self.content), codec, newline=newline)
         except UnicodeError:
             raise Refusal(
-                "The text is cut short or changes its encoding part of the way through. "
-                "Save the table as CSV (UTF-8)."
+                f"The text is not {self._codec} throughout, or is cut short. {OTHER_ENCODING}"
             ) from None
 
     @cached_property
-    def _encoding(self) -> str:
-        from chardet import detect  # slow to load, and a workbook does not need it
+    def _codec(self) -> str:
+        if self.encoding is not None:
+            return codec_named(self.encoding)
+        from chardet import detect_all  # slow to load, and a workbook does not need it
 
         content = self.content.removesuffix(b"\x1a")  # MS-DOS's end of file
-        found = detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
-        if found["encoding"] is None:
+        found = detect_all(
+            content, ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=DETECTED
+        )
+        scores = {codec_named(f["encoding"]): f["confidence"] for f in found if f["encoding"]}
+        if not scores:
             raise Refusal(
-                "This is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. "
-                "Save the table as CSV (UTF-8)."
+                f"This is neither a workbook nor text in a common encoding. {OTHER_ENCODING}"
             )
-        return found["encoding"]
+        # A table has few words to go by, and Windows-1252 is by far the commonest code page.
+        return max(scores, key=lambda c: 2 * scores[c] + 0.001 if c == "cp1252" else scores[c])
+
+
+def codec_named(name: str) -> str:
+    """Python's own name for an encoding: cp1251 for Windows-1251."""
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)  # which refuses codecs that are not for text
+        codec = codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise Refusal(
+            f"There is no encoding {quoted(name)}. Common ones are {listed(list(ENCODINGS))}."
+        ) from None
+    return "cp949" if codec == "euc_kr" else codec  # Windows' form of it has more letters
