@@ -1,4 +1,4 @@
-"""The options that `fit` and `render` share, and the project that they describe."""
+"""The options that `fit`, `render` and `predict` share, and the project that they describe."""
 
 import argparse
 import sys
@@ -6,8 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from explorer.cli.table_options import CHOOSING, READING, add_table_options, given
 from explorer.document.document import Document, Moment, Project
-from explorer.document.edits import configure, replace_data
+from explorer.document.edits import configure
+from explorer.document.rechoosing import with_columns
 from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
@@ -24,15 +26,7 @@ def parser_for(command: str, description: str, optimizer: str) -> argparse.Argum
     parser.set_defaults(default_optimizer=optimizer)
     parser.add_argument("file", type=Path, help="a table or a .logit project")
 
-    table = parser.add_argument_group("table", "COL is a header name, or a number from 1.")
-    table.add_argument("--x1", metavar="COL", help="the first feature (default: guessed)")
-    table.add_argument("--x2", metavar="COL", help="the second feature, or none (default: guessed)")
-    table.add_argument("--label", metavar="COL", help="the class (default: guessed)")
-    table.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
-    table.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
-    table.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names"
-    )
+    add_table_options(parser)
 
     model = parser.add_argument_group("model", "A project brings its own settings as defaults.")
     for name, described in _OPTIONS.items():
@@ -62,7 +56,7 @@ def load(
 
     `start` is a table's default.
     """
-    project, imported = _read(arguments, start)
+    project, imported = read(arguments, start, arguments.default_optimizer)
     changes = {name: getattr(arguments, name) for name in _OPTIONS}
     if arguments.positive is not None:
         changes["positive"] = _find_class(project.document, arguments.positive)
@@ -80,37 +74,36 @@ def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
         raise Refusal(f"Writing {output.name} would overwrite the table. Choose another name.")
 
 
-def _read(arguments: argparse.Namespace, start: str) -> tuple[Project, tables.Imported | None]:
-    path = arguments.file
-    if is_project(path):
+def read(
+    arguments: argparse.Namespace, start: str, optimizer: str
+) -> tuple[Project, tables.Imported | None]:
+    """The file under the table options alone. `start` and `optimizer` are for a table."""
+    if is_project(arguments.file):
         return _read_project(arguments)
-    table = tables.read_table(
-        path, sheet=arguments.sheet, decimal=arguments.decimal, header=arguments.header
-    )
-    columns = tables.choose_columns(table, arguments.x1, arguments.x2, arguments.label)
-    imported = tables.to_dataset(table, columns)
-    document = configure(
-        Document.of(imported.dataset), optimizer=arguments.default_optimizer, start=start
-    )
+    table = tables.read_table(arguments.file, **given(arguments, READING))
+    imported = tables.to_dataset(table, tables.choose_columns(table, **given(arguments, CHOOSING)))
+    document = configure(Document.of(imported.dataset), optimizer=optimizer, start=start)
     return Project(document), imported
 
 
 def _read_project(arguments: argparse.Namespace) -> tuple[Project, tables.Imported | None]:
     """Other columns replace the points, as File ▸ Choose columns does."""
     name = arguments.file.name
-    if (arguments.sheet, arguments.decimal, arguments.header) != (None, None, None):
-        raise Refusal(f"{name} is a project, so it has no sheet, header or decimal mark to choose.")
+    if given(arguments, READING):
+        raise Refusal(
+            f"{name} is a project, so it has no sheet, header or decimal mark to choose, "
+            "and no encoding."
+        )
     project = load_project(arguments.file)
-    data, choices = project.document.dataset, (arguments.x1, arguments.x2, arguments.label)
-    if choices == (None, None, None):
+    data, choices = project.document.dataset, given(arguments, CHOOSING)
+    if not choices:
         return project, None
     if data.table is None or data.roles is None:
         raise Refusal(f"{name} is a project without a table, so it has no columns to choose.")
-    imported = tables.to_dataset(
-        data.table, tables.choose_columns(data.table, *choices, data.roles)
-    )
+    roles = tables.choose_columns(data.table, before=data.roles, **choices)
+    imported = tables.to_dataset(data.table, roles)
     view = replace(project.view, bounds=None)
-    return Project(replace_data(project.document, imported.dataset), view=view), imported
+    return Project(with_columns(project.document, imported.dataset), view=view), imported
 
 
 def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.document.table import Roles, Table
+from explorer.document.table import Inputs, Roles, Table
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_COUNT, Refusal, check_counts, check_magnitude
 from explorer.model.predictors import Coding, Predictor
@@ -35,8 +35,10 @@ class Dataset:
     numbers     (m,), rising: a point keeps its number through every edit
     counts      (m,), how many equal points each stands for, unless that is always 1
     one_unit    both axes have one unit, as on drawn data, so they are scaled and drawn alike
-    table       the table that the points came from, if any. A point's number is its row there
+    table       the table that the points came from, if any
     roles       which of the table's columns they came from, if it has any
+    per_row     how many numbers each of its rows takes: 1, or with trials one for each class
+    inputs      how other rows like the table's become points
     """
 
     points: Floats
@@ -49,6 +51,8 @@ class Dataset:
     table: Table | None = None
     roles: Roles | None = None
     counts: Integers | None = None
+    per_row: int = 1
+    inputs: Inputs | None = None
 
     def __post_init__(self) -> None:
         check_counts(len(self.points), len(self.classes))
@@ -127,7 +131,15 @@ class Dataset:
     @property
     def table_rows(self) -> int:
         """A point with a higher number was added to the table's own."""
-        return len(self.table) if self.table else 0
+        return len(self.table) * self.per_row if self.table else 0
+
+    @cached_property
+    def row_numbers(self) -> Integers:
+        """The number that users see: each point's row in the table, from 1. Added points follow."""
+        if self.per_row == 1:
+            return self.numbers
+        own = np.minimum(self.numbers, self.table_rows)
+        return (own - 1) // self.per_row + 1 + (self.numbers - own)
 
     @property
     def added(self) -> int:
@@ -138,10 +150,10 @@ class Dataset:
 
     def point_name(self, row: int) -> str:
         """What the window calls one of the points."""
-        number = int(self.numbers[row])
+        number = int(self.row_numbers[row])
         if not self.table_rows:
             return f"Point {number}"
-        return f"Row {number}" if number <= self.table_rows else f"Added point {number}"
+        return f"Row {number}" if row < len(self) - self.added else f"Added point {number}"
 
     def mask_of(self, numbers: Integers) -> Mask:
         """Which points have one of these numbers."""

@@ -62,7 +62,7 @@ class Document:
         now, then = self.dataset, before.dataset
         return (
             not self.rivals
-            and (now.axis_names, now.label_name) == (then.axis_names, then.label_name)
+            and (now.predictors, now.label_name) == (then.predictors, then.label_name)
             and before.settings.effect_of(self.settings) is not Effect.RESTARTS
         )
 

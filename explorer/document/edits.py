@@ -17,13 +17,15 @@ from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import Settings
 from explorer.model.terms import axis_symbol
 
+_DAYS_SEEN = 1000  # enough to tell whether dates have times of day
+
 
 def add_points(document: Document, points: Floats, label: int) -> Document:
     data = document.dataset
     first = max(int(data.numbers[-1]) if len(data) else 0, data.table_rows) + 1
     return _with(
         document,
-        points=np.concatenate([data.points, points]),
+        points=np.concatenate([data.points, _allowed(data, points)]),
         labels=np.concatenate([data.labels, np.full(len(points), label, dtype=np.uint8)]),
         numbers=np.concatenate([data.numbers, np.arange(first, first + len(points))]),
         counts=None if data.counts is None else np.append(data.counts, np.ones(len(points), int)),
@@ -32,8 +34,19 @@ def add_points(document: Document, points: Floats, label: int) -> Document:
 
 def move_points(document: Document, numbers: Integers, to: Floats) -> Document:
     points = document.dataset.points.copy()
-    points[document.dataset.rows_of(numbers)] = to
+    points[document.dataset.rows_of(numbers)] = _allowed(document.dataset, to)
     return _with(document, points=points)
+
+
+def _allowed(data: Dataset, points: Floats) -> Floats:
+    """The nearest points that can be: a category is at one of its levels, and a day is whole."""
+    allowed = np.array(points, dtype=np.float64)
+    for axis, predictor in enumerate(data.predictors):
+        if predictor.levels:
+            allowed[..., axis] = predictor.level_at(allowed[..., axis]) + 0.0  # never -0.0
+        elif predictor.date and not (data.points[:_DAYS_SEEN, axis] % 1).any():
+            allowed[..., axis] = np.round(allowed[..., axis])
+    return allowed
 
 
 def remove_points(document: Document, numbers: Integers) -> Document:
@@ -132,8 +145,8 @@ def _within_limits(dataset: Dataset, degree: int) -> bool:
 
 def forget_columns(document: Document) -> Document:
     """The same points and row numbers, with nothing else that their table held."""
-    rows = document.dataset.table_rows
-    return _with(document, table=Table.without_columns(rows) if rows else None, roles=None)
+    table = document.dataset.table
+    return _with(document, table=Table.without_columns(len(table)) if table else None, roles=None)
 
 
 def configure(document: Document, **changes: Any) -> Document:

@@ -1,6 +1,6 @@
 """An imported table: every column, whether or not the model uses it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -100,7 +100,7 @@ class Reading:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Row i, counted from 0, gives the point with the number i + 1. No edit changes a table.
+    """Row i, counted from 0, has the row number i + 1. No edit changes a table.
 
     lines     each row's line in its file
     unusable  the rows to skip whichever columns are chosen, such as a row of totals
@@ -145,10 +145,64 @@ class Table:
 
 @dataclass(frozen=True)
 class Roles:
-    """Which of a table's columns, counted from 0, hold the features and the class."""
+    """What a table's columns, counted from 0, stand for.
+
+    count          each row stands for so many points
+    trials         the label counts the successes among so many trials
+    class_columns  one for each class, holding its number of points. `label` is the last of them
+    categorical    the features whose numbers name categories
+    logged         the features whose natural logarithm is used
+    references     a feature with its reference level, where that is not its first
+    cut            the label is positive from this value up
+    merged         a class, with the class that it joins
+    missing, keep  values that are missing, and values that are data: VALUE, or COLUMN=VALUE
+    """
 
     features: tuple[int, ...]
     label: int
+    count: int | None = None
+    trials: int | None = None
+    class_columns: tuple[int, ...] = ()
+    categorical: tuple[int, ...] = ()
+    logged: tuple[int, ...] = ()
+    references: tuple[tuple[int, str], ...] = ()
+    cut: float | None = None
+    merged: tuple[tuple[str, str], ...] = ()
+    missing: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+
+    @property
+    def label_columns(self) -> tuple[int, ...]:
+        return self.class_columns or (self.label,)
+
+    @property
+    def used(self) -> tuple[int, ...]:
+        """Every column that has a role."""
+        tallies = (k for k in (self.count, self.trials) if k is not None)
+        return (*self.features, *self.label_columns, *tallies)
+
+    @property
+    def labelling(self) -> tuple[object, ...]:
+        """All that decides which class a row has."""
+        return self.label_columns, self.trials, self.cut, self.merged
+
+    def with_label(self, label: int) -> "Roles":
+        """Another label, without what was chosen for the old one."""
+        return replace(self, label=label, class_columns=(), cut=None, merged=())
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What it takes to make points of new rows, once the table may be gone.
+
+    names   each predictor's column
+    logged  the predictors that are logarithms
+    """
+
+    names: tuple[str, ...]
+    logged: tuple[int, ...] = ()
+    missing: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
 
 
 def spelled(cell: Cell) -> str:

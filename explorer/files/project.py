@@ -13,13 +13,20 @@ import numpy as np
 from explorer.document.dataset import Dataset, PointClass
 from explorer.document.document import MAX_RIVALS, Document, Moment, Project, View
 from explorer.document.edits import forget_columns
-from explorer.document.table import Roles
+from explorer.document.table import Inputs, Roles
 from explorer.files.atomic import write_atomically
 from explorer.files.project_points import decode_points, encode_points, require
 from explorer.files.project_table import SavedTable, decode_table, encode_table
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
-from explorer.model.limits import MAX_FILE_BYTES, MAX_MAGNITUDE, MAX_POINTS, MAX_PREDICTORS, Refusal
+from explorer.model.limits import (
+    MAX_CLASSES,
+    MAX_FILE_BYTES,
+    MAX_MAGNITUDE,
+    MAX_POINTS,
+    MAX_PREDICTORS,
+    Refusal,
+)
 from explorer.model.predictors import Predictor
 from explorer.model.settings import Settings
 
@@ -49,6 +56,12 @@ class _Class(msgspec.Struct, forbid_unknown_fields=True):
     colour: Annotated[str, msgspec.Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] | None = None
 
 
+class _Category(msgspec.Struct, forbid_unknown_fields=True):
+    axis: int
+    levels: Annotated[tuple[str, ...], msgspec.Meta(min_length=2)]
+    reference: int = 0
+
+
 class _Run(msgspec.Struct, forbid_unknown_fields=True):
     start: list[list[float]] | None = None
     step: Annotated[int, msgspec.Meta(ge=0, le=2_000_000_000)] = 0
@@ -68,6 +81,11 @@ class _Version1(_Header, forbid_unknown_fields=True, kw_only=True):
 
 
 class _File(_Version1, kw_only=True):
+    categories: tuple[_Category, ...] = ()
+    dates: tuple[int, ...] = ()
+    counted: bool = False
+    per_row: Annotated[int, msgspec.Meta(ge=1, le=MAX_CLASSES)] = 1
+    inputs: Inputs | None = None
     roles: Roles | None
     table: SavedTable | None
 
@@ -184,6 +202,13 @@ def _pieces(project: Project) -> Iterator[bytes]:
         run=_Run(_listed(_first_theta(project)), moment.step, _listed(moment.theta)),
         view=project.view,
         points=msgspec.Raw(b"[]"),
+        categories=tuple(
+            _Category(i, p.levels, p.reference) for i, p in enumerate(data.predictors) if p.levels
+        ),
+        dates=tuple(i for i, p in enumerate(data.predictors) if p.date),
+        counted=data.counts is not None,
+        per_row=data.per_row,
+        inputs=data.inputs,
         roles=data.roles,
         table=None,
     )
@@ -216,23 +241,40 @@ def _dataset(file: _File) -> Dataset:
     table, roles = decode_table(file.table) if file.table else None, file.roles
     columns = table.columns if table else ()
     if roles:
-        chosen = {*roles.features, roles.label} <= set(range(len(columns)))
+        chosen = {*roles.used, roles.label} <= set(range(len(columns)))
         require(chosen and len(roles.features) == len(file.axes), "its table lacks a chosen column")
     require(roles or not columns, "it does not say which columns are chosen")
     features = [columns[k].numbers for k in roles.features] if roles else []
-    numbers, points, labels = decode_points(bytes(file.points), len(file.axes), features)
+    numbers, points, labels, counts = decode_points(
+        bytes(file.points), len(file.axes), features, file.counted
+    )
+    inputs = file.inputs
+    require(not inputs or len(inputs.names) == len(file.axes), "its inputs do not match its axes")
     require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
     return Dataset(
         points,
         labels.astype(np.uint8),
         numbers,
         tuple(PointClass(c.name, c.style, c.colour) for c in file.classes),
-        tuple(map(Predictor, file.axes)),
+        _predictors(file, points),
         file.label,
         file.one_unit,
         table,
         roles,
+        counts,
+        file.per_row,
+        inputs,
     )
+
+
+def _predictors(file: _File, points: Floats) -> tuple[Predictor, ...]:
+    predictors = [Predictor(name, date=i in file.dates) for i, name in enumerate(file.axes)]
+    for axis, levels, reference in map(msgspec.structs.astuple, file.categories):
+        known = range(len(levels))
+        require(axis in range(len(predictors)) and reference in known, "a category does not exist")
+        require(np.isin(points[:, axis], known).all(), "a point's level does not exist")
+        predictors[axis] = Predictor(file.axes[axis], levels, reference)
+    return tuple(predictors)
 
 
 def _weights(rows: list[list[float]] | None, document: Document) -> Floats | None:

@@ -1,4 +1,4 @@
-"""Points as they stand in a project: rows of [number, coordinates…, class].
+"""Points as they stand in a project: rows of [number, coordinates…, class], and any count.
 
 A point that is still where its table puts it leaves out its coordinates.
 """
@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Integers
-from explorer.model.limits import MAX_POINTS, Refusal
+from explorer.model.limits import MAX_COUNT, MAX_POINTS, Refusal
 
 # Points are converted a block at a time, because one long call would hold up the window.
 _BLOCK_ROWS = 10_000
@@ -31,11 +31,12 @@ def encode_points(data: Dataset) -> Iterator[bytes]:
     for first in range(0, len(data), _BLOCK_ROWS):
         block = slice(first, first + _BLOCK_ROWS)
         numbers, points, labels = data.numbers[block], data.points[block], data.labels[block]
-        rows = list(zip(numbers.tolist(), labels.tolist(), strict=True))
+        ends = [labels] if data.counts is None else [labels, data.counts[block]]
+        rows = list(zip(*(column.tolist() for column in (numbers, *ends)), strict=True))
         # Bits are compared, since 0.0 == -0.0.
         places = _in_table(features, numbers, data.dimensions)
         moved = np.flatnonzero((places.view(np.int64) != points.view(np.int64)).any(axis=1))
-        whole = (column[moved].tolist() for column in (numbers, *points.T, labels))
+        whole = (column[moved].tolist() for column in (numbers, *points.T, *ends))
         for k, row in zip(moved.tolist(), zip(*whole, strict=True), strict=True):
             rows[k] = row
         yield b",\n    " if first else b"\n    "
@@ -43,20 +44,25 @@ def encode_points(data: Dataset) -> Iterator[bytes]:
 
 
 def decode_points(
-    saved: bytes, dimensions: int, features: Sequence[Floats]
-) -> tuple[Integers, Floats, Floats]:
-    """Their numbers, coordinates and classes. `features` are the table's chosen columns, if any."""
-    width = dimensions + 2
+    saved: bytes, dimensions: int, features: Sequence[Floats], counted: bool
+) -> tuple[Integers, Floats, Floats, Integers | None]:
+    """Their numbers, coordinates, classes and counts. `features` are a table's chosen columns."""
+    width = dimensions + 2 + counted
     if saved.count(b",") > width * MAX_POINTS:
         raise Refusal(f"it holds more than the limit of {MAX_POINTS:,} points.")
-    blocks = [_decode_rows(piece, width) for piece in _shorter_lists(saved)]
+    blocks = [_decode_rows(piece, width, dimensions) for piece in _shorter_lists(saved)]
     rows = np.concatenate(blocks)
-    counted = (rows[:, 0] % 1 == 0) & (abs(rows[:, 0]) < 2**52)
-    require(counted.all() and (np.diff(rows[:, 0]) > 0).all(), "its points' numbers do not rise")
-    numbers, points = rows[:, 0].astype(np.int64), rows[:, 1:-1].copy()
+    whole = (rows[:, 0] % 1 == 0) & (abs(rows[:, 0]) < 2**52)
+    require(whole.all() and (np.diff(rows[:, 0]) > 0).all(), "its points' numbers do not rise")
+    numbers, points = rows[:, 0].astype(np.int64), rows[:, 1 : dimensions + 1].copy()
     np.copyto(points, _in_table(features, numbers, dimensions), where=np.isnan(points))
     require(not np.isnan(points).any(), "a point has no coordinates, and its table gives none")
-    return numbers, points, rows[:, -1]
+    if not counted:
+        return numbers, points, rows[:, -1], None
+    counts = rows[:, -1]
+    possible = (counts % 1 == 0) & (counts >= 1) & (counts <= MAX_COUNT)
+    require(possible.all(), "a point's count is not a whole number from 1 up")
+    return numbers, points, rows[:, -2], counts.astype(np.int64)
 
 
 def _in_table(features: Sequence[Floats], numbers: Integers, dimensions: int) -> Floats:
@@ -68,16 +74,18 @@ def _in_table(features: Sequence[Floats], numbers: Integers, dimensions: int) ->
     return places
 
 
-def _decode_rows(piece: bytes, width: int) -> Floats:
+def _decode_rows(piece: bytes, width: int, dimensions: int) -> Floats:
     """(m, width), with NaN for the coordinates that were left out."""
     try:
         lists = msgspec.json.decode(piece, type=list[list[float]])
     except msgspec.ValidationError as error:
         raise Refusal("it is damaged: its points are not rows of numbers.") from error
     lengths = np.fromiter(map(len, lists), np.intp)
-    require(np.isin(lengths, (2, width)).all(), f"a point does not have {width} values")
+    require(
+        np.isin(lengths, (width - dimensions, width)).all(), f"a point does not have {width} values"
+    )
     given = np.ones((len(lists), width), np.bool_)
-    given[lengths < width, 1:-1] = False
+    given[lengths < width, 1 : dimensions + 1] = False
     rows = np.full(given.shape, np.nan)
     rows[given] = np.fromiter(chain.from_iterable(lists), np.float64)
     return rows

@@ -25,6 +25,8 @@ class _Column(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     title: str | None = None
     note: str = ""
     doubt: str = ""
+    levels: tuple[str, ...] = ()
+    ignored: bool = False
     values: dict[str, float] = {}
     cells: list[msgspec.Raw] = []
 
@@ -87,7 +89,8 @@ def _encode_column(column: Column) -> Iterator[bytes]:
     spelled = np.flatnonzero(~np.isnan(meanings[1:])) + 1
     values = {column.texts[code]: float(meanings[code]) for code in spelled}
     title = None if column.title == column.name else column.title
-    head = _Column(column.name, column.kind, title, column.note, column.doubt, values)
+    said = column.note, column.doubt, column.levels, column.ignored
+    head = _Column(column.name, column.kind, title, *said, values)
     yield _left_open(head, b"cells")
     for start in range(0, len(column.numbers), _BLOCK_CELLS):
         yield b",\n      " if start else b"\n      "
@@ -110,6 +113,8 @@ def _decode_column(saved: _Column, rows: int) -> Column:
         numbers.append(np.array(cells, np.float64))
         done += len(cells)
     require(done == rows, "a column is shorter than its table")
+    dated = saved.type != "date" or saved.doubt or not all(np.isnan(n).all() for n in numbers)
+    require(dated, "a column of dates holds none")
     return Column(
         saved.name,
         saved.name if saved.title is None else saved.title,
@@ -119,4 +124,6 @@ def _decode_column(saved: _Column, rows: int) -> Column:
         codes.astype(np.min_scalar_type(len(known))),
         saved.note,
         saved.doubt,
+        levels=saved.levels,
+        ignored=saved.ignored,
     )

@@ -6,17 +6,21 @@ the formats       formats, source; delimited, workbook, arff, libsvm; writing
 text to cells     dialect, splitting, layout
 holding cells     text_table; rows or sparse; cells
 cells to values   numerals, marks, labels; parsing, which only adds speed
-choosing columns  guessing, importing
+choosing columns  choosing; completing, guessing, tallies; doubt
+columns to points importing; features, missing; predicting
 refusing early    limits; sizing, for workbooks
 """
 
+from explorer.files.tables.choosing import choose_columns
+from explorer.files.tables.doubt import Doubt
 from explorer.files.tables.formats import SUFFIXES, parse_table, read_table
 from explorer.files.tables.guessing import is_plain
-from explorer.files.tables.importing import Imported, choose_columns, to_dataset
+from explorer.files.tables.importing import Imported, to_dataset
 from explorer.files.tables.writing import points_csv
 
 __all__ = [
     "SUFFIXES",
+    "Doubt",
     "Imported",
     "choose_columns",
     "is_plain",

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 
 from explorer.document.table import Cell, Table
 from explorer.files.tables.labels import identity
-from explorer.files.tables.numerals import is_missing
+from explorer.files.tables.numerals import is_missing, number
 from explorer.model.arrays import Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
@@ -20,24 +21,34 @@ LABEL_NAMES = {"class", "classe", "clase", "klasse", "label", "labels", "target"
 LABEL_NAMES |= {"outcome", "result", "response"}
 # Those of well-known teaching sets.
 LABEL_NAMES |= {"species", "diagnosis", "survived", "admit", "admitted", "churn"}
+_NUMBERED = "case|record|sample|subject|user|customer|patient|student|passenger|participant"
+_NUMBERED += "|respondent|employee|member|account|order|invoice|ticket"
+MOST_LEVELS_GUESSED = 12
 ID_NAME = re.compile(
     r"(?i:#|n[or]\.?|№|s\.? ?no\.?|idx|index|obs|rows?(?:[ _.]?(?:names?|number|no))?"
     r"|unnamed: [\d.]+|level_\d|\.\.\.\d+"
-    r"|(?:case|record|sample|serial|subject|.*code)[ _.]?(?:number|no\.?)"
-    r"|(?:.*[\W_])?(?:id|uuid)|id[\W_].*|(?:user|customer|patient|student|passenger)id)"
+    rf"|(?:{_NUMBERED}|serial|phone|.*code)[ _.]?(?:number|num|n[or]\.?|#)"
+    r"|identifier|ssn|mrn|seqn|(?:zip|post|postal)[ _.]?code"
+    rf"|(?:.*[\W_])?(?:id|uuid)|id[\W_].*|(?:{_NUMBERED})id)"
     r"|.*[a-z]I[Dd]"
 )
 
 
 @dataclass(frozen=True)
 class Profile:
-    """A sample of one column: cells[i] comes from row places[i] of the table."""
+    """A sample of one column: cells[i] comes from row places[i] of the table.
+
+    `date`, `declared` (it has levels) and `ignored` are what the typed column says of itself.
+    """
 
     column: int
     title: str
     cells: Sequence[Cell]
     places: Integers
     has_header: bool
+    date: bool = False
+    declared: bool = False
+    ignored: bool = False
 
     @cached_property
     def values(self) -> list[float | str]:
@@ -47,7 +58,9 @@ class Profile:
 
     @cached_property
     def numbers(self) -> list[float]:
-        return [value for value in self.values if isinstance(value, float)]
+        # Among the values, a numeral too long for a float is still text.
+        found = (number(value) if isinstance(value, str) else value for value in self.values)
+        return [value for value in found if math.isfinite(value)]
 
     @cached_property
     def distinct(self) -> int:
@@ -55,7 +68,13 @@ class Profile:
 
     @property
     def is_numeric(self) -> bool:
-        return len(self.numbers) > len(self.values) / 2
+        return len(self.numbers) > len(self.values) / 2 and not self.date
+
+    @property
+    def is_category(self) -> bool:
+        """Whether it is text that would make a likely predictor."""
+        worded = not (self.is_numeric or self.date) and len(set(self.numbers)) < 2
+        return worded and 1 < self.distinct <= MOST_LEVELS_GUESSED and self.repeats
 
     @property
     def is_whole(self) -> bool:
@@ -75,7 +94,9 @@ class Profile:
 
     @property
     def is_id(self) -> bool:
-        """Named as an ID, or a first column with no name, as R and pandas write theirs."""
+        """Flagged or named so, or a first column with no name, as R and pandas write theirs."""
+        if self.ignored:
+            return True
         if self.has_header and self.column == 0 and not self.title:
             return self.is_whole
         return bool(ID_NAME.fullmatch(self.title)) and self.distinct > min(2, len(self.values) - 1)
@@ -98,6 +119,23 @@ class Profile:
         dense = max(self.numbers) - min(self.numbers) < 1.5 * (int(self.places[-1]) + 1)
         return dense or self.numbers == sorted(self.numbers)
 
+    @property
+    def may_be_serial(self) -> bool:
+        """Long whole numbers, nearly all different and of one length, as identifiers are."""
+        numbers = self.numbers
+        if (
+            len(numbers) < 8
+            or not self.is_whole
+            or min(numbers) < (100_000 if self.title else 10_000)
+        ):
+            return False
+        if self.title and (self.column > 0 or max(numbers) > 2**53):
+            return False
+        lengths = Counter(len(f"{value:.0f}") for value in numbers)
+        round_ones = sum(value % 10 == 0 or float(f"{value:.4g}") == value for value in numbers)
+        alike = max(lengths.values()) > (0.9 if self.title else 0.55) * len(numbers)
+        return alike and self.distinct > 0.85 * len(numbers) and round_ones < len(numbers) / 2
+
 
 def sample_rows(unusable: Mask, width: int) -> Integers:
     """They span the table, whose rows are often sorted by class."""
@@ -109,14 +147,23 @@ def sample_rows(unusable: Mask, width: int) -> Integers:
 def profiles_of(table: Table) -> list[Profile]:
     places = sample_rows(table.unusable, len(table.columns))
     return [
-        Profile(k, column.title, column.cells(places), places, table.has_header)
-        for k, column in enumerate(table.columns)
+        Profile(
+            k,
+            c.title,
+            c.cells(places),
+            places,
+            table.has_header,
+            c.kind == "date",
+            bool(c.levels),
+            c.ignored,
+        )
+        for k, c in enumerate(table.columns)
     ]
 
 
 def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> int | None:
     """Classes are few and repeat; their column has a telling name, or is the last or the first."""
-    free = [p for p in profiles if p.values and not p.is_id]
+    free = [p for p in profiles if p.values and not p.is_id and not p.date]
     free = [p for p in free if not p.counts_rows] or free
 
     def promise(profile: Profile) -> tuple[int, ...]:
@@ -143,17 +190,24 @@ def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> i
 
 
 def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -> list[int]:
-    """The free numeric columns, from left to right, with measurements before codes."""
-    free = [p for p in profiles if p.is_numeric and not p.is_id and p.column not in taken]
+    """The free columns, from left to right: measurements, then codes, then categories."""
+    others = [p for p in profiles if not p.is_id and p.column not in taken]
+    free = [p for p in others if p.is_numeric]
     measured = [p for p in free if not p.counts_rows]
     # Hours of study may well run 1, 2, 3, so such a column serves if it has a name and no rival.
     free = measured or [p for p in free if p.title and len(taken) < 2]
 
     def unfitness(profile: Profile) -> tuple[bool, bool, bool]:
         few = profile.distinct <= min(5, math.sqrt(len(profile.values)))
-        return profile.distinct == 1, profile.may_be_index, few
+        return (
+            profile.distinct == 1,
+            profile.may_be_index or profile.may_be_serial,
+            few or profile.declared,
+        )
 
-    return [p.column for p in (sorted(free, key=unfitness) if len(free) > 2 else free)]
+    found = sorted(free, key=unfitness) if len(free) > 2 else free
+    found += [p for p in others if p.is_category]
+    return [p.column for p in found or [p for p in others if p.date]]
 
 
 def is_plain(table: Table) -> bool:
@@ -166,7 +220,9 @@ def is_plain(table: Table) -> bool:
     filled = [profile for profile in profiles if profile.values or profile.title]
     declared = label is not None
     label = label if declared else guess_label(profiles, ())
-    if len(filled) != 3 or label is None or len(guess_features(profiles, [label])) != 2:
+    if len(filled) != 3 or label is None:
+        return False
+    if sum(profiles[k].is_numeric for k in guess_features(profiles, [label])) != 2:
         return False
     classes = profiles[label]
     if not classes.is_categorical:

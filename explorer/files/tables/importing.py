@@ -1,145 +1,249 @@
 """A table and a choice of its columns to a data set."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.document.dataset import AXIS_NAMES, Dataset, PointClass
-from explorer.document.table import Column, Roles, Table
-from explorer.files.tables.guessing import guess_features, guess_label, profiles_of
-from explorer.files.tables.labels import NO_CLASS, find_classes
+from explorer.document.dataset import Dataset, PointClass
+from explorer.document.table import Inputs, Roles, Table, spelled
+from explorer.files.tables import tallies
+from explorer.files.tables.features import is_category, logarithm, plain_name
+from explorer.files.tables.guessing import profiles_of
+from explorer.files.tables.labels import Classes, find_classes, find_levels, identity, merged
+from explorer.files.tables.missing import Gaps
+from explorer.files.tables.writing import typed_symbols
 from explorer.files.wording import listed, quoted
-from explorer.model.limits import Refusal
+from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.limits import MAX_COUNT, MAX_PREDICTORS, Refusal, check_counts
 from explorer.model.predictors import Predictor
+from explorer.model.terms import axis_symbol
 
 _UNUSABLE = ", in the rows that can be used (a cell such as NA or ? counts as missing)"
 
 
 @dataclass(frozen=True)
 class Imported:
-    """`skipped` holds the line of each row that was left out; `notes` are for the report."""
+    """`skipped` holds the line of each row that was left out; `notes` are for the report.
+
+    `unmerged` names the label's classes before any were merged, unless they are not its values.
+    """
 
     dataset: Dataset
     skipped: Sequence[int]
     notes: tuple[str, ...]
-
-
-def choose_columns(
-    table: Table,
-    x1: str | None = None,
-    x2: str | None = None,
-    label: str | None = None,
-    before: Roles | None = None,
-) -> Roles:
-    """Each choice is a name or a number from 1, and x2 may be "none".
-
-    The rest stay as they were `before`, where they can, or are guessed.
-    """
-    one_feature = x2 is not None and x2.casefold() == "none" and x2 not in table.names
-    first, second, classes = (
-        None if choice is None else _find(table, choice)
-        for choice in (x1, None if one_feature else x2, label)
-    )
-    if before:
-        free = [
-            None if k in (first, second, classes) else k for k in (*before.features, before.label)
-        ]
-        one_feature |= x2 is None and len(before.features) == 1
-        first = free[0] if first is None else first
-        second = free[1] if second is None and not one_feature else second
-        classes = free[-1] if classes is None else classes
-    if len(table.names) < 2:
-        raise Refusal(
-            "The table has only one column, but needs a feature and a label, "
-            "separated by commas, semicolons, tabs or spaces."
-        )
-    profiles = profiles_of(table)
-    if classes is None:
-        declared = table.label not in (None, first, second)
-        classes = table.label if declared else guess_label(profiles, (first, second))
-    if classes is None:
-        raise Refusal(f"No column is left to be the label. {_inventory(table)}")
-    taken = {first, second, classes} - {None}
-    if table.verbatim:
-        spare = [column for column in range(len(table.names) - 1) if column not in taken]
-    else:
-        spare = guess_features(profiles, taken)
-    if first is None:
-        if not spare:
-            raise Refusal(
-                table.reading.doubt or f"No column of numbers is left for x₁. {_inventory(table)}"
-            )
-        first = spare.pop(0)
-    if second is None and spare and not one_feature:
-        second = spare[0]
-    return Roles((first,) if second is None else (first, second), classes)
+    unmerged: tuple[str, ...] = ()
 
 
 def to_dataset(table: Table, roles: Roles, *, single_class: bool = False) -> Imported:
-    """The rows that have a number for each feature, and a class.
+    """The rows that have a value in every chosen column.
 
     A table with only one class is refused, unless `single_class` allows it.
     """
-    features, label = [table.columns[k] for k in roles.features], table.columns[roles.label]
-    if table.reading.doubt:
-        raise Refusal(table.reading.doubt)
-    if label in features:
-        raise Refusal(f"Column {quoted(label.name)} cannot be both a feature and the label.")
+    _check(table, roles)
+    rows = _Rows(table, roles)
+    classes, counts = rows.classes()
+    unmerged = tuple(classes.names) if roles.label in rows.grouped else ()
+    if unmerged and roles.merged:
+        classes = merged(classes, dict(roles.merged))
 
-    usable = ~table.unusable
-    for column in features:
-        usable &= ~np.isnan(column.numbers)
-    classes = find_classes(label, usable, table.verbatim)
-    if doubts := [column.doubt for column in features if column.doubt]:
-        raise Refusal(doubts[0])
-    usable &= classes.labels != NO_CLASS
-    if not classes.names:
-        raise _no_rows(table, features, label)
-    if len(classes.names) == 1 and not single_class:
+    # A row has one number for each point that it can give, and a point with no count is absent.
+    per_row = 1 if counts is None else counts.shape[1]
+    places, labels = np.flatnonzero(rows.usable), classes.labels
+    numbers = places + 1
+    kept: Integers | slice = slice(None)  # a slice copies nothing
+    if counts is not None:
+        kept, within = np.nonzero(counts)
+        labels = labels[kept] if per_row == 1 else within.astype(np.uint8)
+        numbers, counts = places[kept] * per_row + within + 1, counts[kept, within]
+    check_counts(len(numbers), len(classes.names))
+    present = np.flatnonzero(np.bincount(labels))
+    if len(present) == 1 and not single_class:
         raise Refusal(
-            f"Column {quoted(label.name)} has only one class, {quoted(classes.names[0])}"
-            f"{'' if usable.all() else _UNUSABLE}. At least two are needed."
+            f"Column {quoted(table.names[roles.label])} has only one class, "
+            f"{quoted(classes.names[present[0]])}{'' if rows.usable.all() else _UNUSABLE}. "
+            "At least two are needed."
         )
 
-    rows = slice(None) if usable.all() else usable  # a slice copies nothing
+    predictors, values = zip(*map(rows.predictor, roles.features, _axes(table, roles)), strict=True)
     dataset = Dataset(
-        np.column_stack([column.numbers[rows] for column in features]),
-        classes.labels[rows],
-        np.flatnonzero(usable) + 1,  # a point's number is its row in the table
+        np.column_stack([each[kept] for each in values]),
+        labels,
+        numbers,
         tuple(PointClass(name, style) for style, name in enumerate(classes.names)),
-        *_names(table, features, label),
+        predictors,
+        _label_name(table, roles),
         table=table,
         roles=roles,
+        counts=counts,
+        per_row=per_row,
+        inputs=Inputs(
+            tuple(plain_name(table, table.columns[k]) for k in roles.features),
+            tuple(i for i, k in enumerate(roles.features) if k in roles.logged),
+            roles.missing,
+            roles.keep,
+        ),
     )
     notes = (
         *table.notes,
-        *(column.note for column in features if column.note),
+        *(table.columns[k].note for k in roles.features if table.columns[k].note),
         *classes.notes,
+        *rows.notes,
         *_stray_classes(dataset),
         *_passed_over(table, roles),
+        *tallies.notes(table, roles),
     )
-    return Imported(dataset, tuple(table.lines[~usable].tolist()), notes)
+    return Imported(dataset, tuple(table.lines[~rows.usable].tolist()), notes, unmerged)
 
 
-def _names(
-    table: Table, features: Sequence[Column], label: Column
-) -> tuple[tuple[Predictor, ...], str]:
-    """What the data set calls its axes and its label."""
-    if not table.has_header:
-        return tuple(map(Predictor, AXIS_NAMES[: len(features)])), "class"
-    *axes, name = (column.title if table.verbatim else column.name for column in (*features, label))
-    return tuple(map(Predictor, axes)), name
+class _Rows:
+    """The rows that have every chosen column.
+
+    grouped  the columns whose values name classes or levels. The others hold numbers
+    """
+
+    def __init__(self, table: Table, roles: Roles) -> None:
+        self._table, self._roles = table, roles
+        self.grouped = {
+            k for k in roles.features if k in roles.categorical or is_category(table.columns[k])
+        }
+        if roles.trials is None and roles.cut is None and not roles.class_columns:
+            self.grouped.add(roles.label)
+        gaps = {
+            k: Gaps.of(table.columns[k], roles.missing, roles.keep, table.verbatim)
+            for k in roles.used
+        }
+        self._numbers = {k: each.numbers() for k, each in gaps.items() if k not in self.grouped}
+        if doubts := [table.columns[k].doubt for k in self._numbers if table.columns[k].doubt]:
+            raise Refusal(doubts[0])
+
+        self.usable: Mask = ~table.unusable
+        for k, each in gaps.items():
+            self.usable &= each.filled() if k in self.grouped else ~np.isnan(self._numbers[k])
+        if roles.class_columns:
+            self.usable &= np.any([self._numbers[k] != 0 for k in roles.class_columns], axis=0)
+        if not self.usable.any():
+            raise self._no_rows()
+        counting = roles.trials is not None or roles.class_columns
+        for k in (*roles.features, *([] if counting else [roles.label])):
+            gaps[k].check(roles, self.usable, grouped=k in self.grouped)
+        self.notes = [note for k in sorted(self.grouped) for note in gaps[k].notes()]
+
+    def classes(self) -> tuple[Classes, Integers | None]:
+        """With each usable row's count: one, or one for each class in place of its label."""
+        table, roles = self._table, self._roles
+        count = None if roles.count is None else self._whole(roles.count)[:, None]
+        if roles.label in self.grouped:
+            classes = find_classes(table.columns[roles.label], self.usable, table.verbatim)
+            return replace(classes, labels=classes.labels[self.usable]), count
+        if roles.cut is not None:
+            above = self._numbers[roles.label][self.usable] >= roles.cut
+            names = [f"{sign} {spelled(float(roles.cut))}" for sign in "<≥"]
+            return Classes(names, above.astype(np.uint8), []), count
+
+        names = [table.names[k] for k in roles.class_columns] or ["0", "1"]
+        counts = np.column_stack([self._whole(k) for k in roles.label_columns])
+        if roles.trials is not None:
+            failures = self._whole(roles.trials) - counts[:, 0]
+            self._require(failures >= 0, roles.label, "it cannot be more than the trials")
+            counts = np.column_stack([failures, counts])
+        classes = Classes(names, counts.argmax(axis=1).astype(np.uint8), [])
+        if roles.class_columns and (counts.sum(axis=1) == 1).all():
+            return classes, count
+        return classes, counts if count is None else counts * count
+
+    def predictor(self, k: int, name: str) -> tuple[Predictor, Floats]:
+        """With its value in each usable row."""
+        table, roles, column = self._table, self._roles, self._table.columns[k]
+        if k in roles.logged:
+            if k in self.grouped or column.kind == "date":
+                raise Refusal(f"Column {quoted(column.name)} holds no numbers for a logarithm.")
+            return Predictor(f"ln({name})"), logarithm(table, column, self._numbers[k], self.usable)
+        if k not in self.grouped:
+            numbers = self._numbers[k] if self.usable.all() else self._numbers[k][self.usable]
+            return Predictor(name, date=column.kind == "date"), numbers
+
+        levels = find_levels(column, self.usable, table.verbatim)
+        if len(levels.names) < 2:
+            raise Refusal(
+                f"Column {quoted(column.name)} holds nothing but {quoted(levels.names[0])}, "
+                "so it cannot be a predictor."
+            )
+        self.notes += levels.notes
+        reference = dict(roles.references).get(k, levels.names[0])
+        found = [i for i, level in enumerate(levels.names) if level == reference]
+        found += [
+            i for i, level in enumerate(levels.names) if identity(level) == identity(reference)
+        ]
+        if not found:
+            raise Refusal(
+                f"Column {quoted(column.name)} has no level {quoted(reference)}. "
+                f"Its levels are {listed([quoted(level) for level in levels.names])}."
+            )
+        predictor = Predictor(name, tuple(levels.names), found[0])
+        return predictor, levels.labels[self.usable].astype(np.float64)
+
+    def _whole(self, k: int) -> Integers:
+        numbers = self._numbers[k][self.usable]
+        right = (numbers % 1 == 0) & (numbers >= 0) & (numbers <= MAX_COUNT)
+        self._require(right, k, f"a count is a whole number from 0 to {MAX_COUNT:,}")
+        return numbers.astype(np.int64)
+
+    def _require(self, right: Mask, k: int, rule: str) -> None:
+        """Refuse the first of the usable rows that is not `right`."""
+        if not right.all():
+            row = np.flatnonzero(self.usable)[right.argmin()]
+            raise Refusal(
+                f"Line {self._table.lines[row]} has {spelled(float(self._numbers[k][row]))} "
+                f"in column {quoted(self._table.names[k])}, but {rule}."
+            )
+
+    def _no_rows(self) -> Refusal:
+        table = self._table
+        for column in (table.columns[k] for k in self._numbers):
+            if np.isnan(column.numbers).all():
+                cell = column.texts[column.codes[0]].strip()
+                return Refusal(
+                    f"No row can be used: column {quoted(column.name)} has no numbers "
+                    f"(line {table.lines[0]} has {quoted(cell) if cell else 'nothing'})."
+                )
+        label = quoted(table.names[self._roles.label])
+        return Refusal(f"No row can be used: none has both its predictors and a class in {label}.")
+
+
+def _check(table: Table, roles: Roles) -> None:
+    if table.reading.doubt:
+        raise Refusal(table.reading.doubt)
+    if len(roles.features) > MAX_PREDICTORS:
+        raise Refusal(f"There are {len(roles.features)} predictors; the limit is {MAX_PREDICTORS}.")
+    # One column may be on both axes, but has no second role.
+    used = [*set(roles.features), *roles.used[len(roles.features) :]]
+    if twice := [k for k in used if used.count(k) > 1]:
+        both = twice[0] in roles.features and twice[0] in roles.label_columns
+        what = "be both a feature and the label" if both else "have two roles"
+        raise Refusal(f"Column {quoted(table.names[twice[0]])} cannot {what}.")
+    if (roles.trials is not None) + (roles.cut is not None) + bool(roles.class_columns) > 1:
+        raise Refusal("The label can be cut, count successes or have several columns: only one.")
+
+
+def _axes(table: Table, roles: Roles) -> list[str]:
+    names = [plain_name(table, table.columns[k]) for k in roles.features]
+    if not table.has_header or (table.verbatim and names == typed_symbols(len(names))):
+        return [axis_symbol(i) for i in range(len(names))]
+    return names
+
+
+def _label_name(table: Table, roles: Roles) -> str:
+    named = table.has_header and not roles.class_columns
+    return plain_name(table, table.columns[roles.label]) if named else "class"
 
 
 def _passed_over(table: Table, roles: Roles) -> list[str]:
     """When there is only one feature, say why a column that has some numbers is not the other."""
     notes = []
     for profile in profiles_of(table) if len(roles.features) == 1 else []:
-        unused = profile.column not in (*roles.features, roles.label)
-        if unused and len(set(profile.numbers)) > 1 and not profile.is_numeric:
+        worded = not (profile.is_numeric or profile.date)
+        if profile.column not in roles.used and len(set(profile.numbers)) > 1 and worded:
             word = next(value for value in profile.values if isinstance(value, str))
             name, example = quoted(table.names[profile.column]), quoted(word)
             notes.append(f"Column {name} is not a feature: most of it is text, such as {example}.")
@@ -154,39 +258,3 @@ def _stray_classes(dataset: Dataset) -> list[str]:
     if not lone or len(dataset) < 15:
         return []
     return [f"Only one point is in the class {' or '.join(map(quoted, lone))}."]
-
-
-def _find(table: Table, choice: str) -> int:
-    """The column with this name, else this number, else this name written a little differently."""
-    if choice in table.names:
-        return table.names.index(choice)
-    if re.fullmatch(r"\d{1,6}", choice.strip()) and 1 <= int(choice) <= len(table.names):
-        return int(choice) - 1
-    alike = [k for k, name in enumerate(table.names) if _loosely(name) == _loosely(choice)]
-    if len(alike) != 1:
-        raise Refusal(
-            f"There is no column {quoted(choice)}. {table.reading.doubt or _inventory(table)}"
-        )
-    return alike[0]
-
-
-def _loosely(name: str) -> str:
-    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def _inventory(table: Table) -> str:
-    columns = [f"{number} {quoted(name)}" for number, name in enumerate(table.names, 1)]
-    return f"The columns are {listed(columns, most=60)}."
-
-
-def _no_rows(table: Table, features: Sequence[Column], label: Column) -> Refusal:
-    for column in features:
-        if np.isnan(column.numbers).all():
-            cell = column.texts[column.codes[0]].strip()
-            return Refusal(
-                f"No row can be used: column {quoted(column.name)} has no numbers "
-                f"(line {table.lines[0]} has {quoted(cell) if cell else 'nothing'})."
-            )
-    return Refusal(
-        f"No row can be used: none has both its numbers and a class in {quoted(label.name)}."
-    )

@@ -1,22 +1,25 @@
-"""A column of cells to classes."""
+"""A column of cells to classes, or to the levels of a category."""
 
 import unicodedata
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.document.table import Cell, Column, spelled
 from explorer.files.tables.limits import check_name
-from explorer.files.tables.numerals import is_missing, is_number, number
-from explorer.files.tables.writing import unguarded
+from explorer.files.tables.numerals import is_number, number
+from explorer.files.tables.writing import date_texts, unguarded
 from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Integers, Mask
 from explorer.model.classes import natural_key
-from explorer.model.limits import MAX_CLASSES, Refusal
+from explorer.model.limits import MAX_CLASSES, MAX_LEVELS, Refusal
 
 # Room for every class to be written in many ways, and an early end for a column of measurements.
 MAX_SPELLINGS = 250
 NO_CLASS = 255
+
+_TooMany = Callable[[list[str], str, str], Refusal]
 
 
 @dataclass(frozen=True)
@@ -38,49 +41,81 @@ def identity(cell: Cell) -> Cell:
 
 
 def find_classes(column: Column, usable: Mask, verbatim: bool) -> Classes:
-    """The classes of the usable rows, in natural order, each named by its commonest spelling."""
-    texts, row_codes = _spellings(column)
+    """The classes of the usable rows."""
+    classes = _grouped(column, usable, verbatim, "class", _too_many)
+    names = classes.names
+    measured = (
+        len(names) > max(2, np.count_nonzero(usable) / 2)
+        and all(map(is_number, names))
+        and not all(number(name).is_integer() for name in names)
+    )
+    if len(names) > MAX_CLASSES or (measured and not verbatim):
+        raise _too_many(names, column.name, str(len(names)))
+    return classes
+
+
+def find_levels(column: Column, usable: Mask, verbatim: bool) -> Classes:
+    """The levels of a category, which are found and ordered as classes are."""
+    levels = _grouped(column, usable, verbatim, "level", _too_many_levels)
+    if len(levels.names) > MAX_LEVELS:
+        raise _too_many_levels(levels.names, column.name, str(len(levels.names)))
+    return levels
+
+
+def merged(classes: Classes, joins: Mapping[str, str]) -> Classes:
+    """Each class goes where `joins` sends it, and a group is named "a or b"."""
+    groups: dict[str, list[int]] = {}
+    for label, name in enumerate(classes.names):
+        groups.setdefault(joins.get(name, name), []).append(label)
+    lookup = np.full(NO_CLASS + 1, NO_CLASS, np.uint8)
+    for label, members in enumerate(groups.values()):
+        lookup[members] = label
+    names = [" or ".join(classes.names[k] for k in members) for members in groups.values()]
+    return Classes(names, lookup.take(classes.labels), classes.notes)
+
+
+def _grouped(
+    column: Column, usable: Mask, verbatim: bool, noun: str, too_many: _TooMany
+) -> Classes:
+    """The usable rows' values in natural order, each named by its commonest spelling."""
+    texts, row_codes = _spellings(column, too_many)
+    counts = np.bincount(row_codes[usable], minlength=len(texts))
+    firsts = {code: (row_codes == code).argmax() for code in np.flatnonzero(counts).tolist()}
     groups: dict[Cell, list[int]] = {}
-    counts, firsts = {}, {}
-    for code, text in enumerate(texts):
-        rows = row_codes == code
-        if text and (verbatim or not is_missing(text)) and (rows & usable).any():
-            counts[code], firsts[code] = np.count_nonzero(rows & usable), rows.argmax()
-    for code in sorted(counts, key=lambda code: (-counts[code], firsts[code])):
-        value = float(column.numbers[firsts[code]])
-        key = value if abs(value) < 2**53 else identity(texts[code])
-        groups.setdefault(unguarded(texts[code]) if verbatim else key, []).append(code)
+    exact = set()
+    for code in sorted(firsts, key=lambda code: (-counts[code], firsts[code])):
+        text, value = texts[code], float(column.numbers[firsts[code]])
+        key = value if abs(value) < 2**53 else identity(text)
+        if verbatim or (text in column.levels and isinstance(key, str)):
+            exact.add(key := unguarded(text) if verbatim else text)
+        groups.setdefault(key, []).append(code)
 
     named, notes = {}, []
     for key, codes in groups.items():
         forms = list(dict.fromkeys(_tidied(texts[code]) for code in codes))
-        if isinstance(key, float):
-            named[str(int(key)) if key.is_integer() else repr(key)] = codes
+        if isinstance(key, str):
+            named[key if key in exact else forms[0]] = codes
+        elif column.kind == "date":
+            named[date_texts(np.array([key]))[0]] = codes
         else:
-            named[key if verbatim else forms[0]] = codes
+            named[str(int(key)) if key.is_integer() else repr(key)] = codes
         if len(forms) > 1:
-            notes.append(f"{listed([quoted(form) for form in forms], most=5)} are one class.")
+            notes.append(f"{listed([quoted(form) for form in forms], most=5)} are one {noun}.")
 
-    fractions = any(isinstance(key, float) and not key.is_integer() for key in groups)
-    measured = (
-        fractions and len(named) > max(2, sum(counts.values()) / 2) and all(map(is_number, named))
-    )
-    if len(named) > MAX_CLASSES or measured:
-        raise _too_many(list(named), column.name, str(len(named)))
     names = sorted(named, key=natural_key)
     lookup = np.full(len(texts), NO_CLASS, np.uint8)
-    for label, class_name in enumerate(names):
-        lookup[named[class_name]] = label
+    for label, name in enumerate(names):
+        lookup[named[name]] = label
     return Classes(names, lookup.take(row_codes), notes)
 
 
-def _spellings(column: Column) -> tuple[list[str], Integers]:
+def _spellings(column: Column, too_many: _TooMany) -> tuple[list[str], Integers]:
     """Row i holds texts[codes[i]]."""
     bare = (column.codes == 0) & ~np.isnan(column.numbers)
     values = np.unique(column.numbers[bare])
     if len(values) + len(column.texts) - 1 > MAX_SPELLINGS:
         sample = dict.fromkeys(map(spelled, column.cells(slice(20 * MAX_SPELLINGS))))
-        raise _too_many(list(sample), column.name, f"more than {MAX_SPELLINGS}")
+        raise too_many(list(sample), column.name, f"more than {MAX_SPELLINGS}")
     check_name(max(column.texts, key=len))
     codes = column.codes.astype(np.uint8)
     codes[bare] = len(column.texts) + values.searchsorted(column.numbers[bare])
@@ -95,9 +130,17 @@ def _too_many(texts: list[str], name: str, count: str) -> Refusal:
     if sum(map(is_number, texts)) > 0.9 * len(texts):
         return Refusal(
             f"Column {quoted(name)} looks continuous: it has {count} different numbers. "
-            f"Choose a label column that holds classes, at most {MAX_CLASSES} of them."
+            f"Choose a label column that holds classes, at most {MAX_CLASSES} of them, "
+            "or make it positive from some value up (--cut VALUE)."
         )
     return Refusal(
         f"Column {quoted(name)} has {count} different values; the limit is {MAX_CLASSES} classes. "
         "Choose another label column."
+    )
+
+
+def _too_many_levels(_: list[str], name: str, count: str) -> Refusal:
+    return Refusal(
+        f"Column {quoted(name)} has {count} different values; "
+        f"the limit for a category is {MAX_LEVELS} levels."
     )

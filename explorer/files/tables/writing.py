@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
-from explorer.model.arrays import Mask
+from explorer.model.arrays import Floats, Mask
+from explorer.model.limits import MAX_PREDICTORS
+from explorer.model.predictors import Predictor
+from explorer.model.terms import axis_symbol
 
 Column = NDArray[Any] | Sequence[str]
 
@@ -21,17 +24,67 @@ NUMBER = re.compile(r"[+-]?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", re.ASCII)
 
 _TEXT = r'"(?:[^"]|"")*+"'
 _FLOAT = r"-?\d+(?:\.\d+(?:e[+-]\d+)?|e[+-]\d+)"
-_HEADER = rf"\ufeff{_TEXT}(?:,{_TEXT}){{1,2}}"
-_ROW = rf"(?:{_FLOAT},){{1,2}}{_TEXT}"
-OWN_OPENING = re.compile(rf"{_HEADER}(?P<end>\r?\n)(?:{_ROW}(?P=end)|\Z)")
-"""How `points_csv` begins: a byte-order mark, and quotes round the text but not the numbers."""
+_BARE = rf"(?:{_FLOAT}|\d{{4}}-\d\d-\d\d(?: [\d:.]+)?)"
+_MARK = r" \((?P<mark>number|count|category)(?:, reference (?P<reference>.*?))?\)"
+_HEADER = rf"\ufeff{_TEXT}(?:,{_TEXT}){{1,{MAX_PREDICTORS + 1}}}"
+_ROW = rf"(?:{_TEXT},)*{_BARE},(?:(?:{_BARE}|{_TEXT}),)*{_TEXT}"
+OWN_OPENING = re.compile(
+    rf'(?P<marked>(?=.*{_MARK}",))?{_HEADER}(?P<end>\r?\n)(?(marked)|(?:{_ROW}(?P=end)|\Z))'
+)
+"""How `points_csv` begins: a byte-order mark, and quotes round the text but not the numbers.
+
+Where the cells would not show what a column is, its title has a mark, as in "rank (category)".
+"""
+MARKED = re.compile(rf"(?P<name>.*?){_MARK}", re.DOTALL)
+COUNT_TITLE = "points (count)"
+_DAY = 86_400_000_000  # in microseconds
 
 
 def points_csv(dataset: Dataset) -> bytes:
+    header = [_title(predictor, dataset) for predictor in dataset.predictors]
+    if header == [axis_symbol(i) for i in range(len(header))]:
+        header = typed_symbols(len(header))
+    columns = list(map(predictor_cells, dataset.predictors, dataset.points.T))
+    if dataset.counts is not None:
+        header, columns = [*header, COUNT_TITLE], [*columns, dataset.counts]
     names = np.array(dataset.class_names, dtype=object)
-    return csv_bytes(
-        [*dataset.axis_names, dataset.label_name], [*dataset.points.T, names[dataset.labels]]
-    )
+    return csv_bytes([*header, dataset.label_name], [*columns, names[dataset.labels]])
+
+
+def typed_symbols(count: int) -> list[str]:
+    """x₁, x₂, … as they are typed."""
+    return [f"x{i + 1}" for i in range(count)]
+
+
+def predictor_cells(predictor: Predictor, values: Floats) -> Column:
+    """Its levels by name, its dates as dates, or its numbers."""
+    if predictor.levels:
+        return np.array(predictor.levels, dtype=object)[values.astype(np.intp)]
+    return _moments(values) if predictor.date else values
+
+
+def date_texts(days: Floats) -> list[str]:
+    """Days since 1970 as 2024-05-21, with the time of day if any of them has one."""
+    return _cells(_moments(days), _quoted)
+
+
+def _moments(days: Floats) -> NDArray[np.datetime64]:
+    """In the coarsest unit that holds them all."""
+    moments = np.round(days * _DAY).astype("datetime64[us]")
+    known = moments[~np.isnat(moments)]
+    unit = next(u for u in ("D", "s", "us") if (known.astype(f"datetime64[{u}]") == known).all())
+    return moments.astype(f"datetime64[{unit}]")
+
+
+def _title(predictor: Predictor, dataset: Dataset) -> str:
+    name, levels = predictor.name, predictor.levels
+    if predictor.reference:
+        return f"{name} (category, reference {levels[predictor.reference]})"
+    # Other programs quote every cell, so a file of nothing but text needs a mark to be known.
+    all_text = all(each.levels for each in dataset.predictors)
+    if all_text or re.search(r"\d", "".join(levels)) or MARKED.fullmatch(name):
+        return f"{name} ({'category' if levels else 'number'})"
+    return name
 
 
 def csv_bytes(header: Sequence[str], columns: Sequence[Column]) -> bytes:
@@ -82,6 +135,9 @@ def _cells(column: Column, quote: Callable[[str], str]) -> list[str]:
     """NaN is an empty cell."""
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         return ["" if math.isnan(value) else repr(value) for value in column.tolist()]
+    if isinstance(column, np.ndarray) and column.dtype.kind == "M":
+        texts = np.datetime_as_string(column).tolist()
+        return ["" if text == "NaT" else text.replace("T", " ") for text in texts]
     written = {text: quote(_guarded(str(text))) for text in set(column)}
     return [written[text] for text in column]
 

@@ -1,0 +1,128 @@
+"""Tables whose rows are not single points: counts, successes of trials, a column for each class."""
+
+import re
+from collections.abc import Collection, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from explorer.document.table import Roles, Table
+from explorer.files.tables.guessing import Profile
+from explorer.files.wording import listed, quoted
+from explorer.model.arrays import Floats
+from explorer.model.limits import MAX_CLASSES
+
+# The first names seldom mean anything else. The others are as often measurements.
+SURE_COUNT = re.compile(r"(?i)counts?|freq|n|n[ _.]?obs|tally")
+COUNT_NAME = re.compile(
+    rf"{SURE_COUNT.pattern}|frequency|weights?|wt|w|number|num|cases|total|size|anzahl|häufigkeit"
+    r"|effectifs?|frecuencia|(?:n|no|num|number)[ _.].*|.*[ _.](?:count|freq)"
+)
+TRIALS_NAME = re.compile(r"(?i)n|(?:.*[ _.]|n)?(?:trials?|total|tested|exposed|attempts|at.risk)")
+_WIDEST = 12  # tables of counts are narrow
+
+
+def holds_counts(profile: Profile) -> bool:
+    numbers = profile.numbers
+    plain = profile.is_numeric and not (profile.is_id or profile.declared)
+    return plain and profile.is_whole and min(numbers) >= 0
+
+
+def count_column(
+    table: Table, profiles: Sequence[Profile], taken: Collection[int | None]
+) -> int | None:
+    """A column named like a count, beside columns that list each of their combinations once."""
+    for profile in profiles:
+        named = COUNT_NAME.fullmatch(profile.title) and profile.column not in taken
+        if named and holds_counts(profile) and _lists_combinations(table, profiles, profile):
+            return profile.column
+    return None
+
+
+def possible_count(table: Table, profiles: Sequence[Profile], column: int) -> bool:
+    """Whether it has either the name of a count, or the place of one in a full cross table."""
+    profile = profiles[column]
+    if not holds_counts(profile) or not profile.title:
+        return False
+    if SURE_COUNT.fullmatch(profile.title):
+        return True
+    cells = np.prod([float(p.distinct) for p in _keys(profiles, profile)])
+    full = profile is profiles[-1] and cells == len(profile.values) >= 4
+    return bool(full) and _lists_combinations(table, profiles, profile)
+
+
+def successes_and_trials(
+    table: Table, profiles: Sequence[Profile], label: int
+) -> tuple[int, int] | None:
+    """Two columns of counts of which one never passes the other, in place of a doubtful label."""
+    guess = profiles[label]
+    if guess.is_named_label or not guess.is_numeric or len(profiles) > _WIDEST:
+        return None
+    found = []
+    for some, every in permutations(filter(holds_counts, profiles), 2):
+        # A constant number of trials is no label, but any other column with two values is one.
+        if some.distinct < 3 or (guess.distinct == 2 and guess is not every):
+            continue
+        a, b = _complete(table, [some.column, every.column])
+        if some.counts_rows or not len(a) or (a > b).any():
+            continue
+        named = bool(TRIALS_NAME.fullmatch(every.title))
+        scattered = len(a) <= 4 * some.distinct and (2 * a >= b).any()
+        bounded = some.distinct > 3 and (scattered or np.count_nonzero((a == b) & (a > 2)) > 1)
+        if named or (bounded and guess.distinct > 2):
+            found.append((not named, every.counts_rows, (b - a).sum(), some.column, every.column))
+    return min(found)[-2:] if found else None
+
+
+def class_columns(table: Table, profiles: Sequence[Profile], label: int) -> tuple[int, ...]:
+    """Neighbouring columns of 0 and 1, the label among them, that have one 1 in each row."""
+    flags = [p.is_numeric and set(p.numbers) == {0, 1} for p in profiles]
+    if not flags[label] or profiles[label].is_named_label or len(table) < 8:
+        return ()
+    for first in range(max(0, label - MAX_CLASSES + 1), label + 1):
+        end, ones = first, np.zeros(len(profiles[label].places))
+        while end < len(flags) and flags[end] and not (ones >= 1).all():
+            ones += table.columns[end].numbers[profiles[label].places]
+            end += 1
+            if (ones[~np.isnan(ones)] == 1).all():
+                if label < end < first + len(profiles):
+                    return tuple(range(first, end))
+                break
+    return ()
+
+
+def notes(table: Table, roles: Roles) -> list[str]:
+    """How the rows were counted, or that they might be."""
+    names = [quoted(name) for name in table.names]
+    if roles.class_columns:
+        return [f"The classes are the columns {listed([names[k] for k in roles.class_columns])}."]
+    if roles.count is not None and not table.verbatim:
+        return [f"Each row stands for as many points as column {names[roles.count]} says."]
+    return [
+        f"Each row is one point. If column {names[k]} says how many, make it the count (--count)."
+        for k, column in enumerate(table.columns)
+        if roles.trials is None and k not in roles.used and column.kind == "number"
+        if SURE_COUNT.fullmatch(column.title) or column.title.casefold() == "frequency"
+    ]
+
+
+def _keys(profiles: Sequence[Profile], count: Profile) -> list[Profile]:
+    """The columns that tell a row of a table of counts from the others."""
+    return [p for p in profiles if p is not count and p.values and not (p.is_id or p.counts_rows)]
+
+
+def _lists_combinations(table: Table, profiles: Sequence[Profile], count: Profile) -> bool:
+    """Whether the other columns' values recur, but no two rows have the same ones."""
+    keys = _keys(profiles, count)
+    if not 2 <= len(keys) <= _WIDEST or any(p.distinct > 0.75 * len(p.values) for p in keys):
+        return False
+    rows = set(zip(*(p.cells for p in keys), strict=True))
+    combinations = np.prod([float(p.distinct) for p in keys])
+    # Rows of many measurements differ too, but fill little of the grid that their values span.
+    return len(rows) == len(count.cells) and combinations <= 4 * len(table)
+
+
+def _complete(table: Table, columns: Sequence[int]) -> Floats:
+    """Those columns' numbers, in the rows that have them all."""
+    numbers = np.array([table.columns[k].numbers for k in columns])
+    return numbers[:, ~(np.isnan(numbers).any(axis=0) | table.unusable)]
