@@ -8,12 +8,14 @@ from pathlib import Path
 from explorer import __version__
 from explorer.cli.desktop import claim_projects, install_desktop_entry
 from explorer.cli.system import NO_DISPLAY, check_system
+from explorer.cli.table_options import CHOOSING, READING, add_table_options, given
 
 _MORE = """other commands:
   logit-explorer fit FILE            train with no window, and print a report
+  logit-explorer predict FILE NEW    give the class and probabilities of NEW's rows
   logit-explorer render FILE -o OUT  draw a fit as .png, .svg or .gif
 
-Add --help to either for its options."""
+Add --help to one for its options."""
 
 
 def main(words: list[str]) -> int:
@@ -28,7 +30,11 @@ def main(words: list[str]) -> int:
     parser.add_argument(
         "--add-to-menu", action="store_true", help="put it in a Linux desktop's applications menu"
     )
+    add_table_options(parser)
     arguments = parser.parse_args(words)
+    chosen = given(arguments, CHOOSING | READING)
+    if chosen and not (arguments.file and arguments.file.suffix.lower() != ".toml"):
+        parser.error("the table options need a table or a project to open")
     if arguments.add_to_menu:
         print(f"Wrote {install_desktop_entry()}")
         return 0
@@ -40,4 +46,10 @@ def main(words: list[str]) -> int:
 
     from explorer.ui.window.application import run_window
 
-    return run_window(arguments.file, NO_DISPLAY)
+    if not chosen:
+        return run_window(arguments.file, NO_DISPLAY)
+    from explorer.cli.options import read
+
+    project, imported = read(arguments, "guess", "gd")
+    path = arguments.file.absolute()
+    return run_window(None, NO_DISPLAY, lambda w: w.importer.adopt(path, project, imported))

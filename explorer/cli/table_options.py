@@ -1,6 +1,7 @@
 """The options that say how a table is read. They load nothing, so the window starts no later."""
 
 import argparse
+from collections.abc import Iterable
 from typing import Any
 
 _COLUMN: dict[str, Any] = {"metavar": "COL"}
@@ -38,6 +39,6 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def given(arguments: argparse.Namespace, options: dict[str, Any]) -> dict[str, Any]:
+def given(arguments: argparse.Namespace, options: Iterable[str]) -> dict[str, Any]:
     """Those of these options that are on the command line."""
     return {name: value for name in options if (value := getattr(arguments, name)) is not None}

@@ -11,12 +11,11 @@ from explorer.document.edits import replace_data
 
 
 def with_columns(document: Document, dataset: Dataset) -> Document:
-    """While the label stays, so do the classes, the relabelling, the positive class and the mode."""
+    """While the label stays, so do the classes, relabelled points, positive class and mode."""
     old = document.dataset
     if not (old.roles and dataset.roles and old.roles.label == dataset.roles.label):
         return replace_data(document, dataset)
-    same_rows = (old.table, old.per_row) == (dataset.table, dataset.per_row)
-    if same_rows and old.roles.labelling == dataset.roles.labelling:
+    if keeps_classes(old, dataset):
         dataset = _with_classes_of(old, dataset)
 
     after = replace_data(document, dataset)
@@ -29,6 +28,13 @@ def with_columns(document: Document, dataset: Dataset) -> Document:
     if now is not None and (document.settings.positive is not None or now != dataset.present[-1]):
         settings = replace(settings, positive=now)
     return replace(after, settings=settings)
+
+
+def keeps_classes(old: Dataset, new: Dataset) -> bool:
+    """Whether both take their classes from the same cells in the same way."""
+    same_rows = old.table is new.table and old.per_row == new.per_row
+    before, after = (data.roles.labelling if data.roles else None for data in (old, new))
+    return same_rows and before == after
 
 
 def _with_classes_of(old: Dataset, new: Dataset) -> Dataset:

@@ -2,10 +2,15 @@
 
 import shutil
 
+import numpy as np
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from explorer.document import edits
 from explorer.files import project
 from explorer.files.assets import ASSETS
+from tests.cli.test_cases import CASES
 
 ROWS = [f"{k * 0.5};{k % 7 * 1.5};{k * k}.5;person {k};{'xy'[k % 2]}" for k in range(40)]
 
@@ -118,3 +123,105 @@ def test_the_user_is_told_when_the_table_is_too_large_to_save(opened, tmp_path, 
     opened.command("save")
     assert "table is too large" in opened.window.parts.banner.text.text()
     assert len(project.load_project(tmp_path / "work.logit").document.dataset) == 40
+
+
+def work(user, path, *steps):
+    """Open a table, and in its chooser take each step: a control, and the text that it gets."""
+
+    def fill(dialog):
+        for control, text in steps:
+            target = control(dialog)
+            if target is dialog:
+                user.press(text, dialog)
+            elif isinstance(target, QLineEdit):
+                target.selectAll()
+                QTest.keyClicks(target, text)
+            else:
+                assert target.isVisible()
+                user.choose(target, text)
+            user.wait(lambda: dialog.message.text() != "Reading…")
+        user.press(dialog.confirm)
+        assert not dialog.isVisible(), dialog.message.text()
+
+    user.will_answer(fill)
+    user.window.open(path) if path else user.command("columns")
+
+
+def test_uclas_model_is_made_in_the_window(user, real_data):
+    work(
+        user,
+        real_data / "binary.csv",
+        (lambda d: d.details.add, "rank"),
+        (lambda d: d.details.predictors[3].form, "Category"),
+    )
+    user.state.configure(optimizer="newton")
+    published = [-3.990, 0.002, 0.804, -0.675, -1.340, -1.551]
+    assert user.finish().hypothesis.weights[0] == pytest.approx(published, abs=6e-4)
+    work(user, None, (lambda d: d.details.predictors[3].reference, "4"))
+    assert user.finish().hypothesis.weights[0, 3] == pytest.approx(1.551, abs=6e-4)
+    user.keys("Ctrl+Z")
+    assert user.data.predictors[2].reference == 0
+
+
+def test_a_logarithm_and_a_cut_after_reopening(opened, tmp_path):
+    opened.will_pick(tmp_path / "work.logit")
+    opened.command("save")
+    opened.window.open(tmp_path / "work.logit")
+    work(
+        opened,
+        None,
+        (lambda d: d.roles[1], "c"),
+        (lambda d: d.details.predictors[2].form, "Logarithm"),
+        (lambda d: d.roles[2], "b"),
+        (lambda d: d.details.holds, "A number to cut"),
+        (lambda d: d.details.cut, "7.50"),
+        (lambda d: d.details.missing, "a=1, 99"),
+    )
+    assert (opened.data.axis_names, opened.data.class_names) == (("a", "ln(c)"), ["< 7.5", "≥ 7.5"])
+    assert opened.data.class_counts == [29, 10]
+
+
+def test_classes_are_merged(opened):
+    joins = [(lambda d, k=k: d.details.joins[k], f"With {to}") for k, to in (("0", 3), ("3", 9))]
+    work(opened, None, (lambda d: d.roles[1], "None"), (lambda d: d.roles[2], "b"), *joins)
+    assert opened.data.class_names == ["0 or 3 or 9", "1.5", "4.5", "6", "7.5"]
+
+
+def test_another_column_keeps_the_positive_class_and_the_relabelling(opened):
+    opened.state.edit("Relabel", lambda d: edits.relabel_points(d, np.array([1]), 1))
+    opened.state.configure(positive=0)
+    choose_c(opened)
+    assert (opened.state.document.positive, opened.data.labels[:3].tolist()) == (0, [1, 1, 0])
+    assert not opened.window.parts.banner.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "points"),
+    [
+        ("missing_code_feature.csv", "-999 is missing", 37),
+        ("class_named_na.csv", "NA is data", 40),
+        ("successes_trials.csv", "Successes of trials", 60),
+    ],
+)
+def test_a_doubt_is_settled_with_one_click(user, name, answer, points):
+    work(user, CASES / name, (lambda dialog: dialog, answer))
+    assert sum(user.data.class_counts) == points
+
+
+def test_the_encoding_is_named_and_another_can_be_chosen(user):
+    user.window.open(CASES / "cyrillic_cp1251.csv")
+    assert "Cyrillic (Windows-1251)" in user.window.parts.banner.text.text()
+    work(user, None, (lambda d: d.options["encoding"], "Western European (Windows-1252)"))
+    assert user.data.class_names == ["äà", "íåò"]
+
+
+def test_new_rows_are_predicted_with_the_model_on_show(opened, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("who,b,a\n=me,1.5,2\nyou,,3\n")
+    hypothesis = opened.finish().hypothesis
+    opened.will_pick(tmp_path / "out.csv")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
+    opened.window.importer.predict()
+    first = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].split(",")
+    chances = hypothesis.probabilities(hypothesis.scores(np.array([[2, 1.5]])))[:, 0]
+    assert (first[0], list(map(float, first[4:]))) == ("'=me", pytest.approx(chances))
+    assert "no prediction for line 3" in opened.window.parts.banner.text.text()

@@ -1,6 +1,5 @@
 """The columns that a user names, and guesses for the rest, to `Roles`."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from dataclasses import replace
 
 from explorer.document.table import Roles, Table
 from explorer.files.tables.completing import NONE, Completion, inventory
+from explorer.files.tables.doubt import typed
 from explorer.files.tables.features import plain_name
 from explorer.files.tables.writing import MARKED
 from explorer.files.wording import quoted
@@ -43,8 +43,6 @@ def choose_columns(
             "The table has only one column, but needs a feature and a label, "
             "separated by commas, semicolons, tabs or spaces."
         )
-    if cut is not None and not math.isfinite(cut):
-        raise Refusal("The cut must be a number.")
     if first is not None and labels and second is None and not before:
         second = NONE
     named = {first, second, counted, tried, *labels, *more} - {None, NONE}
@@ -130,8 +128,8 @@ def _predictors(
     found = [find_column(table, choice) for choice in choices]
     for k in found:
         if k not in roles.features and not (or_label and k == roles.label):
-            name = quoted(table.names[k])
-            raise Refusal(f"Column {name} is not among the predictors. Add --with {name}.")
+            name = table.names[k]
+            raise Refusal(f"Column {quoted(name)} is not a predictor. Add --with {typed(name)}.")
     return found
 
 
@@ -156,9 +154,7 @@ def _as_written(table: Table) -> Roles | None:
         label,
         count,
         categorical=tuple(k for k, found in marks.items() if found["mark"] == "category"),
-        references=tuple(
-            (k, found["reference"]) for k, found in marks.items() if found["reference"]
-        ),
+        references=tuple((k, m["reference"]) for k, m in marks.items() if m["reference"]),
     )
 
 

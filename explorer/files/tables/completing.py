@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.document.table import Roles, Table
 from explorer.files.tables import tallies
-from explorer.files.tables.doubt import Doubt
+from explorer.files.tables.doubt import Doubt, typed
 from explorer.files.tables.guessing import Profile, guess_features, guess_label, profiles_of
 from explorer.files.wording import listed, quoted
 from explorer.model.limits import Refusal
@@ -90,7 +90,7 @@ class Completion:
                 raise Doubt(
                     f"Are {listed([quoted(n) for n in names], 4)} the classes, or is "
                     f"{quoted(rival)} the label?",
-                    f"Say --label {quoted(','.join(names))} or --label {quoted(rival)}.",
+                    f"Say --label {typed(','.join(names))} or --label {typed(rival)}.",
                     {
                         "One column for each class": roles,
                         f"{rival} is the label": self._again(labels=(rivals[-1],)),
@@ -103,7 +103,7 @@ class Completion:
                 some, every = (table.names[k] for k in pair)
                 raise Doubt(
                     f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
-                    f"If so, say --label {quoted(some)} --trials {quoted(every)}. "
+                    f"If so, say --label {typed(some)} --trials {typed(every)}. "
                     "If not, name the column of classes with --label.",
                     {"Successes of trials": self._again(pair[:1], trials=pair[1]), **as_classes},
                 )
@@ -115,7 +115,7 @@ class Completion:
                 raise Doubt(
                     f"Column {name} looks continuous, as counts do. "
                     f"Do {listed([quoted(n) for n in names])} count the points of two classes?",
-                    f"If so, say --label {quoted(','.join(names))}. For successes of trials, use "
+                    f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
                     "--label and --trials. Otherwise name the column of classes with --label.",
                     {"One column for each class": self._again(both), **as_classes},
                 )
@@ -131,7 +131,7 @@ class Completion:
         if uncounted and tallies.possible_count(table, self._profiles, k):
             raise Doubt(
                 f"Does column {quoted(name)} say how many points each row stands for?",
-                f"If so, say --count {quoted(name)}. If not, say --count none.",
+                f"If so, say --count {typed(name)}. If not, say --count none.",
                 {f"{name} is a count": replace(roles, features=others, count=k), **as_feature},
             )
         numbers = table.columns[k].numbers

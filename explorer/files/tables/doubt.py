@@ -1,6 +1,9 @@
 """A question that only the user can answer."""
 
+import re
+
 from explorer.document.table import Roles
+from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
 
 
@@ -10,3 +13,8 @@ class Doubt(Refusal):
     def __init__(self, question: str, options: str, answers: dict[str, Roles]) -> None:
         super().__init__(f"{question} {options}")
         self.question, self.answers = question, answers
+
+
+def typed(name: str) -> str:
+    """A name as it is typed after an option."""
+    return name if re.fullmatch(r"[\w.,]{1,200}", name) else f'"{quoted(name)[1:-1]}"'

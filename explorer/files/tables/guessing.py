@@ -109,7 +109,7 @@ class Profile:
         offsets = {
             value - place for value, place in zip(self.numbers, self.places.tolist(), strict=True)
         }
-        return len(offsets) == 1
+        return len(offsets) == 1 and self.distinct == len(set(self.numbers)) == len(self.numbers)
 
     @property
     def may_be_index(self) -> bool:

@@ -61,7 +61,7 @@ def to_dataset(table: Table, roles: Roles, *, single_class: bool = False) -> Imp
     if len(present) == 1 and not single_class:
         raise Refusal(
             f"Column {quoted(table.names[roles.label])} has only one class, "
-            f"{quoted(classes.names[present[0]])}{'' if rows.usable.all() else _UNUSABLE}. "
+            f"{quoted(classes.names[present[0]])}{_UNUSABLE if rows.skipped.any() else ''}. "
             "At least two are needed."
         )
 
@@ -93,7 +93,7 @@ def to_dataset(table: Table, roles: Roles, *, single_class: bool = False) -> Imp
         *_passed_over(table, roles),
         *tallies.notes(table, roles),
     )
-    return Imported(dataset, tuple(table.lines[~rows.usable].tolist()), notes, unmerged)
+    return Imported(dataset, tuple(table.lines[rows.skipped].tolist()), notes, unmerged)
 
 
 class _Rows:
@@ -122,8 +122,16 @@ class _Rows:
             self.usable &= each.filled() if k in self.grouped else ~np.isnan(self._numbers[k])
         if roles.class_columns:
             self.usable &= np.any([self._numbers[k] != 0 for k in roles.class_columns], axis=0)
+        self.skipped = ~self.usable
         if not self.usable.any():
             raise self._no_rows()
+        # A row that stands for no points lacks nothing, but gives no class and no level.
+        if roles.count is not None:
+            self.usable &= self._numbers[roles.count] != 0
+        if roles.trials is not None:
+            self.usable &= (self._numbers[roles.trials] != 0) | (self._numbers[roles.label] != 0)
+        if not self.usable.any():
+            raise Refusal("No row can be used: every count is 0.")
         counting = roles.trials is not None or roles.class_columns
         for k in (*roles.features, *([] if counting else [roles.label])):
             gaps[k].check(roles, self.usable, grouped=k in self.grouped)
@@ -171,10 +179,9 @@ class _Rows:
             )
         self.notes += levels.notes
         reference = dict(roles.references).get(k, levels.names[0])
+        wanted = identity(reference)
         found = [i for i, level in enumerate(levels.names) if level == reference]
-        found += [
-            i for i, level in enumerate(levels.names) if identity(level) == identity(reference)
-        ]
+        found += [i for i, level in enumerate(levels.names) if identity(level) == wanted]
         if not found:
             raise Refusal(
                 f"Column {quoted(column.name)} has no level {quoted(reference)}. "
@@ -216,6 +223,8 @@ def _check(table: Table, roles: Roles) -> None:
         raise Refusal(table.reading.doubt)
     if len(roles.features) > MAX_PREDICTORS:
         raise Refusal(f"There are {len(roles.features)} predictors; the limit is {MAX_PREDICTORS}.")
+    if roles.cut is not None and not np.isfinite(roles.cut):
+        raise Refusal("The value from which the label is positive must be a number.")
     # One column may be on both axes, but has no second role.
     used = [*set(roles.features), *roles.used[len(roles.features) :]]
     if twice := [k for k in used if used.count(k) > 1]:

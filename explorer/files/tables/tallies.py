@@ -68,7 +68,8 @@ def successes_and_trials(
             continue
         named = bool(TRIALS_NAME.fullmatch(every.title))
         scattered = len(a) <= 4 * some.distinct and (2 * a >= b).any()
-        bounded = some.distinct > 3 and (scattered or np.count_nonzero((a == b) & (a > 2)) > 1)
+        reached = np.count_nonzero((a == b) & (a > 2)) > max(1, len(a) / 50)
+        bounded = some.distinct > 3 and (scattered or reached)
         if named or (bounded and guess.distinct > 2):
             found.append((not named, every.counts_rows, (b - a).sum(), some.column, every.column))
     return min(found)[-2:] if found else None

@@ -16,6 +16,11 @@ from explorer.model.terms import axis_symbol
 
 Column = NDArray[Any] | Sequence[str]
 
+
+class Cells(list[str]):
+    """Text as it was read from another table. It has quotes only where it needs them."""
+
+
 ROWS_AT_ONCE = 10_000
 # A spreadsheet takes these for the start of a formula. The apostrophe guards against that,
 # and keeps a header of nothing but spaces, quotes and commas from reading as an empty row.
@@ -37,7 +42,7 @@ Where the cells would not show what a column is, its title has a mark, as in "ra
 """
 MARKED = re.compile(rf"(?P<name>.*?){_MARK}", re.DOTALL)
 COUNT_TITLE = "points (count)"
-_DAY = 86_400_000_000  # in microseconds
+_DAY = 86_400_000  # in milliseconds
 
 
 def points_csv(dataset: Dataset) -> bytes:
@@ -70,9 +75,9 @@ def date_texts(days: Floats) -> list[str]:
 
 def _moments(days: Floats) -> NDArray[np.datetime64]:
     """In the coarsest unit that holds them all."""
-    moments = np.round(days * _DAY).astype("datetime64[us]")
+    moments = np.round(days * _DAY).astype("datetime64[ms]")
     known = moments[~np.isnat(moments)]
-    unit = next(u for u in ("D", "s", "us") if (known.astype(f"datetime64[{u}]") == known).all())
+    unit = next(u for u in ("D", "s", "ms") if (known.astype(f"datetime64[{u}]") == known).all())
     return moments.astype(f"datetime64[{unit}]")
 
 
@@ -138,6 +143,8 @@ def _cells(column: Column, quote: Callable[[str], str]) -> list[str]:
     if isinstance(column, np.ndarray) and column.dtype.kind == "M":
         texts = np.datetime_as_string(column).tolist()
         return ["" if text == "NaT" else text.replace("T", " ") for text in texts]
+    if isinstance(column, Cells):
+        return [_quoted_if_needed(_guarded(text), ',"') if text else "" for text in column]
     written = {text: quote(_guarded(str(text))) for text in set(column)}
     return [written[text] for text in column]
 
@@ -150,5 +157,5 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _quoted_if_needed(text: str) -> str:
-    return _quoted(text) if re.search(r'["\t\r\n]', text) else text
+def _quoted_if_needed(text: str, marks: str = '"') -> str:
+    return _quoted(text) if re.search(rf"[{marks}\t\r\n]", text) else text

@@ -26,6 +26,7 @@ from explorer.ui.state.state import State
 from explorer.ui.widgets.keys import give_keys_back
 
 PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
+TABLE = "CSV table (*.csv)"
 LESSON_SUFFIX = ".toml"
 
 
@@ -133,12 +134,14 @@ class Filing(QObject):
             self._recipe = dialog.recipe()
             self.open_example(dialog.example.value())
 
-    def choose_file(self) -> Path | None:
+    def choose_file(self, title: str = "Open", only_tables: bool = False) -> Path | None:
         from explorer.files.tables import SUFFIXES
 
-        patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, LESSON_SUFFIX, *SUFFIXES))
-        kinds = f"Projects, tables and lessons ({patterns});;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(self.window, "Open", str(self._folder()), kinds)
+        suffixes = SUFFIXES if only_tables else (SUFFIX, LESSON_SUFFIX, *SUFFIXES)
+        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+        what = "Tables" if only_tables else "Projects, tables and lessons"
+        kinds = f"{what} ({patterns});;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), kinds)
         return Path(name) if name else None
 
     def open_project(self, path: Path) -> None:
@@ -181,10 +184,16 @@ class Filing(QObject):
             return False
         return path is not None and self._write(path)
 
-    def choose_target(self, title: str, kinds: list[str], part: str = "") -> Path | None:
-        """Ask for a file of one of these kinds, each written as "Words (*.suffix)"."""
+    def choose_target(
+        self, title: str, kinds: list[str], part: str = "", beside: Path | None = None
+    ) -> Path | None:
+        """Ask for a file of one of these kinds, each written as "Words (*.suffix)".
+
+        Its name is that of the open work, or of the table that it goes `beside`, with `part` added.
+        """
         suffixes = {kind: kind[kind.rindex("*") + 1 : -1] for kind in kinds}
-        offered = self._folder() / (Path(self.origin.name).stem + part + suffixes[kinds[0]])
+        model = beside or self._folder() / Path(self.origin.name).name
+        offered = model.parent / (model.stem + part + suffixes[kinds[0]])
         name, kind = QFileDialog.getSaveFileName(self.window, title, str(offered), ";;".join(kinds))
         if not name:
             return None
@@ -197,10 +206,10 @@ class Filing(QObject):
                 and ask(self.window, question, Answer.Yes | Answer.No, Answer.No) != Answer.Yes
             ):
                 return None
-        source = (self._aside or self).origin.source
-        if source and source.exists() and path.exists() and path.samefile(source):
-            tell(self.window, f"{path.name} is the table that you opened. Choose another name.")
-            return None
+        for source in ((self._aside or self).origin.source, beside):
+            if source and source.exists() and path.exists() and path.samefile(source):
+                tell(self.window, f"{path.name} is the table that you opened. Choose another name.")
+                return None
         return path
 
     def export(self, path: Path, content: Callable[[Progress], bytes]) -> None:

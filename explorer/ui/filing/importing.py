@@ -11,13 +11,22 @@ from PySide6.QtWidgets import QWidget
 from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
+from explorer.document.rechoosing import keeps_classes, with_columns
 from explorer.document.table import Table
 from explorer.files import tables
+from explorer.files.progress import part
+from explorer.files.project import is_project
 from explorer.model.limits import Refusal
-from explorer.ui.dialogs.columns import ColumnsDialog, Trial, import_summary
+from explorer.ui.dialogs.columns import (
+    ColumnsDialog,
+    Trial,
+    encoding_title,
+    import_summary,
+    without_options,
+)
 from explorer.ui.dialogs.messages import refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
-from explorer.ui.filing.filing import Filing, Origin
+from explorer.ui.filing.filing import TABLE, Filing, Origin
 from explorer.ui.filing.recent import remember
 from explorer.ui.panels.notices import Banner
 from explorer.ui.state.state import State
@@ -27,7 +36,7 @@ _NO_TABLE = (
     "There is no table behind these points. If they came from one, open the table itself to "
     "choose other columns."
 )
-_EDITS_GONE = "These are the table's own points, without your edits. Undo brings those back."
+_EDITS_GONE = "These are the table's own points, without your edits{}. Undo brings those back."
 _LINES_IN_SUMMARY, _LINES_LISTED = 8, 20_000
 
 
@@ -44,6 +53,45 @@ class Importer:
             except Refusal as refusal:
                 named = path.name in str(refusal)
                 raise refusal if named else Refusal(f"Cannot open {path.name}. {refusal}") from None
+
+    def adopt(self, path: Path, project: Project, imported: tables.Imported | None) -> None:
+        """Show a file that the command has read, with the columns that it was told."""
+        source = None if is_project(path) else path
+        self._filing.adopt(project, Origin(path.name, source=source), saved=bool(source))
+        if imported:
+            self._report(imported, encoding=True)
+        remember(path)
+
+    def predict(self) -> None:
+        """Predict the rows of another file with the model on show."""
+        from explorer.files.tables.predicting import Predictions, predict_rows, read_new_rows
+
+        filing, frame = self._filing, self._state.frame
+        if (
+            frame is None
+            or (path := filing.choose_file("Predict new rows", only_tables=True)) is None
+        ):
+            return
+
+        def job(progress: Progress) -> Predictions:
+            try:
+                table = read_new_rows(frame.dataset, path, progress=part(progress, 0, 0.3))
+                rest = part(progress, 0.3, 1)
+                return predict_rows(frame.dataset, frame.hypothesis, table, progress=rest)
+            except Refusal as refusal:
+                cause = without_options(str(refusal))
+                raise Refusal(f"Cannot predict {path.name}. {cause}") from None
+
+        with refusals_shown(self._window):
+            predictions = run_task(self._window, f"Predicting {path.name}…", job)
+            target = filing.choose_target("Save the predictions", [TABLE], "-predicted", path)
+            if target:
+                filing.export(target, lambda _: predictions.csv)
+                notes = list(map(without_options, predictions.notes))
+                if frame.outcome is None:
+                    notes.append(f"These predictions are of step {frame.step:,}, the one on show.")
+                if notes:
+                    self._banner.offer(" ".join(notes), {})
 
     def paste(self) -> None:
         text = copied_table()
@@ -68,9 +116,10 @@ class Importer:
             return
         if (dialog.trial.table, dialog.trial.roles) == (table, roles):
             return  # the same columns, so any edits stand
-        self._state.edit("Choose columns", lambda d: edits.replace_data(d, imported.dataset))
-        unedited = trial.imported and _same_points(data, trial.imported.dataset)
-        notes = imported.notes if unedited else (*imported.notes, _EDITS_GONE)
+        self._state.edit("Choose columns", lambda d: with_columns(d, imported.dataset))
+        notes, relabelling = imported.notes, keeps_classes(data, imported.dataset)
+        if trial.imported and _edited(data, trial.imported.dataset, labels=not relabelling):
+            notes = (*notes, _EDITS_GONE.format(" other than relabelling" * relabelling))
         self._report(replace(imported, notes=notes))
 
     def _import(self, read: Callable[..., Table], name: str, source: Path | None = None) -> None:
@@ -89,21 +138,30 @@ class Importer:
             origin = Origin(name, source=source)
             document = edits.configure(Document.of(imported.dataset), start="guess")
             self._filing.adopt(Project(document), origin, saved=bool(source))
-            self._report(imported)
+            self._report(imported, encoding=plain)
             if source:
                 remember(source)
 
-    def _report(self, imported: tables.Imported) -> None:
-        """Say what was skipped or merged. No point is ever left out in silence."""
+    def _report(self, imported: tables.Imported, encoding: bool = False) -> None:
+        """Say what was skipped or merged, and the `encoding` if no dialog has shown it."""
         self._banner.hide()
+        answers: dict[str, Callable[[], object]] = {}
+        table = imported.dataset.table
+        if encoding and table and (codec := table.reading.encoding):
+            note = f"The text is read as {encoding_title(codec)}."
+            imported = replace(imported, notes=(*imported.notes, note))
+            answers["Choose another encoding"] = self.choose_columns
         skipped, summary = imported.skipped, import_summary(imported)
-        if len(skipped) or imported.notes or len(imported.dataset.present) < 2:
+        if len(skipped) > _LINES_IN_SUMMARY:
             listed = ", ".join(map(str, skipped[:_LINES_LISTED]))
             if len(skipped) > _LINES_LISTED:
                 listed += " … (logit-explorer fit --json lists them all)"
-            answers = {"List the lines": lambda: tell(self._window, summary, listed)}
-            self._banner.offer(summary, answers if len(skipped) > _LINES_IN_SUMMARY else {})
+            answers["List the lines"] = lambda: tell(self._window, summary, listed)
+        if len(skipped) or imported.notes or len(imported.dataset.present) < 2:
+            self._banner.offer(summary, answers)
 
 
-def _same_points(one: Dataset, other: Dataset) -> bool:
-    return np.array_equal(one.points, other.points) and np.array_equal(one.labels, other.labels)
+def _edited(data: Dataset, fresh: Dataset, labels: bool) -> bool:
+    """Whether the points differ from the table's own, or if asked their `labels`."""
+    relabelled = labels and not np.array_equal(data.labels, fresh.labels)
+    return relabelled or not np.array_equal(data.points, fresh.points)
