@@ -181,6 +181,11 @@ def test_a_logarithm_and_a_cut_after_reopening(opened, tmp_path):
     assert opened.data.class_counts == [29, 10]
 
 
+def test_all_the_likely_columns_are_added_at_once(opened):
+    work(opened, None, (lambda d: d.details.add, "All the likely columns"))
+    assert opened.data.axis_names == ("a", "b", "c")
+
+
 def test_classes_are_merged(opened):
     joins = [(lambda d, k=k: d.details.joins[k], f"With {to}") for k, to in (("0", 3), ("3", 9))]
     work(opened, None, (lambda d: d.roles[1], "None"), (lambda d: d.roles[2], "b"), *joins)

@@ -13,6 +13,7 @@ from explorer.files.wording import listed, quoted
 from explorer.model.limits import Refusal
 
 NONE = -1  # the choice "none"
+_COLUMN_EACH, _NOT = "One column for each class", "No"
 
 
 class Completion:
@@ -63,7 +64,16 @@ class Completion:
     def check(self, roles: Roles) -> None:
         if self._table.reading.doubt:
             return  # which `to_dataset` raises
-        if not self._labels and self._table.label is None and roles.cut is None:
+        guessed = not self._labels and self._table.label is None and roles.cut is None
+        if guessed and roles.class_columns:
+            self._check_class_columns(roles)
+        single = roles.count is None and roles.trials is None
+        tallied = guessed and single and self._trials is None and len(self._profiles) > 2
+        if tallied:
+            self._check_trials(roles)
+        if single and self._count is None:
+            self._check_count(roles)
+        if tallied:
             self._check_label(roles)
         for k in roles.features:
             if k not in (*self._axes, *self._more, *roles.categorical, *roles.logged):
@@ -79,46 +89,56 @@ class Completion:
         group = tallies.class_columns(table, self._profiles, label)
         return group if group and taken.isdisjoint(group) else (label,)
 
+    def _check_class_columns(self, roles: Roles) -> None:
+        """They may as well be the indicators of a predictor, if something else can be the label."""
+        others = [p for p in self._profiles if p.column not in roles.class_columns]
+        if rivals := [p.column for p in others if p.distinct == 2 and not p.is_id]:
+            names = [self._table.names[k] for k in roles.class_columns]
+            rival = self._table.names[rivals[-1]]
+            raise Doubt(
+                f"Are {listed([quoted(name) for name in names], 4)} the classes, "
+                f"or is {quoted(rival)} the label?",
+                f"Say --label {typed(','.join(names))} or --label {typed(rival)}.",
+                {_COLUMN_EACH: roles, f"{rival} is the label": self._again((rivals[-1],))},
+            )
+
+    def _check_trials(self, roles: Roles) -> None:
+        pair = tallies.successes_and_trials(self._table, self._profiles, roles.label)
+        if pair and {*self._axes, *self._more}.isdisjoint(pair):
+            some, every = (self._table.names[k] for k in pair)
+            raise Doubt(
+                f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
+                f"If so, say --label {typed(some)} --trials {typed(every)}. "
+                "If not, name the column of classes with --label.",
+                {"Successes of trials": self._again(pair[:1], trials=pair[1]), _NOT: roles},
+            )
+
     def _check_label(self, roles: Roles) -> None:
-        table, profiles, label = self._table, self._profiles, self._profiles[roles.label]
-        name = quoted(table.names[roles.label])
-        if roles.class_columns:
-            others = [p for p in profiles if p.column not in roles.class_columns]
-            if rivals := [p.column for p in others if p.distinct == 2 and not p.is_id]:
-                names = [table.names[k] for k in roles.class_columns]
-                rival = table.names[rivals[-1]]
-                raise Doubt(
-                    f"Are {listed([quoted(n) for n in names], 4)} the classes, or is "
-                    f"{quoted(rival)} the label?",
-                    f"Say --label {typed(','.join(names))} or --label {typed(rival)}.",
-                    {
-                        "One column for each class": roles,
-                        f"{rival} is the label": self._again(labels=(rivals[-1],)),
-                    },
-                )
-        elif self._trials is None and roles.count is None:
-            as_classes = {f"{table.names[roles.label]} holds classes": roles}
-            pair = tallies.successes_and_trials(table, profiles, roles.label)
-            if pair and len(profiles) > 2 and not {*self._axes, *self._more} & {*pair}:
-                some, every = (table.names[k] for k in pair)
-                raise Doubt(
-                    f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
-                    f"If so, say --label {typed(some)} --trials {typed(every)}. "
-                    "If not, name the column of classes with --label.",
-                    {"Successes of trials": self._again(pair[:1], trials=pair[1]), **as_classes},
-                )
-            counts = [p.column for p in profiles if tallies.holds_counts(p) and not p.counts_rows]
-            scattered = label.distinct > max(3, len(label.values) / 2) and not label.is_named_label
-            if scattered and label.column in counts and len(counts) > 1 and len(profiles) > 2:
-                both = tuple(counts[-2:])
-                names = [table.names[k] for k in both]
-                raise Doubt(
-                    f"Column {name} looks continuous, as counts do. "
-                    f"Do {listed([quoted(n) for n in names])} count the points of two classes?",
-                    f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
-                    "--label and --trials. Otherwise name the column of classes with --label.",
-                    {"One column for each class": self._again(both), **as_classes},
-                )
+        """A label with nearly as many values as rows holds no classes."""
+        label, taken = self._profiles[roles.label], (*self._axes, *self._more)
+        counting = [p for p in self._profiles if tallies.holds_counts(p) and not p.counts_rows]
+        both = tuple(p.column for p in counting if p.column not in taken)[-2:]
+        scattered = label.distinct > max(3, len(label.values) / 2) and not label.is_named_label
+        if scattered and any(p is label for p in counting) and len(both) == 2:
+            names = [self._table.names[k] for k in both]
+            raise Doubt(
+                f"Column {quoted(self._table.names[roles.label])} looks continuous. "
+                f"Do {listed([quoted(name) for name in names])} count the points of two classes?",
+                f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
+                "--label and --trials. Otherwise name the column of classes with --label.",
+                {_COLUMN_EACH: self._again(both), _NOT: roles},
+            )
+
+    def _check_count(self, roles: Roles) -> None:
+        k = tallies.possible_count(self._table, self._profiles, roles)
+        if k is None or k in (*self._axes, *self._more, *self._labels) or len(self._profiles) < 3:
+            return
+        name = self._table.names[k]
+        raise Doubt(
+            f"Does column {quoted(name)} say how many points each row stands for?",
+            f"If so, say --count {typed(name)}. If not, say --count none.",
+            {f"{name} is a count": self._again(self._labels, count=k), _NOT: roles},
+        )
 
     def _check_feature(self, roles: Roles, profile: Profile) -> None:
         table, k = self._table, profile.column
@@ -127,24 +147,22 @@ class Completion:
         if not others:
             return
         as_feature = {f"{name} is a predictor": roles}
-        uncounted = self._count is None and roles.count is None and roles.trials is None
-        if uncounted and tallies.possible_count(table, self._profiles, k):
-            raise Doubt(
-                f"Does column {quoted(name)} say how many points each row stands for?",
-                f"If so, say --count {typed(name)}. If not, say --count none.",
-                {f"{name} is a count": replace(roles, features=others, count=k), **as_feature},
-            )
         numbers = table.columns[k].numbers
         shuffled = profile.may_be_index and np.ptp(numbers) == len(np.unique(numbers)) - 1
-        if shuffled or (profile.may_be_serial and k == 0 and not profile.title):
+        surely = (k == 0 and not profile.title) or min(profile.numbers, default=0) >= 1e6
+        if shuffled or (profile.may_be_serial and surely):
             raise Doubt(
                 f"Column {quoted(name)} looks like an identifier. Is it a predictor?",
                 "Name the predictors with --x1 and --x2, which may be none.",
                 {"Leave it out": replace(roles, features=others), **as_feature},
             )
 
-    def _again(self, labels: tuple[int, ...], trials: int | None = None) -> Roles:
-        return Completion(self._table, *self._axes, self._more, labels, self._count, trials).roles()
+    def _again(
+        self, labels: tuple[int, ...], count: int | None = None, trials: int | None = None
+    ) -> Roles:
+        """The guess, if those roles were named too."""
+        count = self._count if count is None else count
+        return Completion(self._table, *self._axes, self._more, labels, count, trials).roles()
 
 
 def inventory(table: Table) -> str:

@@ -114,6 +114,9 @@ class _Rows:
             for k in roles.used
         }
         self._numbers = {k: each.numbers() for k, each in gaps.items() if k not in self.grouped}
+        for k in roles.class_columns:
+            if table.columns[k].kind == "text":
+                self._numbers[k] = tallies.tally(table.columns[k])
         if doubts := [table.columns[k].doubt for k in self._numbers if table.columns[k].doubt]:
             raise Refusal(doubts[0])
 

@@ -6,8 +6,9 @@ from itertools import permutations
 
 import numpy as np
 
-from explorer.document.table import Roles, Table
+from explorer.document.table import Cell, Column, Roles, Table
 from explorer.files.tables.guessing import Profile
+from explorer.files.tables.labels import MAX_SPELLINGS, identity
 from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_CLASSES
@@ -19,6 +20,7 @@ COUNT_NAME = re.compile(
     r"|effectifs?|frecuencia|(?:n|no|num|number)[ _.].*|.*[ _.](?:count|freq)"
 )
 TRIALS_NAME = re.compile(r"(?i)n|(?:.*[ _.]|n)?(?:trials?|total|tested|exposed|attempts|at.risk)")
+TRUTHS: dict[Cell, Cell] = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _WIDEST = 12  # tables of counts are narrow
 
 
@@ -39,16 +41,23 @@ def count_column(
     return None
 
 
-def possible_count(table: Table, profiles: Sequence[Profile], column: int) -> bool:
-    """Whether it has either the name of a count, or the place of one in a full cross table."""
-    profile = profiles[column]
-    if not holds_counts(profile) or not profile.title:
-        return False
-    if SURE_COUNT.fullmatch(profile.title):
-        return True
-    cells = np.prod([float(p.distinct) for p in _keys(profiles, profile)])
-    full = profile is profiles[-1] and cells == len(profile.values) >= 4
-    return bool(full) and _lists_combinations(table, profiles, profile)
+def possible_count(table: Table, profiles: Sequence[Profile], roles: Roles) -> int | None:
+    """The last column of a full cross table, or else one named like a count.
+
+    The name is enough where the column would be misread, or would be the only one left out.
+    """
+    last = profiles[-1]
+    cells = np.prod([float(p.distinct) for p in _keys(profiles, last)])
+    full = cells == len(last.values) >= 4 and last.distinct > 2 and not last.is_named_label
+    if full and holds_counts(last) and _lists_combinations(table, profiles, last):
+        return last.column
+    unused = [p.column for p in profiles if p.column not in roles.used and not p.is_id]
+    for profile in profiles:
+        matters = profile.column in roles.used or unused == [profile.column]
+        named = SURE_COUNT.fullmatch(profile.title) and not profile.counts_rows
+        if matters and named and holds_counts(profile):
+            return profile.column
+    return None
 
 
 def successes_and_trials(
@@ -77,19 +86,27 @@ def successes_and_trials(
 
 def class_columns(table: Table, profiles: Sequence[Profile], label: int) -> tuple[int, ...]:
     """Neighbouring columns of 0 and 1, the label among them, that have one 1 in each row."""
-    flags = [p.is_numeric and set(p.numbers) == {0, 1} for p in profiles]
+    flags = [{TRUTHS.get(value, value) for value in p.values} == {0, 1} for p in profiles]
     if not flags[label] or profiles[label].is_named_label or len(table) < 8:
         return ()
     for first in range(max(0, label - MAX_CLASSES + 1), label + 1):
         end, ones = first, np.zeros(len(profiles[label].places))
         while end < len(flags) and flags[end] and not (ones >= 1).all():
-            ones += table.columns[end].numbers[profiles[label].places]
+            ones += tally(table.columns[end])[profiles[label].places]
             end += 1
             if (ones[~np.isnan(ones)] == 1).all():
                 if label < end < first + len(profiles):
                     return tuple(range(first, end))
                 break
     return ()
+
+
+def tally(column: Column) -> Floats:
+    """The numbers in a class's own column, where True is 1 and False is 0."""
+    truths = np.full(len(column.texts), np.nan)
+    words = column.texts[:MAX_SPELLINGS]
+    truths[: len(words)] = [TRUTHS.get(identity(word), np.nan) for word in words]
+    return np.where(np.isnan(column.numbers), truths[column.codes], column.numbers)
 
 
 def notes(table: Table, roles: Roles) -> list[str]:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from explorer.document.table import Roles, Table, spelled
 from explorer.files.tables import Imported
 from explorer.files.tables.features import is_category
+from explorer.files.tables.guessing import guess_features, profiles_of
 from explorer.model.limits import MAX_PREDICTORS
 from explorer.model.numerals import short
 from explorer.ui.style import theme
@@ -18,6 +19,7 @@ from explorer.ui.widgets.controls import LiveText, described, icon_button, label
 from explorer.ui.widgets.fields import Choice, parse_number
 from explorer.ui.widgets.layout import STRETCH, Scrolling, column, replace_contents, row
 
+_ALL = -1
 _FORMS = {"number": "Number", "log": "Logarithm", "category": "Category"}
 _HOLDS = {"classes": "Classes", "cut": "A number to cut", "trials": "Successes of trials"}
 
@@ -85,7 +87,8 @@ class ColumnDetails(Scrolling):
 
         names = {k: short(name, 40) for k, name in enumerate(table.names)}
         free = {k: name for k, name in names.items() if k not in roles.used}
-        self.add.show_choices({None: "Add a predictor…", **free}, None)
+        every = {_ALL: "All the likely columns"} if len(free) > 1 else {}
+        self.add.show_choices({None: "Add a predictor…", **every, **free}, None)
         self.add.setVisible(bool(free) and len(roles.features) < MAX_PREDICTORS)
         numeric = {k: names[k] for k, each in enumerate(table.columns) if each.kind == "number"}
         others = {k: name for k, name in numeric.items() if k not in roles.label_columns}
@@ -123,7 +126,8 @@ class ColumnDetails(Scrolling):
 
     def _add(self, k: int | None) -> None:
         if k is not None:
-            self._set(features=(*self._roles.features, k))
+            added = guess_features(profiles_of(self._table), self._roles.used) if k == _ALL else [k]
+            self._set(features=(*self._roles.features, *sorted(added))[:MAX_PREDICTORS])
 
     def _hold(self, holds: str) -> None:
         roles, columns = self._roles, self._table.columns

@@ -200,6 +200,9 @@ def test_a_cross_table_in_rows_is_counted():
             {"x": X, "sex": ["f", "f", "m", "m"] * 10, "a": [0, 1] * 20, "b": [1, 0] * 20},
             "--label a,b",
         ),
+        ({"x": X, "y": Y, "kind": YES, "n": [3, 1, 4, 1, 5] * 8}, "--count n"),
+        ({"soil": "ppqqrr", "grew": YES[:6], "pots": [9, 2, 7, 4, 3, 8]}, "--count pots"),
+        ({"ref": RANDOM.integers(10**6, 10**7, 40), "x": X, "kind": YES}, "identifier"),
         ({"key": RANDOM.permutation(40), "x": X, "kind": YES}, "identifier"),
     ],
 )
@@ -208,6 +211,21 @@ def test_a_table_that_could_be_misread_names_the_option_that_settles_it(columns,
     with pytest.raises(Doubt, match=option) as asked:
         imported(table)
     assert len(to_dataset(table, next(iter(asked.value.answers.values()))).dataset) > 5
+
+
+@pytest.mark.parametrize("cells", [(0, 1), (False, True)])
+def test_a_column_for_each_class_is_recognised(cells):
+    flags = {name: [cells[k % 3 == at] for k in range(40)] for at, name in enumerate("abc")}
+    data = imported(table_of(**flags, x=X, y=Y)).dataset
+    assert (data.axis_names, data.counts) == (("x", "y"), None)
+    assert facts(data)[1][:4] == ["a", "b", "c", "a"]
+
+
+def test_dates_are_days_in_a_project_and_in_exported_points(load):
+    text = "sown,kind\n2024-05-21,a\n1900-01-01,b\n1969-12-31 18:00,b\n2024-05-23,a\n"
+    data = imported(text, missing=["1900-01-01"]).dataset
+    assert (data.points[:, 0].tolist(), data.predictors[0].date) == ([19864, -0.25, 19866], True)
+    assert facts(load(points_csv(data)).dataset) == facts(reopened(Document(data))) == facts(data)
 
 
 def test_a_column_for_each_class_may_hold_counts():
