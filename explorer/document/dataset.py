@@ -139,7 +139,8 @@ class Dataset:
         if self.per_row == 1:
             return self.numbers
         own = np.minimum(self.numbers, self.table_rows)
-        return (own - 1) // self.per_row + 1 + (self.numbers - own)
+        rows: Integers = (own - 1) // self.per_row + 1 + (self.numbers - own)
+        return rows
 
     @property
     def added(self) -> int:

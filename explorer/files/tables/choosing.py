@@ -78,7 +78,7 @@ def choose_columns(
         logged=(*roles.logged, *_predictors(table, roles, log)),
         references=(
             *roles.references,
-            *((*_predictors(table, roles, [name]), level) for name, level in references),
+            *((_predictors(table, roles, [name])[0], level) for name, level in references),
         ),
         cut=roles.cut if cut is None else cut,
         missing=(*(code for code in roles.missing if code not in keep), *_codes(table, missing)),

@@ -14,7 +14,7 @@ def is_category(column: Column) -> bool:
     if column.levels or column.kind != "text" or column.doubt:
         return bool(column.levels)
     worded = np.isnan(column.stored_numbers)
-    words = np.count_nonzero(np.bincount(column.stored_codes[worded])[1:])
+    words = int(np.count_nonzero(np.bincount(column.stored_codes[worded])[1:]))
     return len(np.unique(column.stored_numbers[~worded])) <= words > 0
 
 

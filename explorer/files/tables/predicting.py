@@ -56,7 +56,7 @@ def predict_rows(
     `missing` and `keep` add to the values that were named when `dataset` was made.
     """
     points, notes = new_points(dataset, table, missing, keep)
-    known = ~np.isnan(points).any(axis=1)
+    known = ~np.isnan(points.sum(axis=1))
     if not known.any():
         raise Refusal(" ".join(["No row has a value for every predictor.", *notes]))
     if not known.all():

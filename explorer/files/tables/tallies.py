@@ -137,7 +137,7 @@ def _lists_combinations(table: Table, profiles: Sequence[Profile], count: Profil
     rows = set(zip(*(p.cells for p in keys), strict=True))
     combinations = np.prod([float(p.distinct) for p in keys])
     # Rows of many measurements differ too, but fill little of the grid that their values span.
-    return len(rows) == len(count.cells) and combinations <= 4 * len(table)
+    return len(rows) == len(count.cells) and float(combinations) <= 4 * len(table)
 
 
 def _complete(table: Table, columns: Sequence[int]) -> Floats:
