@@ -249,7 +249,9 @@ def _dataset(file: _File) -> Dataset:
         bytes(file.points), len(file.axes), features, file.counted
     )
     inputs = file.inputs
-    require(not inputs or len(inputs.names) == len(file.axes), "its inputs do not match its axes")
+    if inputs:
+        matching = len(inputs.names) == len(file.axes) > max(map(abs, inputs.logged), default=0)
+        require(matching, "its inputs do not match its axes")
     require(np.isin(labels, range(len(file.classes))).all(), "a point's class does not exist")
     return Dataset(
         points,
