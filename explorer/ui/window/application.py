@@ -31,6 +31,7 @@ from explorer.ui.dialogs.messages import tell
 from explorer.ui.filing.recovery import data_folder
 from explorer.ui.style.styling import ICONS
 from explorer.ui.window.commands import make_window
+from explorer.ui.window.main_window import Window
 
 NAME = "logit-explorer"
 _SPARE_BYTES = 4_000_000
@@ -70,7 +71,9 @@ def configure(application: QApplication) -> None:
     bytes(_SPARE_BYTES)
 
 
-def run_window(file: Path | None, no_display: str) -> int:
+def run_window(
+    file: Path | None, no_display: str, begin: Callable[[Window], None] | None = None
+) -> int:
     application = make_application(no_display)
     window = make_window()
     Mishaps(window).install()
@@ -79,6 +82,8 @@ def run_window(file: Path | None, no_display: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
     gc.freeze()
+    if begin:
+        begin(window)
     if file:
         QTimer.singleShot(0, lambda: window.open(file))
     status = application.exec()

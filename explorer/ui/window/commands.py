@@ -146,6 +146,7 @@ COMMANDS: dict[str, Command] = {
         "Choose &columns…",
         lambda w: w.importer.choose_columns(),
     ),
+    "predict": _of_a_fit("&Predict new rows…", lambda w: w.importer.predict()),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
@@ -292,7 +293,7 @@ COMMANDS: dict[str, Command] = {
 
 # "-" is a separator, "#" begins a heading, and ">" the name of another menu in this table.
 MENUS: dict[str, str] = {
-    "&File": "new open >Open_&recent columns - save save_as >&Export - quit",
+    "&File": "new open >Open_&recent columns predict - save save_as >&Export - quit",
     "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass rename_axes - "
     "select_all select_none relabel delete clear",
     "&View": "zoom_in zoom_out fit - >&Show >&Cost_curve >&Look_closer - "
