@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from explorer.files.tables.dates import ORDERS
 from explorer.files.tables.limits import check_shape
 from explorer.files.tables.marks import Marks
 from explorer.files.tables.source import Source
 from explorer.files.tables.sparse import SparseRows
-from explorer.files.tables.text_table import TextTable
+from explorer.files.tables.text_table import Declared, TextTable
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
 
@@ -25,8 +26,7 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> TextTable:
     lines = source.lines()
     titles: list[str] = []
-    absent: list[str] = []
-    label = None
+    declared: dict[int, Declared] = {}
     for line, text in lines:
         if text.casefold().startswith("@data"):
             break
@@ -34,10 +34,7 @@ def read(source: Source) -> TextTable:
             attribute = ATTRIBUTE.fullmatch(text)
             if attribute is None or attribute[2].casefold().startswith("relational"):
                 raise Refusal(f"Line {line}: the attribute {quoted(text)} cannot be read.")
-            # A sparse row leaves out zeros, and the first value of a nominal attribute is its zero.
-            nominal = attribute[2].startswith("{")
-            absent.append(" ".join(_cells(attribute[2][1:])[0]) if nominal else "0")
-            label = len(titles) if nominal else None
+            declared[len(titles)] = _declared(attribute[2])
             titles.append(_unquoted(attribute[1]))
             check_shape(0, len(titles))
     else:
@@ -45,8 +42,27 @@ def read(source: Source) -> TextTable:
     if not titles:
         raise Refusal("This ARFF file has no @attribute lines.")
     rows = SparseRows(_rows(lines, len(titles)))
-    rows.absent = list(enumerate(absent))
-    return TextTable(rows, titles, has_header=True, label=label, marks=Marks(settled="."))
+    # A sparse row leaves out zeros, and the first value of a nominal attribute is its zero.
+    rows.absent = [(k, (*column.levels, "0")[0]) for k, column in declared.items()]
+    last = len(titles) - 1
+    return TextTable(
+        rows,
+        titles,
+        has_header=True,
+        label=last if declared[last].levels else None,
+        marks=Marks(settled="."),
+        declared=declared,
+    )
+
+
+def _declared(kind: str) -> Declared:
+    """From what follows an attribute's name: {no, yes}, or date "dd/MM/yyyy"."""
+    if kind.startswith("{"):
+        return Declared(tuple(dict.fromkeys(" ".join(w) for w in _cells(kind[1:]) if w)))
+    if kind.casefold().startswith("date"):
+        order = "".join(dict.fromkeys(re.findall("[yMd]", kind[4:]))).lower() or "ymd"
+        return Declared(date_order=order if order in ORDERS else "")
+    return Declared()
 
 
 def _rows(lines: Iterator[tuple[int, str]], width: int) -> Iterator[tuple[int, dict[int, str]]]:
@@ -62,7 +78,7 @@ def _dense(text: str, width: int) -> dict[int, str] | None:
         cells = _cells(text)
         values = cells[0] if len(cells) == 1 else [" ".join(words) for words in cells]
     else:
-        values = text.split(",")
+        values = [cell.strip() for cell in text.split(",")]
     while len(values) > width and not values[-1]:
         values.pop()
     return dict(enumerate(values)) if len(values) == width else None

@@ -1,6 +1,6 @@
 """One column of text, held as bytes so that NumPy can work on all its cells at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -32,6 +32,16 @@ class Cells:
     data: bytes | bytearray
     starts: Integers
     ends: Integers
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        return cls.within(SLACK + END.join([*map(str.encode, texts), b""]))
+
+    @classmethod
+    def within(cls, data: bytes | bytearray) -> Self:
+        """From SLACK, then the cells with END after each."""
+        edges = edges_of(data)
+        return cls(data, edges[:-1], edges[1:] - 1)
 
     def __len__(self) -> int:
         return len(self.starts)

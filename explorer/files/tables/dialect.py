@@ -21,6 +21,8 @@ SINGLE_QUOTED = re.compile(r"(?:^|[\t;|, ])'[^']*'(?:$|[\t;|, ])")
 NUMBERS_APART = re.compile(r"\d,\d+ +\S|\S +-?\d+,\d")
 # A comma before a space is prose, and a space before a time of day is part of a date.
 JOINED_CELLS = re.compile(r"[\t;|]|,\S|\d\S* [-+]?\d++(?!:)")
+FRAMED = re.compile(r"\s*[|│].*[|│]\s*")
+FRAME_RULE = re.compile(r"[\s|+:]*[-=─-╿][-=─-╿\s|+:]*+")
 ANY_GAP = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"
 
@@ -30,13 +32,16 @@ class Dialect:
     """How a line is cut into cells.
 
     gap      for aligned text, the pattern of the blanks that make one separator
-    padding  another separator, which the lines end in and which is no part of the table
+    padding  another separator, which the lines end in and which is no part of the table. It is ""
+             if the lines are only in quotes
+    framed   bars stand round the rows too, as in Markdown
     """
 
     separator: str = ","
     quote: str = '"'
     gap: str | None = None
     padding: str | None = None
+    framed: bool = False
 
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
@@ -45,13 +50,37 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
         return Dialect(declared[1])
     lines = lines[:HEAD_LINES]
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)] or lines
-    return _padded(lines) or _unpadded(lines)
+    return _framed(lines) or _padded(lines) or _quoted_whole(lines) or _unpadded(lines)
+
+
+def without_frame(line: str) -> str:
+    """A row's cells with bars only between them, and nothing for a rule."""
+    if FRAME_RULE.fullmatch(line):
+        return ""
+    line = re.sub("[│┆]", "|", line.strip()).replace("\\|", "¦")
+    return re.sub(r"(\*\*|`)([^|]+?)\1", r"\2", line.removeprefix("|").removesuffix("|"))
 
 
 def without_padding(line: str, padding: str) -> str:
     """The spreadsheet took the whole line for one cell, and so may also have put it in quotes."""
     line = line.rstrip(padding + " \t")
     return line[1:-1].replace('""', '"') if ONE_QUOTED_CELL.fullmatch(line) else line
+
+
+def _framed(lines: Sequence[str]) -> Dialect | None:
+    """A rule shows the frame even where there is more prose than table."""
+    framed = [line for line in lines if FRAMED.fullmatch(line)]
+    ruled = any(FRAME_RULE.fullmatch(line) and len(line.strip("| \t")) > 1 for line in lines)
+    return Dialect("|", framed=True) if len(framed) > 2 and ruled else None
+
+
+def _quoted_whole(lines: Sequence[str]) -> Dialect | None:
+    if not _usual([bool(ONE_QUOTED_CELL.fullmatch(line.rstrip())) for line in lines]):
+        return None
+    rows = [without_padding(line, "") for line in lines]
+    return (
+        None if _usual([is_number(row) for row in rows]) else replace(_unpadded(rows), padding="")
+    )
 
 
 def _padded(lines: Sequence[str]) -> Dialect | None:

@@ -7,7 +7,17 @@ from pathlib import Path
 
 from explorer.document.table import Table
 from explorer.files.progress import Progress, part, unwatched
-from explorer.files.tables import arff, delimited, libsvm, workbook
+from explorer.files.tables import (
+    archives,
+    arff,
+    arrays,
+    delimited,
+    foreign,
+    json_text,
+    libsvm,
+    printed,
+    workbook,
+)
 from explorer.files.tables.limits import check_name
 from explorer.files.tables.source import Source
 from explorer.files.tables.text_table import TextTable
@@ -25,9 +35,17 @@ class Format:
 # Tried in order, by content: files are often given the wrong ending.
 FORMATS = (
     Format((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), workbook.recognises, workbook.read),
+    Format((".npy", ".npz"), arrays.is_numpy, arrays.read_numpy),
+    Format((".mat",), arrays.is_matlab, arrays.read_matlab),
+    Format((), foreign.recognises, foreign.refuse),
+    Format((".zip", ".gz", ".bz2", ".xz"), archives.recognises, lambda source: _unpacked(source)),
     Format((".arff",), arff.recognises, arff.read),
+    Format((), printed.recognises, printed.read),
+    Format((".json", ".jsonl", ".ndjson"), json_text.recognises, json_text.read),
     Format((".libsvm", ".svm"), libsvm.recognises, libsvm.read),
-    Format((".csv", ".tsv", ".tab", ".txt", ".dat", ".data"), lambda _: True, delimited.read),
+    Format(
+        (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".md"), lambda _: True, delimited.read
+    ),
 )
 SUFFIXES = tuple(suffix for known in reversed(FORMATS) for suffix in known.suffixes)
 _NO_MEMORY = "There is not enough memory to read this table."
@@ -51,7 +69,8 @@ def read_table(
             raise Refusal(f"{name} is {kind}, not a file.")
         with path.open("rb") as stream:
             _check_size(status.st_size)
-            return _read(Source(stream.read(), sheet, decimal, header, progress, encoding))
+            content, suffix = stream.read(), path.suffix.casefold()
+        return _read(Source(content, sheet, decimal, header, progress, encoding, suffix))
     except FileNotFoundError:
         raise Refusal(f"The file {name} does not exist.") from None
     except OSError as error:
@@ -91,4 +110,9 @@ def _rows_of(source: Source) -> TextTable:
     if not len(text.rows):
         raise Refusal("The table has no rows of data.")
     check_name(max(text.titles, key=len))
-    return replace(text, reading=replace(text.reading, encoding=source.code_page))
+    encoding = text.reading.encoding or source.code_page
+    return replace(text, reading=replace(text.reading, encoding=encoding))
+
+
+def _unpacked(source: Source) -> TextTable:
+    return archives.read(source, _rows_of, SUFFIXES)

@@ -12,13 +12,13 @@ from explorer.files.wording import quoted
 from explorer.model.limits import Refusal
 
 ROW = re.compile(r"[^\s:,;]+(?:\s+qid:\d+)?(?:\s+\d+:[^\s:,;]+)*+\s*(?:#.*)?")
-CLOCK = re.compile(r"\S+\s+\d\d:\d\d")
+CLOCK = re.compile(r"\S+\s+\d\d:\d\d|\d+:\S+")
 LABEL = -1
 
 
 def recognises(source: Source) -> bool:
     lines = [line.strip() for line in source.opening_lines[:50] if not line.startswith("#")]
-    rows = [line for line in lines if ROW.fullmatch(line)]
+    rows = [line for line in lines if ROW.fullmatch(_with_one_label(line))]
     return len(rows) > len(lines) / 2 and any(
         ":" in row and not CLOCK.fullmatch(row) for row in rows
     )
@@ -36,10 +36,20 @@ def read(source: Source) -> TextTable:
     )
 
 
+def _with_one_label(line: str) -> str:
+    """A multi-label file's row may have several, or none."""
+    return re.sub(r"^(?:\d+(?:, ?\d+)+\s+)?(?=(?:\d+:[^\s:,;]+\s*)++$)", "0 ", line)
+
+
 def _rows(source: Source) -> Iterator[tuple[int, dict[int, str]]]:
     for line, text in source.lines():
         if not (words := text.partition("#")[0].split()):
             continue
+        if ":" in words[0] or "," in words[0]:
+            raise Refusal(
+                f"Line {line} has {'no label' if ':' in words[0] else 'several labels'}, as in a "
+                "multi-label LIBSVM file. Each point must have exactly one class."
+            )
         row = {LABEL: words[0]}
         for word in words[1:]:
             index, colon, value = word.partition(":")

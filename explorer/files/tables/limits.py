@@ -5,6 +5,8 @@ from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, MAX_R
 
 # As many as the largest file could spell out. Short rows under a wide header could ask for more.
 MAX_TABLE_CELLS = MAX_FILE_BYTES // 2
+# For formats whose library loads every cell at once, as an object of its own.
+MAX_LOADED_CELLS = 25_000_000
 LONGEST_NAME = 10_000
 
 
@@ -19,6 +21,11 @@ def check_cells(rows: int, columns: int) -> None:
     check_shape(rows, columns)
     if rows * columns > MAX_TABLE_CELLS:
         raise Refusal(f"The table has too many cells; the limit is {MAX_TABLE_CELLS:,}.")
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refusal(f"The file unpacks to more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB.")
 
 
 def check_name(name: str) -> None:

@@ -5,10 +5,13 @@ Most can be read only one way. The rest, such as 1,234, need the decimal mark of
 
 import math
 import re
+import string
 import unicodedata
 from collections.abc import Iterable
 
-MISSING = {"", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n"}
+MISSING = {"", "?", ".", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "nat"}
+# Stata and SAS have a code for each reason why a value is missing.
+MISSING |= {f".{letter}" for letter in string.ascii_lowercase}
 # A spreadsheet's #N/A in several languages, and its errors in any: #DIV/0!, #¡VALOR!, #NAME?
 MISSING |= {"#n/a", "#nv", "#n/v", "#n/b", "#n/d", "#н/д"}
 SHEET_ERROR = re.compile(r"#[¡¿]?[^\W\d]+(?:/0)?[!?]")

@@ -13,10 +13,10 @@ from io import BytesIO
 import numpy as np
 
 from explorer.files.progress import Progress, part
+from explorer.files.tables.limits import MAX_LOADED_CELLS
 from explorer.model.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, Refusal
 
 PIECE_BYTES = 1 << 18
-MAX_CELLS = 25_000_000
 LONGEST_CELL = 4_000_000
 # What the loader needs at its peak, with the copies that it makes.
 MEMORY_PER_BYTE = 3
@@ -53,11 +53,11 @@ def check_zipped(content: bytes, progress: Progress) -> None:
             pieces = _pieces(archive, member, part(progress, start / size, done / size))
             for rows, columns, added in _extents(member.filename.lower(), pieces, is_ods):
                 cells, repeated = max(cells, rows * columns), repeated + added
-                if cells > MAX_CELLS:
+                if cells > MAX_LOADED_CELLS:
                     raise Refusal(
                         f"A sheet reaches over {rows:,} rows and {columns:,} columns; the limits "
                         f"are {MAX_POINTS:,} points, {MAX_COLUMNS:,} columns and "
-                        f"{MAX_CELLS:,} cells."
+                        f"{MAX_LOADED_CELLS:,} cells."
                     )
     _check_size(size + repeated)
     _check_memory(
@@ -71,10 +71,10 @@ def check_xls(content: bytes) -> None:
     for declared in filter(None, map(XLS_RANGE.search, content.split(XLS_SHEET)[1:])):
         top, bottom, left, right = struct.unpack("<IIHH", declared[1])
         cells += max(bottom - top, 0) * max(right - left, 0)
-    if cells > MAX_CELLS:
+    if cells > MAX_LOADED_CELLS:
         raise Refusal(
             f"The sheets of this workbook reach over {cells:,} cells together; the limit is "
-            f"{MAX_CELLS:,}. Save the table's sheet alone."
+            f"{MAX_LOADED_CELLS:,}. Save the table's sheet alone."
         )
     _check_memory(len(content), cells * MEMORY_PER_EXCEL_CELL)
 

@@ -2,14 +2,14 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 from explorer.files.progress import Progress
 from explorer.files.wording import listed, quoted
-from explorer.model.limits import Refusal
+from explorer.model.limits import Cancelled, Refusal
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -50,7 +50,11 @@ OTHER_ENCODING = "Choose its encoding (--encoding), or save the table as CSV (UT
 
 @dataclass(frozen=True)
 class Source:
-    """`sheet`, `decimal`, `header` and `encoding` are None unless the user chose them."""
+    """`sheet`, `decimal`, `header` and `encoding` are None unless the user chose them.
+
+    suffix  the ending of the file's name, in lower case
+    depth   how many archives it was inside
+    """
 
     content: bytes
     sheet: str | None
@@ -58,6 +62,8 @@ class Source:
     header: bool | None
     progress: Progress
     encoding: str | None = None
+    suffix: str = ""
+    depth: int = 0
 
     @cached_property
     def opening_lines(self) -> list[str]:
@@ -67,6 +73,14 @@ class Source:
             if text.read(1) and len(lines) > 1:
                 lines.pop()
         return [line for line in lines if line.strip()]
+
+    @cached_property
+    def opening(self) -> str:
+        return "\n".join(self.opening_lines)
+
+    def text(self) -> str:
+        with self._text() as text:
+            return text.read()
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, stripped, with its number."""
@@ -122,6 +136,28 @@ class Source:
             )
         # A table has few words to go by, and Windows-1252 is by far the commonest code page.
         return max(scores, key=lambda c: 2 * scores[c] + 0.001 if c == "cp1252" else scores[c])
+
+
+def chosen_sheet(names: Sequence[str], choice: str) -> str:
+    """The sheet with this name, else this name in another case, else this number from 1."""
+    numbered = {str(number): name for number, name in enumerate(names, 1)}
+    known = numbered | {name.casefold(): name for name in names}
+    if choice not in names and choice.casefold() not in known:
+        sheets = listed([quoted(name) for name in names])
+        raise Refusal(f"There is no sheet {quoted(choice)}. The sheets are {sheets}.")
+    return choice if choice in names else known[choice.casefold()]
+
+
+@contextmanager
+def refusing_damage(what: str) -> Iterator[None]:
+    """A library that is given a damaged file may raise anything."""
+    try:
+        yield
+    except (Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    # A panic in Rust code arrives as a BaseException whose class cannot be imported.
+    except BaseException as error:
+        raise Refusal(f"The {what} is damaged, or this is another kind of file.") from error
 
 
 def codec_named(name: str) -> str:

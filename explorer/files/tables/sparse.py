@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from explorer.document.table import Sparse
-from explorer.files.tables.cells import END, SLACK, Cells, edges_of
+from explorer.files.tables.cells import END, SLACK, Cells
 from explorer.files.tables.limits import check_shape
 from explorer.model.arrays import Integers
 
@@ -50,5 +50,4 @@ class SparseRows:
         rows, data = self.listed[key]
         sparse = Sparse(len(self), np.array(rows)) if len(rows) < len(self) else None
         data = data + absent.encode() + END if sparse else data
-        edges = edges_of(data)
-        return Cells(data, edges[:-1], edges[1:] - 1), sparse
+        return Cells.within(data), sparse

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from explorer.files.tables.cells import END, SLACK, SPACE, edges_of
-from explorer.files.tables.dialect import ANY_GAP, Dialect, without_padding
+from explorer.files.tables.dialect import ANY_GAP, Dialect, without_frame, without_padding
 from explorer.files.tables.rows import Rows
 from explorer.model.arrays import Mask
 from explorer.model.limits import Refusal
@@ -34,7 +34,9 @@ def split(chunks: Iterable[bytes], dialect: Dialect) -> Iterator[Rows]:
 
 
 def _trimmed(chunk: bytes, dialect: Dialect) -> bytes:
-    """The lines without their padding."""
+    """The lines without their frame or padding."""
+    if dialect.framed:
+        return "\n".join(map(without_frame, chunk.decode().split("\n"))).encode()
     if dialect.padding is None:
         return chunk
     lines = chunk.decode().split("\n")

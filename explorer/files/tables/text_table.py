@@ -1,8 +1,9 @@
 """What a format's reader gives: rows of text, which `typed` turns into the document's table."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -10,23 +11,35 @@ import numpy as np
 from explorer.document.table import Column, Kind, Reading, Table, spelled
 from explorer.files.progress import Progress, part
 from explorer.files.tables.cells import Cells
+from explorer.files.tables.columnar import ColumnRows
+from explorer.files.tables.dates import FIRST_SHORT_YEAR, ORDERS, are_dates, read_dates
 from explorer.files.tables.guessing import Profile, sample_rows
 from explorer.files.tables.marks import Marks
 from explorer.files.tables.numerals import marks_shown, number
 from explorer.files.tables.parsing import numbers
 from explorer.files.tables.rows import Rows
 from explorer.files.tables.sparse import SparseRows
+from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
 PREVIEW_ROWS = 30
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What a file says about one of its columns. `date_order` is one of `dates.ORDERS`."""
+
+    levels: tuple[str, ...] = ()
+    ignored: bool = False
+    date_order: str = ""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class TextTable:
     """`titles` are the header's cells, empty where a column has none. The rest is as in `Table`."""
 
-    rows: Rows | SparseRows
+    rows: Rows | SparseRows | ColumnRows
     titles: Sequence[str]
     has_header: bool
     unusable: Mask | bool = False
@@ -35,6 +48,14 @@ class TextTable:
     notes: tuple[str, ...] = ()
     marks: Marks = field(default_factory=Marks)
     reading: Reading = field(default_factory=Reading)
+    declared: Mapping[int, Declared] = field(default_factory=dict)
+
+    def among(self, sheets: Sequence[str], sheet: str) -> "TextTable":
+        """This table as one of several in a file, which are chosen as a workbook's sheets are."""
+        others = listed([quoted(other) for other in sheets if other != sheet], most=5)
+        note = f"The table is {quoted(sheet)}. The file also holds {others} (--sheet)."
+        reading = replace(self.reading, sheets=tuple(sheets), sheet=sheet)
+        return replace(self, reading=reading, notes=(note, *self.notes) if others else self.notes)
 
     @cached_property
     def profiles(self) -> list[Profile]:
@@ -71,11 +92,32 @@ class TextTable:
     def _column(self, k: int, name: str, marks: Marks, progress: Progress) -> Column:
         profile, (cells, sparse) = self.profiles[k], self.rows.column(k)
         sample = list(map(str, profile.cells))
-        mark, note, doubt = marks.find(cells, sample, self.rows.lines, name, part(progress, 0, 0.1))
-        read = _few_values if doubt or profile.distinct <= MAX_CLASSES else _many_values
-        values, texts, codes = read(cells.blocks(part(progress, 0.1, 1)), mark)
+        declared, lines = self.declared.get(k, Declared()), self.rows.lines
         kind: Kind = "number" if profile.is_numeric else "text"
-        return Column(name, profile.title, kind, values, tuple(texts), codes, note, doubt, sparse)
+        if declared.date_order or (kind == "text" and not declared.levels and are_dates(sample)):
+            kind = "date"
+            texts, codes = _coded(cells.blocks(part(progress, 0, 0.7)))
+            days, note, doubt = _dates(texts, name, declared.date_order, part(progress, 0.7, 1))
+            values = days[codes]
+        else:
+            mark, note, doubt = marks.find(cells, sample, lines, name, part(progress, 0, 0.1))
+            few = doubt or declared.levels or profile.distinct <= MAX_CLASSES
+            read = _few_values if few else _many_values
+            values, texts, codes = read(cells.blocks(part(progress, 0.1, 1)), mark)
+            note = note or _lost_digits(cells, values, name)
+        return Column(
+            name,
+            profile.title,
+            kind,
+            values,
+            tuple(texts),
+            codes,
+            note,
+            doubt,
+            sparse,
+            declared.levels,
+            declared.ignored,
+        )
 
     def _names(self) -> list[str]:
         """A different name for every column."""
@@ -109,8 +151,7 @@ def _many_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, lis
 
 def _few_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, list[str], Integers]:
     """These may be classes, so a number keeps its text too, unless that is its usual spelling."""
-    known = {"": 0}
-    codes = np.concatenate([cells.coded(known) for cells in blocks])
+    known, codes = _coded(blocks)
     values = np.array([number(text, mark) if mark else np.nan for text in known])
     values[np.isinf(values)] = np.nan
     pairs = zip(known, values.tolist(), strict=True)
@@ -118,3 +159,45 @@ def _few_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, list
     texts = [text for text, keep in zip(known, kept, strict=True) if keep]
     renumbered = ((kept.cumsum() - 1) * kept).astype(np.min_scalar_type(len(texts)))
     return values[codes], texts, renumbered[codes]
+
+
+def _coded(blocks: Iterable[Cells]) -> tuple[list[str], Integers]:
+    """Each different text, "" first, and each cell's place among them."""
+    known = {"": 0}
+    codes = np.concatenate([cells.coded(known) for cells in blocks])
+    return list(known), codes
+
+
+def _dates(texts: list[str], name: str, order: str, progress: Progress) -> tuple[Floats, str, str]:
+    """The days that these texts stand for, a note and a doubt."""
+    readings, has_short_years = read_dates(texts, order, progress)
+    days, *others = readings.values()
+    if others:
+        example = texts[np.argmax(np.nan_to_num(days) != np.nan_to_num(others[0]))].strip()
+        doubt = (
+            f"The dates in column {quoted(name)}, such as {quoted(example)}, are ambiguous: they "
+            f"could be {' or '.join(ORDERS[order] for order in readings)}. "
+            "Write them with the whole year first, as in 2024-12-31."
+        )
+        return np.full(len(texts), np.nan), "", doubt
+    note = (
+        f"In column {quoted(name)}, a year of two digits is read as one from "
+        f"{FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}."
+    )
+    return days, note if has_short_years else "", ""
+
+
+def _lost_digits(cells: Cells, values: Floats, name: str) -> str:
+    """A note, if a whole number has more digits than a float holds."""
+    for row in np.flatnonzero((values >= 2**53) | (values <= -(2**53)))[:1000].tolist():
+        text, value = cells.text(row).strip(), int(values[row])
+        # A float that was written out in full, such as 1 and 23 zeros, loses nothing.
+        if text.lstrip("+-").isdecimal() and Decimal(text) not in (
+            value,
+            Decimal(repr(float(value))),
+        ):
+            return (
+                f"Column {quoted(name)} has numbers such as {quoted(text)} with more digits than "
+                "can be kept. They are rounded to about 16 digits."
+            )
+    return ""

@@ -10,23 +10,24 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from explorer.files.progress import Progress, part
+from explorer.files.tables.archives import ZIP, members
 from explorer.files.tables.layout import find_table
 from explorer.files.tables.limits import check_shape
 from explorer.files.tables.rows import Rows
-from explorer.files.tables.source import Source
+from explorer.files.tables.source import Source, chosen_sheet, refusing_damage
 from explorer.files.tables.text_table import TextTable
-from explorer.files.wording import listed, quoted
-from explorer.model.limits import Cancelled, Refusal
+from explorer.model.limits import Refusal
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-ZIP = b"PK\x03\x04"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(source: Source) -> bool:
-    return source.content.startswith((ZIP, COMPOUND_FILE))
+    parts = (name.casefold().replace("\\", "/") for name in members(source))
+    zipped = any(part == "content.xml" or part.startswith("xl/") for part in parts)
+    return zipped or source.content.startswith(COMPOUND_FILE)
 
 
 def read(source: Source) -> TextTable:
@@ -40,7 +41,7 @@ def read(source: Source) -> TextTable:
     if source.sheet is None:
         wanted = sorted(names, key=lambda name: name in hidden)
     else:
-        wanted = [_find(names, source.sheet)]
+        wanted = [chosen_sheet(names, source.sheet)]
 
     tables = []
     for name in wanted:
@@ -74,25 +75,13 @@ def _open(source: Source) -> "CalamineWorkbook":
 def _refusing_damage() -> Iterator[None]:
     from python_calamine import PasswordError
 
-    try:
-        yield
-    except (Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
-        raise
-    except PasswordError:
-        raise Refusal("The workbook is protected by a password. Save a copy without one.") from None
-    # A panic in calamine's Rust code arrives as a BaseException whose class cannot be imported.
-    except BaseException as error:
-        raise Refusal("The workbook is damaged, or this is another kind of file.") from error
-
-
-def _find(names: tuple[str, ...], choice: str) -> str:
-    """The sheet with this name, else this name in another case, else this number from 1."""
-    numbered = {str(number): name for number, name in enumerate(names, 1)}
-    known = numbered | {name.casefold(): name for name in names}
-    if choice not in names and choice.casefold() not in known:
-        sheets = listed([quoted(name) for name in names])
-        raise Refusal(f"There is no sheet {quoted(choice)}. The sheets are {sheets}.")
-    return choice if choice in names else known[choice.casefold()]
+    with refusing_damage("workbook"):
+        try:
+            yield
+        except PasswordError:
+            raise Refusal(
+                "The workbook is protected by a password. Save a copy without one."
+            ) from None
 
 
 def _holds_data(table: TextTable) -> bool:

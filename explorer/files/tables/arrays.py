@@ -1,0 +1,117 @@
+"""NumPy's .npy and .npz, and MATLAB's .mat up to version 7. No pickle is ever loaded."""
+
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.files.tables.archives import member, members
+from explorer.files.tables.limits import check_cells, check_unpacked
+from explorer.files.tables.source import Source, refusing_damage
+from explorer.files.tables.text_table import TextTable
+from explorer.files.tables.variables import Variable, table_of
+from explorer.model.limits import Refusal
+
+NPY = b"\x93NUMPY"
+# The last bytes of a .mat file's header: its version, and the order of its bytes.
+MAT_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
+MAT_HEADER_BYTES = 128
+MAT_COMPRESSED = 15
+MAT_PIECE = 1 << 14
+
+
+def is_numpy(source: Source) -> bool:
+    names = members(source)
+    return all(name.endswith(".npy") for name in names) if names else source.content[:6] == NPY
+
+
+def is_matlab(source: Source) -> bool:
+    return source.content.startswith(b"MATLAB") and _byte_order(source.content) is not None
+
+
+def read_numpy(source: Source) -> TextTable:
+    sizes = members(source)
+    check_unpacked(sum(sizes.values()))
+    unwatched = replace(source, progress=lambda _: source.progress(0))
+    arrays = {name.removesuffix(".npy"): _array(member(unwatched, name)) for name in sizes}
+    return _table(arrays or {"array": _array(source.content)}, source)
+
+
+def read_matlab(source: Source) -> TextTable:
+    from scipy.io import loadmat, whosmat  # slow to load
+
+    with refusing_damage("MATLAB file"):
+        _check_compressed(source)
+        for _, shape, _ in whosmat(BytesIO(source.content)):
+            check_cells(*sorted((*shape, 1)[:2], reverse=True))
+        arrays = dict(_within(loadmat(BytesIO(source.content), simplify_cells=True)))
+    return _table(arrays, source)
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    with refusing_damage("NumPy file"):
+        try:
+            return np.lib.format.read_array(BytesIO(content), allow_pickle=False)
+        except ValueError as error:
+            if "allow_pickle" not in str(error):
+                raise
+    raise Refusal(
+        "This NumPy file holds Python objects, as a pickle, which could run code if it were "
+        "opened. Save arrays of numbers or of strings instead."
+    )
+
+
+def _within(fields: Mapping[str, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The arrays among MATLAB's variables, and among the fields of its structures."""
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from ((f"{name}.{key}", array) for key, array in _within(value))
+        elif hasattr(value, "toarray"):
+            check_unpacked(value.shape[0] * value.shape[1] * value.dtype.itemsize)
+            yield name, value.toarray()
+        # A subclass holds an object, such as a table, that only MATLAB can read.
+        elif type(value) is np.ndarray and not name.startswith("__"):
+            yield name, value
+
+
+def _table(arrays: Mapping[str, NDArray[Any]], source: Source) -> TextTable:
+    arrays = {name: array.squeeze() for name, array in arrays.items() if array.size}
+    lengths = {len(array) for array in arrays.values() if array.ndim == 1}
+    return table_of({name: _columns(a, lengths) for name, a in arrays.items()}, source.sheet)
+
+
+def _columns(array: NDArray[Any], lengths: set[int]) -> Variable:
+    """A matrix has a point in each row, unless only its columns match a vector's length."""
+    if array.ndim == 1 and array.dtype.names:
+        check_cells(len(array), len(array.dtype.names))
+        return {name: array[name] for name in array.dtype.names if array[name].ndim == 1}
+    if array.ndim not in (1, 2) or array.dtype.kind not in "fiubUSMO":
+        return {}
+    matrix = array.reshape(len(array), -1)
+    if matrix.shape[1] > len(matrix) and matrix.shape[1] in lengths and len(matrix) not in lengths:
+        matrix = matrix.T
+    check_cells(*matrix.shape)
+    return {str(number): column for number, column in enumerate(matrix.T, 1)}
+
+
+def _byte_order(content: bytes) -> str | None:
+    return MAT_ORDERS.get(content[MAT_HEADER_BYTES - 4 : MAT_HEADER_BYTES])
+
+
+def _check_compressed(source: Source) -> None:
+    """Each variable is compressed on its own, and SciPy would unpack it whatever its size."""
+    content, end, unpacked = source.content, MAT_HEADER_BYTES, 0
+    while end + 8 <= len(content):
+        kind, size = struct.unpack_from(f"{_byte_order(content)}II", content, end)
+        start, end = end + 8, end + 8 + size
+        stream = zlib.decompressobj()
+        # Deflate shrinks by a thousand times at most, so these pieces unpack to little.
+        for at in range(start, min(end, len(content)), MAT_PIECE) if kind == MAT_COMPRESSED else ():
+            unpacked += len(stream.decompress(content[at : min(at + MAT_PIECE, end)]))
+            check_unpacked(unpacked)
+            source.progress(at / len(content))

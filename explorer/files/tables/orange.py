@@ -1,0 +1,51 @@
+"""Orange's header: rows of names, types and flags; or one row of names such as cD#species."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from explorer.files.tables.body import Row
+from explorer.files.tables.text_table import Declared
+
+KEYWORD = re.compile(r"[cdst]|continuous|discrete|string|time|numeric|text|basket")
+FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|\S+=(?:\\ |\S)*+)(?: +|$))*+")
+PREFIXED = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")
+CLASS = {"c", "class"}
+IGNORED = {"m", "meta", "i", "ignore", "w", "weight"}
+
+
+class Declaration(NamedTuple):
+    """`start` is the line on which the data begin."""
+
+    titles: list[str]
+    declared: dict[int, Declared]
+    label: int | None
+    start: int
+
+
+def declaration(head: Sequence[Row]) -> Declaration | None:
+    names = head[0]
+    prefixed = [PREFIXED.fullmatch(cell) for cell in names.cells]
+    if sum(map(bool, prefixed)) > len(prefixed) / 2 or any(p and p[1] == "cD" for p in prefixed):
+        titles = [p[2] if p else cell for p, cell in zip(prefixed, names.cells, strict=True)]
+        return _flagged(titles, [set(p[1] if p else "") for p in prefixed], names.line + 1)
+    if len(head) < 4 or not _is_types(head[1]) or any(map(_is_types, head[3:])):
+        return None
+    # A row with no flags is blank, and so is not among these.
+    flags = head[2] if head[2].line == head[1].line + 1 else Row(head[1].line + 1, [])
+    if not all(map(FLAGS.fullmatch, flags.cells)):
+        return None
+    words = [set(flags[k].split()) for k in range(names.extent)]
+    return _flagged(names.cells[: names.extent], words, flags.line + 1)
+
+
+def _is_types(row: Row) -> bool:
+    """In place of “discrete”, a column may list its values."""
+    words = [cell for cell in row.filled if " " not in cell]
+    return bool(words) and all(map(KEYWORD.fullmatch, words))
+
+
+def _flagged(titles: list[str], flags: Sequence[set[str]], start: int) -> Declaration:
+    declared = {k: Declared(ignored=bool(words & IGNORED)) for k, words in enumerate(flags)}
+    label = next((k for k, words in enumerate(flags) if words & CLASS), None)
+    return Declaration(titles, declared, label, start)
