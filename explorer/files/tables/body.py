@@ -71,7 +71,7 @@ class Body:
 
     def is_heading(self, row: Row) -> bool:
         """Whether it says more about the columns: their units, types or a survey's questions."""
-        wordy = self.words_in(row) > len(self.numeric) / 2 and not self.numbers_in(row)
+        wordy = self.words_in(row) > 0 and not self.numbers_in(row)
         return is_units(row) or (wordy and not any(self.recurrences(row)))
 
     def recurrences(self, row: Row) -> list[bool]:

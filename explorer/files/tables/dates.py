@@ -44,7 +44,7 @@ DATES = (
     r"(?P<part0>00)-(?P<part1>00)-(?P<part2>00)(?P<year_may_lead>)",
     r"(?P<part0>00?)[-/](?P<part1>00?)[-/](?P<part2>0000|00)",
 )
-FORMS = [re.compile(f" *{WEEKDAY}{date}{TIME} *".encode(), re.IGNORECASE) for date in DATES]
+FORMS = [f" *{WEEKDAY}{date}{TIME} *".encode() for date in DATES]
 ORDERS = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/day"}
 # As in C and Python, 69 is 1969 and 68 is 2068.
 FIRST_SHORT_YEAR = 1969
@@ -53,19 +53,22 @@ Fields = dict[str, Floats]
 
 
 class Dates(NamedTuple):
-    """`readings` has the days, or NaN, for each order of the parts that fits best and differs."""
+    """`readings` has the days, or NaN, for each order of the parts that is not ruled out."""
 
     readings: dict[str, Floats]
     has_short_years: bool
 
 
+def looks_like_date(text: str) -> bool:
+    return _form(text.encode().translate(ZEROS)) is not None
+
+
 def are_dates(texts: Sequence[str]) -> bool:
     """Whether most of the cells that are not missing are dates."""
     given = [text for text in texts if not is_missing(text)]
-    if sum(_form(text.encode().translate(ZEROS)) is not None for text in given) <= len(given) / 2:
+    if sum(map(looks_like_date, given)) <= len(given) / 2:
         return False
-    days, *_ = read_dates(given).readings.values()
-    return bool(np.isfinite(days).mean() > 0.5)
+    return any(np.isfinite(days).mean() > 0.5 for days in read_dates(given).readings.values())
 
 
 def read_dates(texts: Sequence[str], order: str = "", progress: Progress = unwatched) -> Dates:
@@ -83,18 +86,25 @@ def read_dates(texts: Sequence[str], order: str = "", progress: Progress = unwat
                 found = _days(fields)
                 for each in days:
                     days[each][start + rows] = found
-    most = max(np.isfinite(values).sum() for values in days.values())
-    readings: dict[str, Floats] = {}
-    for each, values in days.items():
-        known = any(np.array_equal(values, other, equal_nan=True) for other in readings.values())
-        if np.isfinite(values).sum() == most and not known:
-            readings[each] = values
-    return Dates(readings, short)
+    return Dates(_possible(days), short)
+
+
+def _possible(days: dict[str, Floats]) -> dict[str, Floats]:
+    """An order is ruled out by one that reads all the dates that it reads, and more."""
+    read = [np.isfinite(values) for values in days.values()]
+    possible: dict[str, Floats] = {}
+    for (order, values), own in zip(days.items(), read, strict=True):
+        beaten = any((other >= own).all() and (other > own).any() for other in read)
+        known = any(np.array_equal(values, other, equal_nan=True) for other in possible.values())
+        if not beaten and not known:
+            possible[order] = values
+    return possible
 
 
 def _form(shape: bytes) -> re.Match[bytes] | None:
-    matches = (form.fullmatch(shape) for form in FORMS if len(shape) < WIDEST_GRID)
-    return next(filter(None, matches), None)
+    if len(shape) >= WIDEST_GRID or shape.count(b"0") < 3:
+        return None
+    return next(filter(None, (re.fullmatch(form, shape, re.IGNORECASE) for form in FORMS)), None)
 
 
 def _by_shape(texts: Sequence[str]) -> Iterator[tuple[Integers, Fields]]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from explorer.files.tables.dates import looks_like_date
 from explorer.files.tables.numerals import is_number
 
 SEPARATORS = "\t;|,"
@@ -143,7 +144,7 @@ def _best_separator(lines: Sequence[str], candidates: Sequence[str]) -> str:
     lines = [re.sub("[ \0]+", " ", line[:SAMPLE_WIDTH]).strip(" ") for line in lines]
 
     def is_whole(cell: str) -> bool:
-        return not JOINED_CELLS.search(cell) or is_number(cell)
+        return not JOINED_CELLS.search(cell) or is_number(cell) or looks_like_date(cell)
 
     def merit(separator: str) -> float:
         rows = [line.split(separator) for line in lines]

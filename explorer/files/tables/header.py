@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.files.tables.body import Body, Row, is_units
-from explorer.files.tables.dates import are_dates
+from explorer.files.tables.dates import looks_like_date
 from explorer.files.tables.guessing import LABEL_NAMES
 from explorer.files.wording import quoted
 
@@ -49,11 +49,12 @@ def _likeliest_names(rows: Sequence[Row], titles_fit: bool) -> Row:
 
 def _recurs(row: Row, body: Body) -> bool:
     """In a table with no numbers, a row of data shows itself by a date, or by its categories."""
-    if any(are_dates([cell]) and are_dates([body.rows[-1][k]]) for k, cell in enumerate(row.cells)):
+    if any(
+        looks_like_date(row[k]) and looks_like_date(body.rows[-1][k]) for k in range(row.extent)
+    ):
         return True
-    others = Body([other for other in body.rows if other.cells != row.cells] or body.rows)
-    recurrences = others.recurrences(row)
-    return sum(recurrences) > max(1, len(recurrences) / 2)
+    recurrences = body.recurrences(row)
+    return sum(recurrences) > len(recurrences) / 2
 
 
 def _could_be_names(row: Row, body: Body, last: bool) -> bool:

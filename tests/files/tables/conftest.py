@@ -1,6 +1,7 @@
 import io
 import struct
 import zipfile
+from datetime import date
 from xml.sax.saxutils import escape
 
 import pytest
@@ -167,6 +168,9 @@ def ods():
         if isinstance(value, str):
             text = f"<text:p>{value}</text:p>"
             return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+        if isinstance(value, date):
+            day = f'office:date-value="{value.isoformat()}"'
+            return f'<table:table-cell office:value-type="date" {day}/>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
     def build(rows, repeats=1):

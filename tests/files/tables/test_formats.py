@@ -61,6 +61,20 @@ def test_arff_rows_may_be_quoted_weighted_or_sparse(load):
     assert (dataset.axis_names, list(imported.skipped)) == (("the x", "y"), [9, 11])
 
 
+def test_arff_declares_its_categories(read):
+    table = read(
+        "@relation r\n@attribute x real\n@attribute c {NA, a, A, 'b c'}\n@data\n1, NA\n2,A\n"
+    )
+    assert [column.levels for column in table.columns] == [(), ("NA", "a", "A", "b c")]
+    assert table.columns[1].cells(slice(None)) == ["NA", "A"]
+
+
+@pytest.mark.parametrize("labels", [("1,3", "0,2", "1,2"), ("1", "2", "0,2"), ("1", "", "")])
+def test_multi_label_libsvm_is_refused(read, labels):
+    with pytest.raises(Refusal, match="multi-label LIBSVM"):
+        read("".join(f"{label} 1:0.5 2:1\n" for label in labels))
+
+
 def test_an_absent_libsvm_feature_is_zero(load):
     dataset = load(LIBSVM).dataset
     assert dataset.points.tolist() == [[1.5, 2], [0, 3], [4, 0], [0, 0]]

@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +51,22 @@ SAME = {
     "pandas index": each_line("{n},{},{},{}"),
     "R row names": each_line('"{n}" {} {} "{}"').removeprefix('"" '),
     "markdown": each_line("| {} | {} | {} |").replace("\n", "\n|---|---|---|\n", 1),
+    "markdown in a page": "# Trial\n\nSome prose, with a comma.\n\n"
+    + each_line("|{}|{}|**{}**|").replace("\n", "\n|-|:-:|-:|\n", 1),
+    "markdown, no frame": each_line("{} | {} | {}").replace("\n", "\n-|:-:|-\n", 1),
+    "grid": "+--+--+--+\n" + each_line("| {} | {} | {} |\n+--+--+--+"),
+    "box": "┌─┬─┐\n" + each_line("│ {} ┆ {} ┆ {} │") + "└─┴─┘\n",
+    "title above aligned text": "Trial in the east, 2 of 3\n" + each_line("{} {} {}"),
+    "title of three words": "Seed trial results\n" + each_line("{} {} {}"),
+    "title that begins with years": "2023 2024 seed trial\n" + each_line("{} {} {}"),
+    "title with commas": "Seed trial, east side, second season\n" + CLEAN,
+    "lines in quotes": each_line('"{}\t{}\t{}"'),
+    "lines in quotes, with quotes": each_line('"{},{},""{}"""'),
+    "survey": HEADER + 'How big?,How heavy?,Which?\n"{""Id"":1}","{""Id"":2}",{}\n' + ROWS,
+    "types": HEADER + "float,float,str\n" + ROWS,
+    "rare units": HEADER + "furlongs,stone,text\n" + ROWS,
+    "tibble": "# A tibble: 5 × 3\nsize mass kind\n<dbl> <dbl> <chr>\n"
+    + each_line("{n} {} {} {}").partition("\n")[2],
     "code fence": f"```csv\n{CLEAN}```\n",
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r").rstrip(),
@@ -82,6 +99,98 @@ def test_a_file_gives_the_same_result_as_a_clean_one(load, form):
     assert dataset.points.tolist() == POINTS
     assert (dataset.class_names, dataset.labels.tolist()) == (["né", "oui"], [0, 1, 0, 1, 1])
     assert (*dataset.axis_names, dataset.label_name) == ("size", "mass", "kind")
+
+
+@pytest.mark.parametrize("form", ["survey", "types", "tibble", "grid", "box", "markdown, no frame"])
+def test_further_header_rows_and_rules_are_not_rows_of_data(read, form):
+    assert len(read(SAME[form])) == len(POINTS)
+
+
+def test_a_title_above_aligned_rows_is_no_header(read):
+    table = read("Seed trial in the east\n" + ROWS.replace(",", " "))
+    assert (table.has_header, table.lines.tolist()) == (False, [2, 3, 4, 5, 6])
+
+
+@pytest.mark.parametrize(
+    "rows", ["low,red,no\nhigh,blue,yes\n" * 5, "2024-05-01,a\n2024-05-02,b\n"]
+)
+def test_a_table_with_no_numbers_keeps_its_first_row(read, rows):
+    names = ",".join("pqr"[: rows.partition("\n")[0].count(",") + 1])
+    for table in (read(rows), read(f"{names}\n{rows}")):
+        assert len(table) == rows.count("\n")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "plot\tc\tx\tsite\nd\tno yes\tc\tstring\nignore\tclass\t\tmeta\n",
+        "plot\tc\tx\tsite\ndiscrete\td\tcontinuous\ts\ni\tc\tunit=cm\tm\n",
+        "iD#plot\tcD#c\tC#x\tmS#site\n",
+    ],
+)
+def test_orange_says_which_column_is_the_class_and_which_to_ignore(read, header):
+    table = read(header + "7\tno\t1.5\tsouth\n9\tyes\t2.5\tnorth\n")
+    assert (table.names, table.label, len(table)) == (("plot", "c", "x", "site"), 1, 2)
+    assert [column.ignored for column in table.columns] == [True, False, False, True]
+
+
+def test_a_printed_data_frame_is_read_only_if_it_is_whole(load):
+    frame = pd.read_csv(io.StringIO(CLEAN))
+    for printed in (frame, frame.rename_axis("id"), frame.set_axis([9, 2, 5, 7, 3])):
+        dataset = load(printed.to_string()).dataset
+        assert (dataset.points.tolist(), dataset.axis_names) == (POINTS, ("size", "mass"))
+    for shortened in ({"max_rows": 4}, {"max_cols": 2}, {"line_width": 20}):
+        with pytest.raises(Refusal, match="printed data frame"):
+            load(frame.to_string(**shortened))
+
+
+def test_statas_missing_values_are_missing(load):
+    imported = load(CLEAN + ".a,1,né\n1,2,.z\n")
+    assert (list(imported.skipped), imported.dataset.class_names) == ([7, 8], ["né", "oui"])
+
+
+def test_large_numbers_are_numbers_and_lost_digits_are_noted(read):
+    rows = (f"{k}.5e16,{10**23 * k},{2**53 + k}\n" for k in range(1, 30))
+    columns = read("a,b,c\n" + "".join(rows)).columns
+    assert [(c.kind, c.numbers[0]) for c in columns] == [
+        ("number", value) for value in (1.5e16, 1e23, 2**53)
+    ]
+    assert ["“9007199254740993” with more digits" in c.note for c in columns] == [0, 0, 1]
+    assert not columns[1].note
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "año niños aprobó"),
+        ("cp1252", "°C µm class"),
+        ("cp1252", "price£ m² class"),
+        ("cp1250", "výška váha třída"),
+        ("cp1251", "тепло влага всход"),
+        ("cp1253", "ύψος βάρος φύλο"),
+        ("cp1254", "yaş ağırlık sınıf"),
+        ("cp932", "身長 体重 性別"),
+        ("cp949", "나이 체중 결과"),
+        ("gb18030", "身高 体重 性别"),
+    ],
+)
+def test_an_old_code_page_is_detected_and_named(read, encoding, words):
+    table = read((words.replace(" ", ",") + "\n1.5,2,a\n3,4.5,b\n").encode(encoding))
+    assert (table.names, table.reading.encoding) == (tuple(words.split()), encoding)
+
+
+def test_an_encoding_may_be_chosen(read):
+    assert read(CLEAN).reading.encoding is None
+    table = read("גובה,c\n1,a\n".encode("cp1255"), encoding="Windows-1255")
+    assert (table.names[0], table.reading.encoding) == ("גובה", "cp1255")
+    assert read(CLEAN.encode("utf-8-sig"), encoding="UTF8").names[0] == "size"
+    for name in source.ENCODINGS:
+        assert read("x,c\n1,a\n".encode(name), encoding=name).reading.encoding == name
+    for name in ("klingon", "zlib", ""):
+        with pytest.raises(Refusal, match=r"There is no encoding.*cp1251"):
+            read(CLEAN, encoding=name)
+    with pytest.raises(Refusal, match=r"not utf-8 throughout.*--encoding"):
+        read(CLEAN.encode("cp1252"), encoding="utf-8")
 
 
 @pytest.mark.parametrize("separator", ",;\t ")
