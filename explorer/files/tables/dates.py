@@ -63,16 +63,21 @@ def looks_like_date(text: str) -> bool:
     return _form(text.encode().translate(ZEROS)) is not None
 
 
-def are_dates(texts: Sequence[str]) -> bool:
+def are_dates(texts: Sequence[str], order: str | None) -> bool:
     """Whether most of the cells that are not missing are dates."""
     given = [text for text in texts if not is_missing(text)]
     if sum(map(looks_like_date, given)) <= len(given) / 2:
         return False
-    return any(np.isfinite(days).mean() > 0.5 for days in read_dates(given).readings.values())
+    readings = (
+        days for each in {None, order} for days in read_dates(given, each).readings.values()
+    )
+    return any(np.isfinite(days).mean() > 0.5 for days in readings)
 
 
-def read_dates(texts: Sequence[str], order: str = "", progress: Progress = unwatched) -> Dates:
-    """`order` is one of ORDERS, if the file declares it."""
+def read_dates(
+    texts: Sequence[str], order: str | None = None, progress: Progress = unwatched
+) -> Dates:
+    """`order` is one of ORDERS, if the file or the user gives it."""
     days = {each: np.full(len(texts), np.nan) for each in ([order] if order else ORDERS)}
     short = False
     for start in watched(range(0, len(texts), ROWS_AT_ONCE), progress):

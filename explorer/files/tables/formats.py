@@ -18,10 +18,11 @@ from explorer.files.tables import (
     printed,
     workbook,
 )
+from explorer.files.tables.dates import ORDERS
 from explorer.files.tables.limits import check_name
 from explorer.files.tables.source import Source
 from explorer.files.tables.text_table import TextTable
-from explorer.files.wording import quoted
+from explorer.files.wording import listed, quoted
 from explorer.model.limits import MAX_FILE_BYTES, Refusal
 
 
@@ -58,9 +59,10 @@ def read_table(
     decimal: str | None = None,
     header: bool | None = None,
     encoding: str | None = None,
+    dates: str | None = None,
     progress: Progress = unwatched,
 ) -> Table:
-    """`decimal` ("." or ","), `header` and `encoding` settle what the file leaves open."""
+    """`decimal` ("." or ","), `dates` (such as "dmy") and the rest settle what is left open."""
     name = quoted(path.name or str(path))
     try:
         status = path.stat()
@@ -70,7 +72,7 @@ def read_table(
         with path.open("rb") as stream:
             _check_size(status.st_size)
             content, suffix = stream.read(), path.suffix.casefold()
-        return _read(Source(content, sheet, decimal, header, progress, encoding, suffix))
+        return _read(Source(content, sheet, decimal, header, progress, encoding, suffix), dates)
     except FileNotFoundError:
         raise Refusal(f"The file {name} does not exist.") from None
     except OSError as error:
@@ -79,11 +81,13 @@ def read_table(
         raise Refusal(_NO_MEMORY) from None
 
 
-def parse_table(text: str, *, decimal: str | None = None, header: bool | None = None) -> Table:
+def parse_table(
+    text: str, *, decimal: str | None = None, header: bool | None = None, dates: str | None = None
+) -> Table:
     """The table in text from the clipboard."""
     data = text.encode(errors="replace")
     _check_size(len(data))
-    return _read(Source(data, None, decimal, header, unwatched))
+    return _read(Source(data, None, decimal, header, unwatched), dates)
 
 
 def _check_size(size: int) -> None:
@@ -91,12 +95,14 @@ def _check_size(size: int) -> None:
         raise Refusal(f"The file has {size:,} bytes; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB.")
 
 
-def _read(source: Source) -> Table:
+def _read(source: Source, dates: str | None) -> Table:
+    if dates not in (None, *ORDERS):
+        raise Refusal(f"The order of a date's parts must be one of {listed(list(ORDERS))}.")
     if source.decimal not in (None, ".", ","):
         raise Refusal("The decimal mark must be a point or a comma.")
     try:
         text = _rows_of(replace(source, progress=part(source.progress, 0, 0.5)))
-        table = text.typed(source.header, source.decimal, part(source.progress, 0.5, 1))
+        table = text.typed(source.header, source.decimal, dates, part(source.progress, 0.5, 1))
     except MemoryError:
         raise Refusal(_NO_MEMORY) from None
     source.progress(1.0)

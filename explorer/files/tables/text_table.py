@@ -66,15 +66,17 @@ class TextTable:
             for column, title in enumerate(self.titles)
         ]
 
-    def typed(self, header: bool | None, decimal: str | None, progress: Progress) -> Table:
-        """`header` and `decimal` are the user's choices, if any."""
+    def typed(
+        self, header: bool | None, decimal: str | None, dates: str | None, progress: Progress
+    ) -> Table:
+        """`header`, `decimal` and `dates` are the user's choices, if any."""
         marks = replace(self.marks, settled=self.marks.settled or decimal)
         if not marks.settled:
             numerals = (str(cell) for p in self.profiles if p.is_numeric for cell in p.cells)
             marks = replace(marks, shown=frozenset(marks_shown(numerals)))
         width = len(self.titles)
         columns = tuple(
-            self._column(k, name, marks, part(progress, k / width, (k + 1) / width))
+            self._column(k, name, marks, dates, part(progress, k / width, (k + 1) / width))
             for k, name in enumerate(self._names())
         )
         first_rows = tuple(self._fitted(slice(PREVIEW_ROWS)))
@@ -89,15 +91,19 @@ class TextTable:
             replace(self.reading, header=header, decimal=decimal, first_rows=first_rows),
         )
 
-    def _column(self, k: int, name: str, marks: Marks, progress: Progress) -> Column:
+    def _column(
+        self, k: int, name: str, marks: Marks, dates: str | None, progress: Progress
+    ) -> Column:
         profile, (cells, sparse) = self.profiles[k], self.rows.column(k)
         sample = list(map(str, profile.cells))
         declared, lines = self.declared.get(k, Declared()), self.rows.lines
         kind: Kind = "number" if profile.is_numeric else "text"
-        if declared.date_order or (kind == "text" and not declared.levels and are_dates(sample)):
+        plain_text = kind == "text" and not declared.levels
+        if declared.date_order or (plain_text and are_dates(sample, dates)):
             kind = "date"
             texts, codes = _coded(cells.blocks(part(progress, 0, 0.7)))
-            days, note, doubt = _dates(texts, name, declared.date_order, part(progress, 0.7, 1))
+            order = declared.date_order or dates
+            days, note, doubt = _dates(texts, name, order, part(progress, 0.7, 1))
             values = days[codes]
         else:
             mark, note, doubt = marks.find(cells, sample, lines, name, part(progress, 0, 0.1))
@@ -168,7 +174,9 @@ def _coded(blocks: Iterable[Cells]) -> tuple[list[str], Integers]:
     return list(known), codes
 
 
-def _dates(texts: list[str], name: str, order: str, progress: Progress) -> tuple[Floats, str, str]:
+def _dates(
+    texts: list[str], name: str, order: str | None, progress: Progress
+) -> tuple[Floats, str, str]:
     """The days that these texts stand for, a note and a doubt."""
     readings, has_short_years = read_dates(texts, order, progress)
     days, *others = readings.values()
@@ -177,7 +185,7 @@ def _dates(texts: list[str], name: str, order: str, progress: Progress) -> tuple
         doubt = (
             f"The dates in column {quoted(name)}, such as {quoted(example)}, are ambiguous: they "
             f"could be {' or '.join(ORDERS[order] for order in readings)}. "
-            "Write them with the whole year first, as in 2024-12-31."
+            f"Say which it is ({' or '.join(f'--dates {order}' for order in readings)})."
         )
         return np.full(len(texts), np.nan), "", doubt
     note = (

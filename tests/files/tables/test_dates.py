@@ -11,8 +11,9 @@ from explorer.files.tables import parse_table
 EPOCH, DAY = datetime(1970, 1, 1), timedelta(days=1)
 
 
-def column(*cells):
-    return parse_table("when\tx\n" + "".join(f"{cell}\t1\n" for cell in cells)).columns[0]
+def column(*cells, **options):
+    text = "when\tx\n" + "".join(f"{cell}\t1\n" for cell in cells)
+    return parse_table(text, **options).columns[0]
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,9 @@ def test_the_order_of_day_and_month_is_never_guessed():
     found = column("01/01/2024", "01/02/2024", "03/04/2024")
     assert np.isnan(found.numbers).all()
     assert "“01/02/2024”, are ambiguous: they could be day/month/year or month/day" in found.doubt
+    assert found.doubt.endswith("(--dates dmy or --dates mdy).")
+    assert [column("01/02/1970", dates=order).numbers[0] for order in ("dmy", "mdy")] == [31, 1]
+    assert column("70/01/02", dates="ymd").numbers[0] == 1
     assert column(*["01/02/1970"] * 999, "13/02/1970", "01/02/1970").numbers[0] == 31
     assert column("13/02/1970", "14/02/1970", "15/02/1970", "02/16/1970").doubt
 
