@@ -11,7 +11,8 @@ from explorer.model.limits import MAX_CLASSES
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-–—=:_ ]+|[%°$€£].{0,2}|[kcmµμnd]?(?:m|g|s|l|v|a|w|hz|pa|mol)[²³23]?(?:/\w+)?"
-    r"|units?|h|hrs?|hours|min|sec|days|y|yrs?|years|lbs?|in|ft|mmhg|bpm|usd|eur|gbp|points|pts",
+    r"|units?|h|hrs?|hours|min|sec|days|y|yrs?|years|lbs?|in|ft|mmhg|bpm|usd|eur|gbp|points|pts"
+    r"|deg[cf]?|percent|<\w+>|[fiu](?:32|64)|str",
     re.IGNORECASE,
 )
 
@@ -29,6 +30,10 @@ class Row:
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def is_prose(self) -> bool:
+        return sum(cell.count(" ") for cell in self.cells) >= len(self.filled)
 
     @property
     def extent(self) -> int:
@@ -71,8 +76,9 @@ class Body:
 
     def is_heading(self, row: Row) -> bool:
         """Whether it says more about the columns: their units, types or a survey's questions."""
-        wordy = self.words_in(row) > 0 and not self.numbers_in(row)
-        return is_units(row) or (wordy and not any(self.recurrences(row)))
+        recurrences = self.recurrences(row)
+        wordy = self.words_in(row) > 0 if self.numeric else row.is_prose and len(recurrences) > 1
+        return is_units(row) or (wordy and not self.numbers_in(row) and not any(recurrences))
 
     def recurrences(self, row: Row) -> list[bool]:
         """For each column with a few repeated values, whether this row holds one of them."""

@@ -72,7 +72,8 @@ def _framed(lines: Sequence[str]) -> Dialect | None:
     """A rule shows the frame even where there is more prose than table."""
     framed = [line for line in lines if FRAMED.fullmatch(line)]
     ruled = any(FRAME_RULE.fullmatch(line) and len(line.strip("| \t")) > 1 for line in lines)
-    return Dialect("|", framed=True) if len(framed) > 2 and ruled else None
+    in_a_cell = len(framed) < len(lines) / 2 and any(line.count('"') % 2 for line in lines)
+    return Dialect("|", framed=True) if len(framed) > 2 and ruled and not in_a_cell else None
 
 
 def _quoted_whole(lines: Sequence[str]) -> Dialect | None:
@@ -157,6 +158,11 @@ def _best_separator(lines: Sequence[str], candidates: Sequence[str]) -> str:
 
 def _aligned(lines: Sequence[str], separator: str, quote: str) -> Dialect:
     """Tell tabs from padding, and the spaces between columns from those within a name."""
+
+    # pandas leaves the name of its index blank, and may put only one space after the index.
+    if len(lines) > 1 and lines[0].startswith("  ") and re.match(r"\d+ ", lines[1]):
+        one_short = len(lines[0].split()) == len(lines[1].split()) - 1
+        lines = lines[1:] if one_short else lines
 
     def agreement(dialect: Dialect) -> int:
         widths = Counter(

@@ -20,29 +20,30 @@ def find_header(
         fitting = [row for row in above[:10] if row.extent <= body.cells] or above[:10]
         row = max(fitting, key=lambda row: len(row.filled))
         return (row if header or body.numeric or not _recurs(row, body) else None), None
-    # A title may have more words than the table has columns.
     candidates = [row for row in above if _could_be_names(row, body, last=row is above[-1])]
+    # A title may have more words than the table has columns.
     fitting = [row for row in candidates if row.extent <= body.cells]
     if aligned or any(len(row.filled) == body.cells for row in fitting):
         candidates = fitting
     candidates = [row for row in candidates if not is_units(row)] or candidates[:1]
     if candidates:
-        return _likeliest_names(candidates, aligned or body.extent < 3), None
+        return _likeliest_names(candidates, above, body, aligned), None
     if header:
         return first, None
     return _numbers_as_header(first, body)
 
 
-def _likeliest_names(rows: Sequence[Row], titles_fit: bool) -> Row:
-    """Names all differ, unlike groups and types. They are terser than a title or a question.
+def _likeliest_names(rows: Sequence[Row], above: Sequence[Row], body: Body, aligned: bool) -> Row:
+    """Names all differ, unlike groups and types, and are terser than a title or a question.
 
-    Of equals, the first of the lowest block is taken; or the last, where any title may fit.
+    Of equals, the first after any blank line is taken; or the last, where any title may fit.
     """
 
     def merit(row: Row) -> tuple[int, ...]:
-        block = row.line - rows.index(row)
-        spaces = sum(cell.count(" ") for cell in row.filled)
-        return len(set(row.filled)), *((row.line,) if titles_fit else (block, -spaces))
+        blank_lines = row.line - above.index(row)
+        place = row.line if aligned or body.extent < 3 else -row.line
+        is_data = any(body.recurrences(row))
+        return len(set(row.filled)), not is_data, blank_lines, not row.is_prose, place
 
     return max(rows, key=merit)
 

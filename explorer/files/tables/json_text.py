@@ -20,11 +20,12 @@ from explorer.files.tables.variables import Variable, table_of
 from explorer.model.limits import Refusal
 
 OPENING = re.compile(
-    r"""\s*(?:[\[\s]*\{\s*["'}]|\[\s*[\[\]]|\[\s*["\d-][^\]]*,[^\]]*\]\s*(?:\[|$))"""
+    r"""\s*(?:[\[\s]*\{\s*["'}]|\[\s*[\[\]]|\[\s*["\d-][^\]]*,[^\]]*\][\s,]*(?:\n\s*\[|$))"""
 )
-BLANKS = re.compile(r"[\s,]*")
+BLANKS = re.compile(r"(?:[\s,]|(?:#|//|```).*)*+")
 # Numbers keep their text, as in any other table.
 DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+ROWS_AT_ONCE = 10_000
 WORDS = {None: "", True: "true", False: "false"}
 
 
@@ -41,6 +42,8 @@ def read(source: Source) -> TextTable:
             f"Line {error.lineno}, character {error.colno}: this is not valid JSON. "
             f"{error.msg.removesuffix(' at')}."
         ) from None
+    except UnicodeError:
+        raise Refusal("This JSON has a \\u escape that is only half of a character.") from None
     except RecursionError:
         raise Refusal("This JSON is nested too deeply to be a table.") from None
 
@@ -53,23 +56,32 @@ def _values(text: str, progress: Progress) -> Iterator[Any]:
     while (blanks := BLANKS.match(text, end)) and blanks.end() < len(text):
         value, end = DECODER.raw_decode(text, blanks.end())
         check_cells(count := count + 1, 0)
-        if count % 10_000 == 1:
+        if count % ROWS_AT_ONCE == 1:
             progress(0)
         yield value
 
 
 def _table(value: Any, source: Source) -> TextTable:
-    variables = {name: _columns(rows, source.progress) for name, rows in _lists(value, "") if rows}
-    table = table_of(variables, source.sheet)
-    if table.has_header:
-        return table
-    # Plain lists, of which the first may hold the names.
-    rows = Rows.of(enumerate(table.rows.texts(slice(None)), 1))
-    found = find_table(rows, source.header)
-    reading = replace(table.reading, doubt=found.reading.doubt)
-    return replace(
-        found, marks=Marks(settled="."), reading=reading, notes=table.notes + found.notes
+    lists = {name: rows for name, rows in _lists(value, "") if rows}
+    rows = next(iter(lists.values())) if len(lists) == 1 else [None]
+    if not isinstance(rows[0], list):
+        variables = {name: _columns(rows, source.progress) for name, rows in lists.items()}
+        return table_of(variables, source.sheet)
+    # Only lists, of which the first may hold the names. A short one does not show what it lacks.
+    check_cells(len(rows), 0)
+    cells = (
+        [cell for _, cell in _cells(row, "")] or [""] for row in _watched(rows, source.progress)
     )
+    table = find_table(Rows.of(enumerate(cells, 1)), source.header, aligned=True)
+    check_cells(len(table.rows), len(table.titles))
+    return replace(table, marks=Marks(settled="."))
+
+
+def _watched(rows: list[Any], progress: Progress) -> Iterator[Any]:
+    """A file may have many lists, so this only lets the reading be cancelled."""
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        progress(0)
+        yield from rows[start : start + ROWS_AT_ONCE]
 
 
 def _lists(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
@@ -105,9 +117,7 @@ def _columns(rows: list[Any], progress: Progress) -> Variable:
         return [""] * len(rows)
 
     columns: dict[str, list[str]] = defaultdict(empty)
-    for row, value in enumerate(rows):
-        if row % 10_000 == 0:
-            progress(0)
+    for row, value in enumerate(_watched(rows, progress)):
         for title, cell in _cells(value, ""):
             columns[title or "1"][row] = cell
     return {title: np.array(cells, object) for title, cells in columns.items()}

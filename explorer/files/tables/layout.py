@@ -52,7 +52,8 @@ def find_table(rows: Rows, header: bool | None, aligned: bool = False) -> TextTa
     start = names.line + 1 if names else _start_without_header(above, first, body)
     below = [row for row in head if row.line >= start]
     while names and len(below) > 1 and body.is_heading(below[0]):
-        start = below.pop(0).line + 1
+        below.pop(0)
+    start = below[0].line if below else start
 
     titles = titles_of(names, below, body) if names else []
     if names and len(titles) < body.extent and header is None:
@@ -86,7 +87,7 @@ def _check_whole(head: Sequence[Row], aligned: bool) -> None:
 def _declared_table(rows: Rows, declaration: orange.Declaration) -> TextTable:
     """Orange's header leaves nothing to guess."""
     titles, declared, label, start = declaration
-    rows = rows.only(rows.lines >= start)
+    rows = _data_rows(rows, start, len(titles))
     misfits = _misfits(rows, len(titles), aligned=False)
     return TextTable(rows, titles, True, misfits, label, declared=declared)
 

@@ -10,6 +10,7 @@ from explorer.files.tables.text_table import Declared
 KEYWORD = re.compile(r"[cdst]|continuous|discrete|string|time|numeric|text|basket")
 FLAGS = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|\S+=(?:\\ |\S)*+)(?: +|$))*+")
 PREFIXED = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")
+MOST_TITLES = 10
 CLASS = {"c", "class"}
 IGNORED = {"m", "meta", "i", "ignore", "w", "weight"}
 
@@ -24,17 +25,21 @@ class Declaration(NamedTuple):
 
 
 def declaration(head: Sequence[Row]) -> Declaration | None:
-    names = head[0]
-    prefixed = [PREFIXED.fullmatch(cell) for cell in names.cells]
+    prefixed = [PREFIXED.fullmatch(cell) for cell in head[0].cells]
     if sum(map(bool, prefixed)) > len(prefixed) / 2 or any(p and p[1] == "cD" for p in prefixed):
-        titles = [p[2] if p else cell for p, cell in zip(prefixed, names.cells, strict=True)]
-        return _flagged(titles, [set(p[1] if p else "") for p in prefixed], names.line + 1)
-    if len(head) < 4 or not _is_types(head[1]) or any(map(_is_types, head[3:])):
+        titles = [p[2] if p else cell for p, cell in zip(prefixed, head[0].cells, strict=True)]
+        return _flagged(titles, [set(p[1] if p else "") for p in prefixed], head[0].line + 1)
+    # Data whose categories are single letters can look like types, but then in many rows.
+    places = [k for k in range(1, len(head) - 1) if _is_types(head[k])]
+    if not places or places[0] > MOST_TITLES or places[-1] > places[0] + 1:
         return None
-    # A row with no flags is blank, and so is not among these.
-    flags = head[2] if head[2].line == head[1].line + 1 else Row(head[1].line + 1, [])
+    names, types, flags = head[places[0] - 1 : places[0] + 2]
+    if len(names.filled) < len(types.filled):  # a title, above names such as s, t and c
+        return None
     if not all(map(FLAGS.fullmatch, flags.cells)):
-        return None
+        if flags.line == types.line + 1 or places[0] > 1:
+            return None
+        flags = Row(types.line + 1, [])  # a row with no flags is blank
     words = [set(flags[k].split()) for k in range(names.extent)]
     return _flagged(names.cells[: names.extent], words, flags.line + 1)
 
@@ -42,7 +47,7 @@ def declaration(head: Sequence[Row]) -> Declaration | None:
 def _is_types(row: Row) -> bool:
     """In place of “discrete”, a column may list its values."""
     words = [cell for cell in row.filled if " " not in cell]
-    return bool(words) and all(map(KEYWORD.fullmatch, words))
+    return bool(words) and len(row.filled) > 1 and all(map(KEYWORD.fullmatch, words))
 
 
 def _flagged(titles: list[str], flags: Sequence[set[str]], start: int) -> Declaration:

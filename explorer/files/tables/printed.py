@@ -8,7 +8,7 @@ from explorer.files.tables.layout import SHORTENED, find_table
 from explorer.files.tables.limits import check_shape
 from explorer.files.tables.marks import Marks
 from explorer.files.tables.rows import Rows
-from explorer.files.tables.source import Source
+from explorer.files.tables.source import ASIDES, Source
 from explorer.files.tables.text_table import TextTable
 from explorer.model.limits import Refusal
 
@@ -37,6 +37,8 @@ def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     row: list[str] | None = None
     count = 0
     for _, text in source.lines():
+        if text.startswith(ASIDES):
+            continue
         for token in TOKEN.findall(SCALAR.sub(r"\1", text.partition("shape=")[0])):
             if token == "...":
                 raise Refusal(f"This is a printed NumPy array. {SHORTENED}")

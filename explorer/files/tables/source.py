@@ -42,6 +42,7 @@ DETECTED = (
     "euc_kr",
     "gb18030",
 )
+ASIDES = ("#", "//", "```")
 CHUNK_SIZE = 1_500_000
 OPENING_SIZE = 65_536
 LONGEST_LINE = 4_000_000
@@ -76,7 +77,8 @@ class Source:
 
     @cached_property
     def opening(self) -> str:
-        return "\n".join(self.opening_lines)
+        """The first lines, without comments and the fence round a block of code."""
+        return "\n".join(line for line in self.opening_lines if not line.startswith(ASIDES))
 
     def text(self) -> str:
         with self._text() as text:

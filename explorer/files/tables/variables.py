@@ -27,7 +27,8 @@ NAME_LISTS = ("columns", "feature_names", "fields", "header", "headers", "colnam
 
 def table_of(variables: Mapping[str, Variable], sheet: str | None) -> TextTable:
     """Each set of variables that belong together is a sheet. The default is the one to train on."""
-    groups = _groups({name: v for name, v in variables.items() if v and name not in NAME_LISTS})
+    is_names = {name: name in NAME_LISTS or name.endswith("_names") for name in variables}
+    groups = _groups({name: v for name, v in variables.items() if v and not is_names[name]})
     if not groups:
         raise Refusal(
             "There is no table here: the file holds no matrix or list of numbers or text. "
@@ -64,8 +65,9 @@ def _groups(variables: Mapping[str, Variable]) -> dict[str, dict[str, Variable]]
     has_matrix = any(len(variable) > 1 for variable in variables.values())
     for name, variable in variables.items():
         held_out = HELD_OUT.search(name) if has_matrix else None
-        groups[_length(variable), held_out[1].lower() if held_out else ""][name] = variable
-    return {", ".join(group): group for (length, _), group in groups.items() if length > 1}
+        if _length(variable) * len(variable) > 1:
+            groups[_length(variable), held_out[1].lower() if held_out else ""][name] = variable
+    return {", ".join(group): group for group in groups.values()}
 
 
 def _titles(

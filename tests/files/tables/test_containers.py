@@ -56,6 +56,7 @@ SAVED = {
     "JSON Lines of lists": ("\n".join(map(json.dumps, WHOLE.tolist())), BARE),
     "lists under their names": (json.dumps([NAMED, *WHOLE.tolist()], indent=2), NAMED),
     "columns as lists": (json.dumps(FRAME.to_dict("list")), NAMED),
+    "JSON in a fence": (f"```json\n// rows\n{FRAME.to_json(orient='records')}\n```", NAMED),
     "JSON in UTF-16": (json.dumps(FRAME.to_dict("list")).encode("utf-16"), NAMED),
     "wrapped rows": (json.dumps({"n": 12, "page": {"rows": FRAME.to_dict("records")}}), NAMED),
     "X and y in JSON": (json.dumps({"X": X.tolist(), "y": Y.tolist()}), MATRIX),
@@ -104,6 +105,11 @@ def test_json_cells_may_be_absent_null_or_true(read):
     table = read('[{"x": 1.234, "c": true}, {"c": false, "x": NaN}, {"x": null}, {"x": "2"}]')
     assert table.preview(9) == [("1.234", "true"), ("NaN", "false"), ("", ""), ("2", "")]
     np.testing.assert_array_equal(table.columns[0].numbers, [1.234, np.nan, np.nan, 2])
+
+
+def test_a_json_list_of_another_length_is_not_used(read):
+    table = read("[[1, 2, 0], [2, 1], [3, 4, 1], [3, 4, 1, 9], [5, 5, 0], [6, 5, 0]]")
+    assert (len(table.columns), table.lines[table.unusable].tolist()) == (3, [2, 4])
 
 
 def test_classes_may_be_strings(load):

@@ -63,6 +63,9 @@ SAME = {
     "lines in quotes": each_line('"{}\t{}\t{}"'),
     "lines in quotes, with quotes": each_line('"{},{},""{}"""'),
     "survey": HEADER + 'How big?,How heavy?,Which?\n"{""Id"":1}","{""Id"":2}",{}\n' + ROWS,
+    "survey with terse last row": HEADER + "How big?,How heavy?,Which one?\nid1,id2,id3\n" + ROWS,
+    "details above": "Exported,today,Ann\n\n" + CLEAN,
+    "ruled": each_line("{} {} {}").replace("\n", "\n--- --- ---\n", 1),
     "types": HEADER + "float,float,str\n" + ROWS,
     "rare units": HEADER + "furlongs,stone,text\n" + ROWS,
     "tibble": "# A tibble: 5 × 3\nsize mass kind\n<dbl> <dbl> <chr>\n"
@@ -101,7 +104,9 @@ def test_a_file_gives_the_same_result_as_a_clean_one(load, form):
     assert (*dataset.axis_names, dataset.label_name) == ("size", "mass", "kind")
 
 
-@pytest.mark.parametrize("form", ["survey", "types", "tibble", "grid", "box", "markdown, no frame"])
+@pytest.mark.parametrize(
+    "form", ["survey", "ruled", "types", "tibble", "grid", "box", "markdown, no frame"]
+)
 def test_further_header_rows_and_rules_are_not_rows_of_data(read, form):
     assert len(read(SAME[form])) == len(POINTS)
 
@@ -120,11 +125,17 @@ def test_a_table_with_no_numbers_keeps_its_first_row(read, rows):
         assert len(table) == rows.count("\n")
 
 
+def test_a_survey_with_no_numbers_may_have_a_row_of_questions(read):
+    table = read("Q1,Q2\nDo you smoke?,Are you ill?\n" + "yes,no\nno,no\nyes,yes\n" * 4)
+    assert (table.names, len(table)) == (("Q1", "Q2"), 12)
+
+
 @pytest.mark.parametrize(
     "header",
     [
         "plot\tc\tx\tsite\nd\tno yes\tc\tstring\nignore\tclass\t\tmeta\n",
         "plot\tc\tx\tsite\ndiscrete\td\tcontinuous\ts\ni\tc\tunit=cm\tm\n",
+        "Trial\n\nplot\tc\tx\tsite\nd\td\tc\ts\n\ni\tc\t\tm\n",
         "iD#plot\tcD#c\tC#x\tmS#site\n",
     ],
 )
@@ -139,6 +150,8 @@ def test_a_printed_data_frame_is_read_only_if_it_is_whole(load):
     for printed in (frame, frame.rename_axis("id"), frame.set_axis([9, 2, 5, 7, 3])):
         dataset = load(printed.to_string()).dataset
         assert (dataset.points.tolist(), dataset.axis_names) == (POINTS, ("size", "mass"))
+    dated = pd.DataFrame({"on": pd.to_datetime(["1970-01-02", "1970-01-03"]), "c": ["a", "b"]})
+    assert parse_table(dated.to_string()).columns[1].numbers.tolist() == [1, 2]
     for shortened in ({"max_rows": 4}, {"max_cols": 2}, {"line_width": 20}):
         with pytest.raises(Refusal, match="printed data frame"):
             load(frame.to_string(**shortened))
