@@ -21,8 +21,9 @@ NPY = b"\x93NUMPY"
 # The last bytes of a .mat file's header: its version, and the order of its bytes.
 MAT_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
 MAT_HEADER_BYTES = 128
-MAT_COMPRESSED = 15
-MAT_PIECE = 1 << 14
+MAT_VALUES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
+MAT_MATRIX, MAT_COMPRESSED = 14, 15
+MAT_PIECE = 1 << 14  # which unpacks to 17 MB at most
 
 
 def is_numpy(source: Source) -> bool:
@@ -46,7 +47,7 @@ def read_matlab(source: Source) -> TextTable:
     from scipy.io import loadmat, whosmat  # slow to load
 
     with refusing_damage("MATLAB file"):
-        _check_compressed(source)
+        _check_elements(source)
         for _, shape, _ in whosmat(BytesIO(source.content)):
             check_cells(*sorted((*shape, 1)[:2], reverse=True))
         arrays = dict(_within(loadmat(BytesIO(source.content), simplify_cells=True)))
@@ -103,15 +104,22 @@ def _byte_order(content: bytes) -> str | None:
     return MAT_ORDERS.get(content[MAT_HEADER_BYTES - 4 : MAT_HEADER_BYTES])
 
 
-def _check_compressed(source: Source) -> None:
-    """Each variable is compressed on its own, and SciPy would unpack it whatever its size."""
-    content, end, unpacked = source.content, MAT_HEADER_BYTES, 0
+def _check_elements(source: Source) -> None:
+    """SciPy unpacks a variable whatever its size, and a damaged tag can end the whole process."""
+    content, order = source.content, _byte_order(source.content)
+    end, unpacked = MAT_HEADER_BYTES, 0
     while end + 8 <= len(content):
-        kind, size = struct.unpack_from(f"{_byte_order(content)}II", content, end)
-        start, end = end + 8, end + 8 + size
-        stream = zlib.decompressobj()
-        # Deflate shrinks by a thousand times at most, so these pieces unpack to little.
-        for at in range(start, min(end, len(content)), MAT_PIECE) if kind == MAT_COMPRESSED else ():
-            unpacked += len(stream.decompress(content[at : min(at + MAT_PIECE, end)]))
-            check_unpacked(unpacked)
-            source.progress(at / len(content))
+        kind, size = struct.unpack_from(f"{order}II", content, end)
+        end += 8
+        if kind == MAT_COMPRESSED:
+            packed, stream = content[end : end + size], zlib.decompressobj()
+            for start in range(0, len(packed), MAT_PIECE):
+                unpacked += len(stream.decompress(packed[start : start + MAT_PIECE]))
+                check_unpacked(unpacked)
+                source.progress((end + start) / len(content))
+            end += size
+        elif kind in MAT_VALUES:
+            end += size + -size % 8
+        # A matrix holds further elements, and a few bytes of values fit within their tag.
+        elif kind != MAT_MATRIX and kind & 0xFFFF not in MAT_VALUES:
+            raise ValueError("not an element")

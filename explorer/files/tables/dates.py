@@ -64,8 +64,8 @@ def looks_like_date(text: str) -> bool:
 
 
 def are_dates(texts: Sequence[str], order: str | None) -> bool:
-    """Whether most of the cells that are not missing are dates."""
-    given = [text for text in texts if not is_missing(text)]
+    """Whether most of the different cells that are not missing are dates."""
+    given = [text for text in set(texts) if not is_missing(text)]
     if sum(map(looks_like_date, given)) <= len(given) / 2:
         return False
     readings = (

@@ -179,6 +179,7 @@ REFUSED = [
     ("left out", str(np.zeros((999, 3)))),
     ("damaged", gzip.compress(CSV)[:-20]),
     ("damaged", saved(np.save, WHOLE)[:-20]),
+    ("damaged", saved(savemat, {"X": X}).replace(b"\x09\0\0\0\xc0", b"\x63\0\0\0\xc0")),
     ("within archives", gzip.compress(gzip.compress(gzip.compress(CSV)))),
     ("empty", zipped({})),
     ("2,001 columns", saved(np.save, np.zeros((2, 2001)))),
