@@ -44,7 +44,7 @@ FOREIGN = (
     Foreign(
         "a MATLAB 7.3 file",
         "",
-        rb"MATLAB 7\.3",
+        rb"MATLAB.{118}\0\x02IM",
         "Save it with save -v7, or as CSV with writetable.",
     ),
     Foreign("an old or damaged MATLAB file", ".mat", NO_SIGN, "Save it with save -v7."),
