@@ -14,7 +14,7 @@ from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
 from explorer.model.run import Run
 
-_FOR_BOTH = ("decimal", "encoding", "missing", "keep")
+_FOR_BOTH = ("decimal", "dates", "encoding", "missing", "keep")
 
 
 def main(words: list[str]) -> int:

@@ -26,6 +26,7 @@ CHOOSING: dict[str, tuple[str, dict[str, Any]]] = {
 READING: dict[str, tuple[str, dict[str, Any]]] = {
     "sheet": ("a workbook's sheet", {"metavar": "NAME"}),
     "decimal": ("the decimal mark", {"choices": [".", ","], "metavar": "MARK"}),
+    "dates": ("the order of day, month and year", {"choices": ["dmy", "mdy", "ymd"]}),
     "header": ("whether the first row holds names", {"action": argparse.BooleanOptionalAction}),
     "encoding": ("the text's encoding, such as cp1251 (default: detected)", {"metavar": "NAME"}),
 }

@@ -85,6 +85,7 @@ class Reading:
     header, decimal  the user's choices, if any
     sheets           a workbook's sheets, of which `sheet` is this one
     encoding         the one that its text was taken to have, unless that is ASCII or Unicode
+    dates            the order of a date's parts, such as "dmy", if the user chose one
     first_rows       as they were written
     doubt            a question that must be settled before the rows are used
     """
@@ -96,6 +97,7 @@ class Reading:
     first_rows: tuple[tuple[str, ...], ...] = ()
     doubt: str | None = None
     encoding: str | None = None
+    dates: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -88,7 +88,9 @@ class TextTable:
             self.label,
             self.verbatim,
             self.notes,
-            replace(self.reading, header=header, decimal=decimal, first_rows=first_rows),
+            replace(
+                self.reading, header=header, decimal=decimal, dates=dates, first_rows=first_rows
+            ),
         )
 
     def _column(

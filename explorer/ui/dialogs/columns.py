@@ -113,11 +113,14 @@ class ColumnsDialog(Dialog):
             Choice("Label", "The column that holds each point's class", self._choose_label),
         ]
         offered = {"sheet": len(self._reading.sheets) > 1, "encoding": self._reading.encoding}
+        doubted = any(column.kind == "date" and column.doubt for column in trial.table.columns)
+        offered["dates"] = doubted or self._reading.dates
         self.options = {
             option: Choice(title, tip, partial(self._read_again, read, option))
             for option, title, tip in (
                 ("header", "First row", "Whether the first row holds the columns' names"),
                 ("decimal", "Decimal mark", "Whether 1,234 is about one or about a thousand"),
+                ("dates", "Dates", "Whether 01/02/2024 is in February or in January"),
                 ("sheet", "Sheet", "The workbook's sheet"),
                 ("encoding", "Encoding", "Choose another if the letters look wrong"),
             )
@@ -201,6 +204,7 @@ class ColumnsDialog(Dialog):
         listed: dict[str, dict[Any, str]] = {
             "header": {**_GUESSED, True: "Names", False: "Data"},
             "decimal": {**_GUESSED, ".": "Point, as in 1.5", ",": "Comma, as in 1,5"},
+            "dates": {**_GUESSED, "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
             "sheet": {sheet: sheet for sheet in table.reading.sheets},
             "encoding": {**ENCODINGS, codec: encoding_title(codec or "")},
         }
