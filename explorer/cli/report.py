@@ -41,7 +41,7 @@ def facts(
         }
     return {
         "points": sum(dataset.class_counts),
-        "rows": len(dataset),
+        "rows": len(np.unique(dataset.row_numbers)) if dataset.per_row > 1 else len(dataset),
         "skipped_rows": len(skipped),
         "skipped_lines": skipped,
         "notes": list(imported.notes) if imported else [],
@@ -79,10 +79,10 @@ def _columns(dataset: Dataset) -> dict[str, Any]:
     if table and roles:
         numbers = {f"x{i}": k + 1 for i, k in enumerate(roles.features, 1)}
         numbers["label"] = roles.label + 1
-        for role in ("count", "trials"):
-            if (k := getattr(roles, role, None)) is not None:
+        for role, k in {"count": roles.count, "trials": roles.trials}.items():
+            if k is not None:
                 names[role], numbers[role] = table.names[k], k + 1
-        unused = [name for k, name in enumerate(table.names, 1) if k not in numbers.values()]
+        unused = [name for k, name in enumerate(table.names) if k not in roles.used]
     names |= {f"x{i}": name for i, name in enumerate(dataset.axis_names[2:], 3)}
     return {
         "columns": dict(sorted(names.items(), key=lambda item: not item[0].startswith("x"))),

@@ -11,7 +11,7 @@ _VALUES = {"metavar": "VALUE", "action": "append"}
 # Each is the keyword of `choose_columns`, or of `read_table`, that has its name.
 CHOOSING: dict[str, tuple[str, dict[str, Any]]] = {
     "x1": ("the first predictor (default: guessed)", _COLUMN),
-    "x2": ("the second, or none (default: none after --x1 and --label, else guessed)", _COLUMN),
+    "x2": ("the second, or none (default: guessed, but none after --x1 and --with)", _COLUMN),
     "further": ("a further predictor; repeatable", _COLUMNS),
     "label": ("the class (default: guessed); or A,B,C, one column for each class", _COLUMN),
     "categorical": ("a predictor whose numbers name categories; repeatable", _COLUMNS),

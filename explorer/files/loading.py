@@ -17,4 +17,6 @@ def load(path: str | PathLike[str]) -> Result:
 
 
 def result_of(run: Run, dataset: Dataset) -> Result:
-    return Result(run, dataset.class_names)
+    inputs = dataset.inputs
+    logged = {index: inputs.names[index] for index in inputs.logged} if inputs else {}
+    return Result(run, dataset.class_names, logged=logged)

@@ -7,7 +7,14 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.files.progress import Progress, unwatched, watched
-from explorer.files.tables.writing import Column, csv_bytes, csv_in_blocks, tab_separated, yes_or_no
+from explorer.files.tables.writing import (
+    Column,
+    csv_bytes,
+    csv_in_blocks,
+    predictor_cells,
+    tab_separated,
+    yes_or_no,
+)
 from explorer.model.analysis.inference import Coefficients, term_meanings
 from explorer.model.analysis.steps import every_step
 from explorer.model.analysis.summary import Summary
@@ -18,7 +25,6 @@ from explorer.model.notation import output_names
 from explorer.model.problem import Problem
 from explorer.model.recording import Recording
 from explorer.model.terms import Term, term_name
-from explorer.model.values import values_of
 
 # Few enough that the window's thread never waits long for the interpreter.
 _CELLS_AT_ONCE = 20_000
@@ -77,8 +83,8 @@ def predictions_csv(
         rows = slice(start, start + size)
         scores = hypothesis.scores(dataset.points[rows])
         return [
-            dataset.numbers[rows],
-            *map(values_of, dataset.predictors, dataset.points[rows].T),
+            dataset.row_numbers[rows],
+            *map(predictor_cells, dataset.predictors, dataset.points[rows].T),
             classes[dataset.labels[rows]],
             *(column[rows] for column in counts),
             outputs[hypothesis.decide(scores)],

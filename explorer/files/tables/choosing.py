@@ -43,7 +43,7 @@ def choose_columns(
             "The table has only one column, but needs a feature and a label, "
             "separated by commas, semicolons, tabs or spaces."
         )
-    if first is not None and labels and second is None and not before:
+    if first is not None and more and second is None and not before:
         second = NONE
     named = {first, second, counted, tried, *labels, *more} - {None, NONE}
 

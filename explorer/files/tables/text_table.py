@@ -1,5 +1,6 @@
 """What a format's reader gives: rows of text, which `typed` turns into the document's table."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
 PREVIEW_ROWS = 30
+_CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would not be written back the same
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,8 @@ class TextTable:
             values = days[codes]
         else:
             mark, note, doubt = marks.find(cells, sample, lines, name, part(progress, 0, 0.1))
-            few = doubt or declared.levels or profile.distinct <= MAX_CLASSES
+            codelike = any(map(_CODE.fullmatch, sample))
+            few = doubt or declared.levels or codelike or profile.distinct <= MAX_CLASSES
             read = _few_values if few else _many_values
             values, texts, codes = read(cells.blocks(part(progress, 0.1, 1)), mark)
             note = note or _lost_digits(cells, values, name)
