@@ -72,7 +72,7 @@ def test_a_row_of_trials_gives_its_failures_and_successes():
         ("x,c,n\n1,a,2\n2,b,-1\n", {"count": "n"}, "Line 3 has -1"),
         ("x,c,n\n1,a,0\n2,b,0\n", {"count": "n"}, "No row can be used"),
         ("x,c\n1.5,a\n0,b\n", {"log": ["x"]}, "no logarithm on line 3"),
-        (DOSES, {"x1": "dose", "label": "wilted", "log": ["trays"]}, "--with trays"),
+        (DOSES, {"x1": "dose", "x2": "none", "label": "wilted", "log": ["trays"]}, "--with trays"),
         (DOSES, {"x1": "dose", "label": "wilted", "count": "dose"}, "two roles"),
         (DOSES, {"x1": "dose", "label": "wilted", "cut": 9}, "only one class"),
         ("s,c\np,a\nq,b\n", {"x1": "s", "reference": ["s=r"]}, "no level “r”"),
@@ -92,10 +92,12 @@ def test_a_cut_and_merged_classes():
     assert (joined.class_names, joined.class_counts) == (["3 or 8", "5", "7"], [20, 10, 10])
 
 
-def test_x1_and_a_label_give_one_predictor_and_text_can_be_guessed():
+def test_x2_is_guessed_from_text_too_unless_further_predictors_are_named():
     table = table_of(x=X, soil=["clay", "clay", "sand", "sand"] * 10, sprouted=YES)
     assert choose_columns(table) == Roles((0, 1), 2)
-    assert choose_columns(table, "soil", label="sprouted") == Roles((1,), 2)
+    assert choose_columns(table, "soil", label="sprouted") == Roles((1, 0), 2)
+    wider = table_of(x=X, y=Y, z=X[::-1], sprouted=YES)
+    assert choose_columns(wider, "x", label="sprouted", further=["z"]) == Roles((0, 2), 3)
 
 
 @pytest.mark.parametrize(
@@ -298,10 +300,10 @@ def test_edits_keep_levels_and_counts_valid_and_are_undone(rich):
 
 def test_other_columns_keep_the_classes_the_relabelling_and_the_mode():
     table = table_of(x=["NA", *X[1:]], y=Y, kind=["a", "b", "c", "d"] * 10)
-    document = Document.of(imported(table, x1="x", label="kind").dataset)
+    document = Document.of(imported(table, x1="x", x2="none", label="kind").dataset)
     document = edits.relabel_points(edits.rename_class(document, 0, "first"), np.array([2]), 2)
     document = edits.configure(document, mode="binary", positive=0)
-    after = with_columns(document, imported(table, x1="y", label="kind").dataset)
+    after = with_columns(document, imported(table, x1="y", x2="none", label="kind").dataset)
     assert facts(after.dataset)[1][:4] == ["first", "c", "c", "d"]
     assert (after.settings.mode, after.positive) == ("binary", 0)
 
