@@ -3,8 +3,8 @@
 A point has a value for each of p predictors. A place has one for each axis of the canvas.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,20 +16,76 @@ from explorer.model.predictors import Predictor
 
 @dataclass(frozen=True)
 class Slice:
-    """`axes` are the predictors that run across and up. `held` pairs each other with its value."""
+    """
+    axes      the predictors that run across and up. A category goes up, beside a number
+    held      pairs each other predictor with its value
+    overlaid  the levels of that category share one scale of probability, each with its own curve
+    """
 
     axes: tuple[int, ...]
     held: tuple[tuple[int, float], ...] = ()
+    predictors: tuple[Predictor, ...] = ()
+    overlaid: bool = False
 
     @classmethod
     def through(
         cls, points: Floats, axes: tuple[int, ...] = (0, 1), predictors: Sequence[Predictor] = ()
     ) -> "Slice":
         """Holds each other predictor at its median over the points, or its commonest level."""
-        axes = axes[: points.shape[1]]
-        categories = {i for i, each in enumerate(predictors) if each.levels}
-        others = [(i, x) for i, x in enumerate(points.T) if i not in axes]
-        return cls(axes, tuple((i, _typical(x, i in categories)) for i, x in others))
+        return cls((), (), tuple(predictors)).turned(axes[: points.shape[1]], points)
+
+    def turned(self, axes: tuple[int, ...], points: Floats) -> "Slice":
+        """With other axes. What is held already keeps its value."""
+        categories = {i for i, each in enumerate(self.predictors) if each.levels}
+        values = dict(self.held)
+        held = tuple(
+            (i, values[i] if i in values else _typical(x, i in categories))
+            for i, x in enumerate(points.T)
+            if i not in axes
+        )
+        return Slice(tuple(sorted(axes, key=categories.__contains__)), held, self.predictors)
+
+    def holding(self, values: Mapping[int, float]) -> "Slice":
+        """Values for predictors on the axes are ignored."""
+        return replace(self, held=tuple((i, values.get(i, value)) for i, value in self.held))
+
+    @cached_property
+    def levels(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Those of the axis across and of the one up. A number has none."""
+        across, up, *_ = *(self.predictors[i].levels for i in self.axes if self.predictors), (), ()
+        return across, up
+
+    @property
+    def has_categories(self) -> bool:
+        return any(self.levels)
+
+    @property
+    def by_level(self) -> bool:
+        """Whether it has a number across, and a category up."""
+        return bool(self.levels[1] and not self.levels[0])
+
+    @property
+    def shows_probability(self) -> bool:
+        """Whether height on the canvas is a probability."""
+        return len(self.axes) == 1 or self.overlaid
+
+    @property
+    def lines(self) -> list["Slice"]:
+        """The slices with one axis that it is made of, if any: itself, or one for each level."""
+        if not self.by_level:
+            return [self] * (len(self.axes) == 1)
+        return [
+            Slice(self.axes[:1], (*self.held, (self.axes[1], level)), self.predictors)
+            for level in range(len(self.levels[1]))
+        ]
+
+    def snapped(self, points: Floats) -> Floats:
+        """The points, with each category at its nearest level."""
+        points = points.copy()
+        for i, each in enumerate(self.predictors):
+            if each.levels:
+                points[:, i] = each.level_at(points[:, i]) + 0.0
+        return points
 
     def points_at(self, places: Floats) -> Floats:
         """The points (m, p) at places (m, 2). With one axis, a place's height is ignored."""

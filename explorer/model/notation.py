@@ -1,14 +1,22 @@
 """Hypotheses, runs and outcomes in words, the same in the window and in reports."""
 
+import math
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.limits import MAX_MAGNITUDE
 from explorer.model.modes import REST
 from explorer.model.numerals import counted, number, short
 from explorer.model.outcome import Outcome
+from explorer.model.predictors import Coding, Predictor
 from explorer.model.settings import SETTINGS, Settings
-from explorer.model.terms import INTERCEPT, Term, term_symbol
+from explorer.model.terms import INTERCEPT, Term, axis_symbol, term_symbol
+
+EPOCH = datetime(1970, 1, 1)
+CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days
+"""The first and the last day that a date can be."""
 
 _ENDINGS: dict[Outcome, str] = {
     "converged": "Converged after {}",
@@ -43,6 +51,43 @@ def run_titles(runs: Sequence[Settings], positives: Sequence[str]) -> list[str]:
     differing = [phrases for phrases in traits if len(set(phrases)) > 1]
     titles = (", ".join(each[k] for each in differing if each[k]) for k in range(len(runs)))
     return [title or f"Run {k}" for k, title in enumerate(titles, 1)]
+
+
+def date_text(days: float) -> str:
+    """2024-12-31, with the time of day if it has one."""
+    if not CALENDAR[0] <= days <= CALENDAR[1]:
+        return f"day {number(days)}"
+    moment = EPOCH + timedelta(seconds=round(days * 86_400))
+    return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+
+
+def value_text(predictor: Predictor, value: float, digits: int = 6) -> str:
+    """A level's name, a date or a number."""
+    if predictor.levels:
+        return predictor.levels[min(max(round(value), 0), len(predictor.levels) - 1)]
+    return date_text(value) if predictor.date else number(value, digits)
+
+
+def value_named(predictor: Predictor, text: str) -> float:
+    """The value that `value_text` writes so, or that Python does. NaN if there is none."""
+    try:
+        if predictor.levels:
+            return float(predictor.levels.index(text))
+        if predictor.date and "-" in text[4:5]:
+            return (datetime.fromisoformat(text).replace(tzinfo=None) - EPOCH) / timedelta(days=1)
+        return float(text) if abs(float(text)) <= MAX_MAGNITUDE else math.nan
+    except ValueError:
+        return math.nan
+
+
+def variable_key(coding: Coding) -> list[str]:
+    """What x₁, x₂, … stand for, where they have names of their own: "x₂: student = Yes"."""
+    dates = [coding.predictors[each.predictor].date for each in coding.variables]
+    return [
+        f"{axis_symbol(j)}: {short(name, 40)}" + " (days since 1970)" * dates[j]
+        for j, name in enumerate(coding.names)
+        if name != axis_symbol(j)
+    ]
 
 
 def summands(weights: Floats, terms: Sequence[Term], digits: int = 5) -> list[str]:

@@ -54,7 +54,7 @@ class Pointer(QObject):
     def follow(self, document: Document) -> None:
         """Forget whatever the new document no longer has."""
         old, self._dataset = self._dataset, document.dataset
-        if old.axis_names != self._dataset.axis_names:
+        if old.predictors != self._dataset.predictors:
             self.place = self.probe = None
         self.label = min(self.label, len(self._dataset.classes) - 1)
         if len(self.selection) and old.numbers is not self._dataset.numbers:

@@ -1,6 +1,6 @@
 """The window's one truth: the document, its undo history, and its training."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from explorer.document import edits
 from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
 from explorer.geometry.slice import Slice
+from explorer.geometry.slice_options import ACROSS, UP, is_slice_option, options_of, slice_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.recording import Recording
@@ -39,6 +40,7 @@ class State(QObject):
 
     opened       another project has replaced this one; `generation` counts them
     glided       the picture has moved, whether or not there is a new frame
+    sliced       the canvas has other axes, or holds a predictor at another value
     released     the gesture in progress is over, perhaps because something else interrupted it
     noticed      a sentence for the user
     """
@@ -48,13 +50,14 @@ class State(QObject):
     frame_changed = Signal()
     glided = Signal()
     options_changed = Signal()
+    sliced = Signal()
     released = Signal()
     noticed = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document.blank()
-        self.slice = Slice.through(self.document.dataset.points)
+        self.slice = slice_of({}, self.document.dataset)
         self.frame: Frame | None = None
         self.glide: Glide | None = None
         self.options: dict[str, Option] = {}
@@ -85,10 +88,11 @@ class State(QObject):
         else:
             self.steps.clear()
         self.generation += 1
-        self.options, self.bounds = dict(project.view.options), project.view.bounds
+        options, self.bounds = project.view.options, project.view.bounds
+        self.options = {name: options[name] for name in options if not is_slice_option(name)}
         self.pointer.reset()
         self.player.open(project.document, project.moment, recordings)
-        self._show(project.document)
+        self._show(project.document, slice_of(options, project.document.dataset))
         self.opened.emit()
         self.options_changed.emit()
 
@@ -107,10 +111,36 @@ class State(QObject):
     def preview(self, document: Document) -> None:
         """Show a document's points without training on them."""
         self.generation, self.bounds = self.generation + 1, None
-        self._show(document)
+        self._show(document, slice_of({}, document.dataset))
 
     def project(self) -> Project:
-        return Project(self.document, self.player.moment(), View(self.bounds, dict(self.options)))
+        view = View(self.bounds, self.options | options_of(self.slice))
+        return Project(self.document, self.player.moment(), view)
+
+    def show_axes(self, axes: tuple[int, ...]) -> None:
+        """Put one or two predictors on the canvas, and show all their points."""
+        self.show_slice(self.slice.turned(axes, self.document.dataset.points))
+
+    def hold(self, values: Mapping[int, float]) -> None:
+        """Move the slice to these values of some predictors."""
+        self.show_slice(self.slice.holding(values))
+
+    def hold_at(self, row: int) -> None:
+        """Move the slice through one of the points."""
+        self.hold(dict(enumerate(self.document.dataset.points[row].tolist())))
+
+    def show_slice(self, shown: Slice) -> None:
+        before = self.slice
+        self._take_slice(shown)
+        if self.slice == before:
+            return
+        if self.slice.axes != before.axes:
+            self.release()
+            self.bounds = None
+        if (probe := self.pointer.probe) is not None:
+            self.pointer.probe = self.slice.points_at(probe[None, self.slice.axes])[0]
+        with taking_priority():
+            self.sliced.emit()
 
     def edit(self, text: str, edit: Edit, *, drag: object = None, carry_on: bool = False) -> None:
         """Make one undo step. Edits with one `drag`, its maker, join until `release`."""
@@ -206,7 +236,9 @@ class State(QObject):
         return value if type(value) is type(default) else default
 
     def set_option(self, name: str, value: Option) -> None:
-        if self.options.get(name) != value:
+        if is_slice_option(name):
+            self.show_slice(slice_of(options_of(self.slice) | {name: value}, self.document.dataset))
+        elif self.options.get(name) != value:
             self.options[name] = value
             with taking_priority():
                 self.options_changed.emit()
@@ -232,12 +264,28 @@ class State(QObject):
             self.player.load(after, Moment(), hurried if edited else Playback.PLAYING)
         gesture.retrained = True
 
-    def _show(self, document: Document) -> None:
+    def _take_slice(self, shown: Slice) -> None:
+        overlaid = shown.by_level and self.document.settings.classifier.two_sided
+        self.slice = replace(shown, overlaid=overlaid)
+
+    def _slice_for(self, document: Document) -> Slice:
+        """The present one, as far as it suits that document's columns."""
         old, new = self.document.dataset, document.dataset
-        if new.points is not old.points:
-            axes = self.slice.axes if new.axis_names == old.axis_names else (0, 1)
-            self.slice = Slice.through(new.points, axes, new.predictors)
-        self.document = document
+        if new.predictors == old.predictors:
+            return self.slice
+        if new.points is old.points and new.coding.variables == old.coding.variables:
+            return replace(self.slice, predictors=new.predictors)
+        options = options_of(self.slice)
+        if new.axis_names[:2] != old.axis_names[:2] or new.dimensions <= 2:
+            options = {name: options[name] for name in options.keys() - {ACROSS, UP}}
+        shown = slice_of(options, new)
+        if shown.axes != self.slice.axes or shown.levels != self.slice.levels:
+            self.bounds = None
+        return shown
+
+    def _show(self, document: Document, shown: Slice | None = None) -> None:
+        shown, self.document = shown or self._slice_for(document), document
+        self._take_slice(shown)
         changed = self.frame is not self.player.frame
         self.frame, self.glide = self.player.frame, self.player.glide
         self.pointer.follow(document)

@@ -1,0 +1,61 @@
+"""A slice as view options, which name predictors and levels so that people can write them."""
+
+import math
+from collections.abc import Mapping
+
+from explorer.document.dataset import Dataset
+from explorer.document.document import Option
+from explorer.geometry.slice import Slice
+from explorer.model.limits import Refusal
+from explorer.model.notation import value_named
+
+ACROSS, UP, HOLD = "slice.across", "slice.up", "slice.hold."
+
+
+def is_slice_option(name: str) -> bool:
+    return name in (ACROSS, UP) or name.startswith(HOLD)
+
+
+def options_of(shown: Slice) -> dict[str, Option]:
+    """None are needed while nothing is held and the axes are in their own order."""
+    if not shown.held and (shown.axes != (1, 0) or shown.has_categories):
+        return {}
+    names = [shown.predictors[i].name for i in shown.axes]
+    options: dict[str, Option] = {ACROSS: names[0], UP: "".join(names[1:])}
+    for i, value in shown.held:
+        each = shown.predictors[i]
+        options[HOLD + each.name] = each.levels[int(value)] if each.levels else value
+    return options
+
+
+def slice_of(options: Mapping[str, Option], data: Dataset) -> Slice:
+    """An option that does not suit the data is passed over. `UP` is empty for one axis."""
+    axes: list[int] = []
+    for option in (ACROSS, UP)[: 1 if options.get(UP) == "" else data.dimensions]:
+        free = [i for i in range(data.dimensions) if i not in axes]
+        named = [i for i in free if data.axis_names[i] == options.get(option)]
+        unnamed = [i for i in free if data.axis_names[i] != options.get(UP)]
+        axes.append((named or unnamed or free)[0])
+    shown = Slice.through(data.points, tuple(axes), data.predictors)
+    values = {
+        i: value_named(each, str(options[HOLD + each.name]))
+        for i, each in enumerate(data.predictors)
+        if HOLD + each.name in options
+    }
+    return shown.holding({i: value for i, value in values.items() if not math.isnan(value)})
+
+
+def check_options(options: Mapping[str, str], data: Dataset) -> None:
+    """Refuse what `slice_of` would pass over."""
+    predictors = dict(zip(data.axis_names, data.predictors, strict=True))
+    for option, text in options.items():
+        name = text if option in (ACROSS, UP) else option.removeprefix(HOLD)
+        if name not in predictors and (option, name) != (UP, ""):
+            listed = ", ".join(predictors)
+            raise Refusal(f"{option}: there is no predictor “{name}”. Choose from {listed}.")
+        if option.startswith(HOLD) and math.isnan(value_named(each := predictors[name], text)):
+            wanted = "a date, such as 2024-12-31" if each.date else "a number"
+            wanted = f"one of {', '.join(each.levels)}" if each.levels else wanted
+            raise Refusal(f"{option} must be {wanted}, not “{text}”.")
+    if ACROSS in options and options[ACROSS] == options.get(UP):
+        raise Refusal(f"{ACROSS} and {UP} must name different predictors.")
