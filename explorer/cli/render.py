@@ -12,6 +12,7 @@ from explorer.cli import DIVERGED, options
 from explorer.cli.system import check_system
 from explorer.document.document import Project
 from explorer.files.atomic import write_atomically
+from explorer.geometry.slice_options import ACROSS, UP, check_options, is_slice_option
 from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
 
@@ -68,7 +69,8 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="one of a view's options, as in surface.picture=lift; repeatable",
+        help="one of a view's options, as in surface.picture=lift, slice.across=COL, "
+        "slice.up=COL or slice.hold.COL=VALUE; repeatable",
     )
     picture.add_argument("--dark", action="store_true", help="use the dark theme")
     picture.add_argument("--presenter", action="store_true", help="large type and thick lines")
@@ -76,21 +78,24 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _with_options(project: Project, words: list[str]) -> Project:
-    """The options are those of a lesson."""
+    """The options are those of a lesson, and the slice's."""
     from explorer.files.lesson.schema import checked_table
     from explorer.ui.lessons.vocabulary import VOCABULARY
 
-    chosen = {}
+    chosen, sliced = {}, {}
     for name, _, text in (word.partition("=") for word in words):
+        if is_slice_option(name):
+            sliced[name] = text
+            continue
         try:
             chosen[name] = json.loads(text)
         except ValueError:
             chosen[name] = text
+    check_options(sliced, project.document.dataset)
     view = project.view
-    return replace(
-        project,
-        view=replace(view, options=view.options | checked_table(chosen, VOCABULARY.options)),
-    )
+    options = view.options | checked_table(chosen, VOCABULARY.options) | sliced
+    bounds = None if sliced.keys() & {ACROSS, UP} else view.bounds
+    return replace(project, view=replace(view, bounds=bounds, options=options))
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 import contourpy
 import numpy as np
 
-from explorer.geometry.slice import SlicedModel
+from explorer.geometry.levels import curve_height
+from explorer.geometry.slice import Slice, SlicedModel
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers
 from explorer.model.pausing import pause
 
 _CELLS, _ROUGH_CELLS = 141, 57
+_BAR = 0.3  # half the width of a level's bar
 # Planes that are positive inside the unit square.
 _INSIDE = np.array([[1, 0, 0], [-1, 0, 1], [0, 1, 0], [0, -1, 1.0]])
 
@@ -26,23 +28,27 @@ def contours(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
     return [np.asarray(line) for line in lines]
 
 
-def regions_above(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
-    """The closed outlines of the region where z exceeds the level."""
-    return next(nested_regions(x, y, z, [level]))
+def regions_above(
+    x: Floats, y: Floats, z: Floats, level: float, below: float = np.inf
+) -> list[Floats]:
+    """The closed outlines of the region where z exceeds the level, and is `below` another."""
+    return next(nested_regions(x, y, z, [level], below))
 
 
 def nested_regions(
-    x: Floats, y: Floats, z: Floats, levels: Iterable[float]
+    x: Floats, y: Floats, z: Floats, levels: Iterable[float], below: float = np.inf
 ) -> Iterator[list[Floats]]:
     generator = _generator(x, y, z)
     for level in levels:
-        points, offsets = (np.asarray(part[0]) for part in generator.filled(level, np.inf))
+        points, offsets = (np.asarray(part[0]) for part in generator.filled(level, below))
         yield np.split(points, offsets[1:-1]) if points.ndim else []
 
 
 def boundary_lines(model: SlicedModel, view: Viewport, rough: bool = False) -> list[Floats]:
     """Where the decision changes: h meets the threshold, or the two best classes tie."""
     hypothesis = model.hypothesis
+    if model.slice.has_categories:
+        return _level_boundaries(model, view)
     if not hypothesis.mode.two_sided and hypothesis.features.degree == 1:
         return _straight_boundaries(model, view)
     x1, x2 = lattice(view, rough)
@@ -60,15 +66,59 @@ def boundary_lines(model: SlicedModel, view: Viewport, rough: bool = False) -> l
     return _where_both_win(ties, pairs, model) if ties and len(scores) > 2 else ties
 
 
-def curve_heights(model: SlicedModel, x: Floats) -> Floats:
-    """With one axis: the probability (rows, len(x)) that each row of θ speaks for."""
-    scores = model.grid_scores(x, np.zeros(1))[:, 0]
+def curve_lattice(shown: Slice, view: Viewport) -> tuple[Floats, Floats]:
+    """Where to sample for curves: across the view or the ends of each level's bar, by level."""
+    across, up = map(len, shown.levels)
+    x = np.linspace(view.left, view.right, 400 if up < 8 else 100)
+    if across:
+        x = (np.arange(across)[:, None] + [-_BAR, _BAR]).ravel()
+    return x, np.arange(up or 1.0, dtype=float)
+
+
+def as_curves(shown: Slice, x: Floats, chances: Floats) -> list[Floats]:
+    """Places on the canvas, from chances (levels, len(x)) on the `curve_lattice`."""
+    heights = curve_height(shown, np.arange(len(chances), dtype=float)[:, None], chances)
+    curves = np.stack(np.broadcast_arrays(x, heights), axis=-1)
+    return list(curves.reshape(-1, 2, 2) if shown.levels[0] else curves)
+
+
+def curve_heights(model: SlicedModel, x: Floats, levels: Floats) -> Floats:
+    """The probability (rows, len(levels), len(x)) that each row of θ speaks for."""
+    scores = model.grid_scores(x, levels)
     return model.hypothesis.probabilities(scores)[-len(scores) :]
 
 
 def probability_curves(model: SlicedModel, view: Viewport) -> list[Floats]:
-    x = np.linspace(view.left, view.right, 400)
-    return [np.column_stack([x, heights]) for heights in curve_heights(model, x)]
+    """For each row of θ in turn: its curve, or one for each level."""
+    x, levels = curve_lattice(model.slice, view)
+    rows = curve_heights(model, x, levels)
+    return [curve for chances in rows for curve in as_curves(model.slice, x, chances)]
+
+
+def _level_boundaries(model: SlicedModel, view: Viewport) -> list[Floats]:
+    """Upright lines within each level that goes up, and between two categories level ones too."""
+    shown, hypothesis = model.slice, model.hypothesis
+    x, y = curve_lattice(shown, view)
+    scores = model.grid_scores(x, y)
+    winner = hypothesis.decide(scores)
+    up, k = np.nonzero(winner[:, :-1] != winner[:, 1:])
+    shares = np.full(len(k), 0.5)
+    if shown.by_level:
+        if hypothesis.mode.two_sided:
+            scores = np.stack([np.full_like(scores[0], hypothesis.cut), scores[0]])
+        first, second = winner[up, k], winner[up, k + 1]
+        before, after = (scores[first, up, j] - scores[second, up, j] for j in (k, k + 1))
+        shares = before / (before - after)
+    low, high = y[up] - 0.5, y[up] + 0.5
+    if shown.shows_probability:
+        top = hypothesis.threshold if shown.overlaid else view.top
+        low, high = np.full(len(k), view.bottom), np.full(len(k), top)
+    at = x[k] + shares * (x[k + 1] - x[k])
+    lines = list(np.column_stack([at, low, at, high]).reshape(-1, 2, 2))
+    if all(shown.levels):
+        for below, level in np.argwhere(winner[:-1, ::2] != winner[1:, ::2]):
+            lines.append(np.array([[level - 0.5, below + 0.5], [level + 0.5, below + 0.5]]))
+    return lines
 
 
 def _straight_boundaries(model: SlicedModel, view: Viewport) -> list[Floats]:

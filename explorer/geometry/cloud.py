@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.document.document import Document
+from explorer.geometry.levels import point_height
 from explorer.geometry.slice import Slice
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers, Mask
 
 MOST_SHAPES = 2500
+MOST_COUNTS = 300
 _MARGIN = 8
 # A class is rare if another has this many times its points.
 _RARITY = 4
@@ -23,15 +25,19 @@ def canvas_places(document: Document, shown: Slice, rows: Integers | slice = sli
     places = data.points[rows]
     if shown.axes != tuple(range(data.dimensions)):  # picking columns would copy a million points
         places = places[:, shown.axes]
-    if len(shown.axes) == 2:
+    if len(shown.axes) == 2 and not shown.by_level:
         return places
     count = len(data.classes)
     heights = np.linspace(0, 1, count) if positive is None else np.arange(count) == positive
-    return np.column_stack([places, heights[data.labels[rows]]])
+    heights = point_height(shown, places[:, -1], heights[data.labels[rows]])
+    return np.column_stack([places[:, 0], heights])
 
 
 class Spots(NamedTuple):
-    """Distinct places: one point's index and the class counts at each, and each point's spot."""
+    """Distinct places: one point's index and the class counts at each, and each point's spot.
+
+    A point that is at none of them has −1.
+    """
 
     indices: Integers
     counts: Integers
@@ -55,16 +61,44 @@ class Cloud:
     @cached_property
     def spots(self) -> Spots | None:
         """None if there are too many to draw as shapes."""
-        places = np.column_stack([self._x, self._y]).view(np.int64)[:, 0]
+        places = self._places()
         some = np.sort(places[:: len(places) // (4 * MOST_SHAPES) + 1])
         if np.count_nonzero(np.diff(some)) >= MOST_SHAPES:  # this spares a crowd the full sort
             return None
         _, indices, spot_of = np.unique(places, return_index=True, return_inverse=True)
         if len(indices) > MOST_SHAPES:
             return None
-        classes, labels = len(self.dataset.classes), self.dataset.labels[self.rows]
-        counts = np.bincount(spot_of * classes + labels, minlength=len(indices) * classes)
-        return Spots(indices, counts.reshape(-1, classes), spot_of)
+        return self._counted(indices, spot_of)
+
+    @cached_property
+    def stacks(self) -> Spots | None:
+        """The spots with more than one point. In a crowd, only those of the largest counts."""
+        spots, counts = self.spots, self.dataset.counts
+        if spots is None and counts is not None:
+            places = self._places()
+            largest = np.argpartition(-counts[self.rows], MOST_COUNTS)[:MOST_COUNTS]
+            chosen, first = np.unique(places[largest], return_index=True)
+            nearest = chosen.searchsorted(places).clip(max=len(chosen) - 1)
+            spots = self._counted(largest[first], np.where(chosen[nearest] == places, nearest, -1))
+        if spots is None or not (several := spots.counts.sum(axis=1) > 1).any():
+            return None
+        renumbered = np.append(np.where(several, several.cumsum() - 1, -1), -1)
+        return Spots(spots.indices[several], spots.counts[several], renumbered[spots.of_points])
+
+    def tally(self, spot_of: Integers, spots: int, kept: Mask | None = None) -> Integers:
+        """How many points of each class each spot has, (spots, classes), among those `kept`."""
+        data, classes = self.dataset, len(self.dataset.classes)
+        cells = ((spot_of if kept is None else np.where(kept, spot_of, -1)) + 1) * classes
+        weights = None if data.counts is None else data.counts[self.rows]
+        counts = np.bincount(cells + data.labels[self.rows], weights, (spots + 1) * classes)
+        return counts[classes:].reshape(-1, classes).astype(np.int64)
+
+    def _counted(self, indices: Integers, spot_of: Integers) -> Spots:
+        return Spots(indices, self.tally(spot_of, len(indices)), spot_of)
+
+    def _places(self) -> Integers:
+        """Each point's two coordinates as one number."""
+        return np.column_stack([self._x, self._y]).view(np.int64)[:, 0]
 
     @property
     def dense(self) -> bool:
@@ -95,7 +129,8 @@ class Cloud:
         if index == len(self.rows) or self.rows[index] != row:
             return None
         same = (self._x == self._x[index]) & (self._y == self._y[index])
-        return np.bincount(self.dataset.labels[self.rows[same]])
+        counts: Integers = self.tally(np.where(same, 0, -1), 1)[0]
+        return counts
 
     def within(self, corner: Floats, opposite: Floats) -> Integers:
         """The indices of the points in a rectangle of pixels."""

@@ -69,16 +69,6 @@ class Slice:
         """Whether height on the canvas is a probability."""
         return len(self.axes) == 1 or self.overlaid
 
-    @property
-    def lines(self) -> list["Slice"]:
-        """The slices with one axis that it is made of, if any: itself, or one for each level."""
-        if not self.by_level:
-            return [self] * (len(self.axes) == 1)
-        return [
-            Slice(self.axes[:1], (*self.held, (self.axes[1], level)), self.predictors)
-            for level in range(len(self.levels[1]))
-        ]
-
     def snapped(self, points: Floats) -> Floats:
         """The points, with each category at its nearest level."""
         points = points.copy()

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Option
 from explorer.geometry.slice import Slice
 from explorer.model.limits import Refusal
-from explorer.model.notation import value_named
+from explorer.model.notation import value_named, value_text
+from explorer.model.numerals import short
 
 ACROSS, UP, HOLD = "slice.across", "slice.up", "slice.hold."
+_MOST_LISTED = 10
 
 
 def is_slice_option(name: str) -> bool:
@@ -43,6 +46,25 @@ def slice_of(options: Mapping[str, Option], data: Dataset) -> Slice:
         if HOLD + each.name in options
     }
     return shown.holding({i: value for i, value in values.items() if not math.isnan(value)})
+
+
+@lru_cache(maxsize=1)  # each picture of a film asks, and medians are slow
+def held_phrases(shown: Slice, data: Dataset) -> list[str]:
+    """Where the others are held, in words. Of many, only those that were moved are listed."""
+    listed, rest = shown.held, []
+    if len(listed) > _MOST_LISTED:
+        usual = Slice.through(data.points, shown.axes, data.predictors).held
+        listed = tuple(pair for pair in listed if pair not in usual)
+        if count := len(usual) - len(listed):
+            rest = [
+                f"{count} {'more' if listed else 'predictors'} at the median or commonest level"
+            ]
+    phrases = [
+        f"{short(each.name, 30)} = {short(value_text(each, value), 30)}"
+        for i, value in listed
+        for each in [shown.predictors[i]]
+    ] + rest
+    return [f"held: {first}" for first in phrases[:1]] + phrases[1:]
 
 
 def check_options(options: Mapping[str, str], data: Dataset) -> None:

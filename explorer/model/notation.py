@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
@@ -12,7 +13,7 @@ from explorer.model.numerals import counted, number, short
 from explorer.model.outcome import Outcome
 from explorer.model.predictors import Coding, Predictor
 from explorer.model.settings import SETTINGS, Settings
-from explorer.model.terms import INTERCEPT, Term, axis_symbol, term_symbol
+from explorer.model.terms import INTERCEPT, Term, axis_symbol, term_name, term_symbol
 
 EPOCH = datetime(1970, 1, 1)
 CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days
@@ -80,14 +81,27 @@ def value_named(predictor: Predictor, text: str) -> float:
         return math.nan
 
 
+def needs_a_key(coding: Coding) -> bool:
+    """Whether the canvas's axes are not enough to say what x₁, x₂, … are."""
+    return len(coding.predictors) > 2 or any(each.levels or each.date for each in coding.predictors)
+
+
 def variable_key(coding: Coding) -> list[str]:
-    """What x₁, x₂, … stand for, where they have names of their own: "x₂: student = Yes"."""
+    """What x₁, x₂, … stand for, if that needs saying: "x₂: student = Yes"."""
     dates = [coding.predictors[each.predictor].date for each in coding.variables]
     return [
         f"{axis_symbol(j)}: {short(name, 40)}" + " (days since 1970)" * dates[j]
         for j, name in enumerate(coding.names)
-        if name != axis_symbol(j)
+        if name != axis_symbol(j) and needs_a_key(coding)
     ]
+
+
+@lru_cache(maxsize=2048)
+def term_title(term: Term, coding: Coding, longest: int = 200) -> str:
+    """Its symbol, and where that needs a key, what it stands for: "x₂ (student = Yes)"."""
+    symbol = term_symbol(term)
+    words = term_name(term, coding.names, " × ") if needs_a_key(coding) else symbol
+    return symbol if words == symbol else f"{symbol} ({short(words, longest)})"
 
 
 def summands(weights: Floats, terms: Sequence[Term], digits: int = 5) -> list[str]:

@@ -43,6 +43,7 @@ class Pacer:
     def __init__(self) -> None:
         self._played, self._ahead = 0.0, _Stretch()
         self._probes: dict[Recording, Floats] = {}
+        self._slice: Slice | None = None
         self._available, self._waited, self._last_wait = 0, 0.0, 0.0
 
     def advance(
@@ -52,10 +53,13 @@ class Pacer:
         seconds: float,
         last: int,
         haste: float = 1.0,
+        shown: Slice | None = None,
     ) -> float:
         """The position that much later, up to the `last` step. `haste` never makes it jump."""
         if position >= last:
             return position
+        if shown != self._slice:
+            self._slice, self._probes = shown, {}
         self._played += haste * seconds
         seconds *= 2 ** min(max(self._played - _PATIENCE_SECONDS, 0), 10)
         if not self._ahead.start <= position < self._ahead.middle:
@@ -93,7 +97,7 @@ class Pacer:
         if here >= run.steps:
             return 0.0
         if run not in self._probes:
-            self._probes[run] = _probes(run)
+            self._probes[run] = _probes(run, self._slice)
         hypothesis = run.problem.hypothesis(run.start)
         with np.errstate(all="ignore"):
             scores = np.stack(
@@ -106,14 +110,16 @@ class Pacer:
         return float(swept + np.nan_to_num(shaded)) / (2 * _PROBES)
 
 
-def film(runs: Sequence[Recording], interval: float, most: int) -> list[float]:
+def film(
+    runs: Sequence[Recording], interval: float, most: int, shown: Slice | None = None
+) -> list[float]:
     """The positions, that many seconds apart, at which finished runs are seen when played.
 
     If there would be more than `most`, they are played faster.
     """
     pacer, last, positions = Pacer(), max(run.steps for run in runs), [0.0]
     while positions[-1] < last:
-        positions.append(pacer.advance(runs, positions[-1], interval, last))
+        positions.append(pacer.advance(runs, positions[-1], interval, last, shown=shown))
     times = np.linspace(0, len(positions) - 1, min(most, len(positions)))
     spaced: list[float] = np.interp(times, range(len(positions)), positions).tolist()
     return spaced
@@ -132,11 +138,11 @@ def _further(position: float, progress: float) -> float:
     return position + (position + _EASE) * math.expm1(min(progress, 30))
 
 
-def _probes(run: Recording) -> Floats:
-    """The features of places all over the rectangle that holds the points, on the usual slice."""
+def _probes(run: Recording, shown: Slice | None) -> Floats:
+    """The features of places all over the rectangle that holds the points, on that slice."""
     points = run.problem.sample.points
     some = points[:: len(points) // 2000 + 1]
-    shown = Slice.through(some, predictors=run.problem.sample.predictors)
+    shown = shown or Slice.through(some, predictors=run.problem.sample.predictors)
     low, size = some[:, shown.axes].min(axis=0), np.ptp(some[:, shown.axes], axis=0)
     # Each place has its own x₁, or an upright boundary would cross a whole column at once.
     across = (np.arange(_PROBES) + 0.5) / _PROBES

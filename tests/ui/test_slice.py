@@ -9,7 +9,6 @@ from sklearn.preprocessing import PolynomialFeatures
 from explorer.document.dataset import Dataset
 from explorer.files.latex import equation_latex
 from explorer.files.results import weights_csv
-from explorer.geometry.slice import Slice
 from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.plots import switches
 from explorer.ui.plots.points import Points
@@ -30,7 +29,7 @@ def fitted(user, data, axes=(0, 1), **settings):
     user.load(data)
     user.state.configure("Set up", optimizer="newton", **settings)
     user.finish()
-    user.state.slice = Slice.through(data.points, axes)
+    user.state.show_axes(axes)
     user.canvas.look_at(None)
     user.rest()
     user.picture()

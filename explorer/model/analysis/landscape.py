@@ -80,8 +80,9 @@ def plane_of_steepness(objective: Objective, best: Floats) -> tuple[Plane, float
     intercept = np.zeros_like(best)
     intercept[0, 0] = 1.0
     scores = best @ objective.features
-    spread = float(scores.std())
-    along = (best - scores.mean() * intercept) / spread if spread > 1e-9 else np.roll(intercept, 1)
+    mean = np.average(scores[0], weights=objective.weights)
+    spread = float(np.average((scores[0] - mean) ** 2, weights=objective.weights) ** 0.5)
+    along = (best - mean * intercept) / spread if spread > 1e-9 else np.roll(intercept, 1)
     return Plane(np.zeros_like(best), np.array([intercept, along])), spread
 
 

@@ -155,7 +155,7 @@ class OffscreenRenderer:
 
         self.finish_the_run()
         runs = self.state.player.race.runs
-        steps = film(runs, FRAME_MS / 1000, _MOST_GIF_FRAMES) if runs else [0.0]
+        steps = film(runs, FRAME_MS / 1000, _MOST_GIF_FRAMES, self.state.slice) if runs else [0.0]
 
         def picture(step: float) -> Pixels:
             self.state.playback(self.state.player.seek, step)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.model.notation import equation_parts
+from explorer.model.notation import equation_parts, variable_key
 from explorer.ui.plots.markers import marker_of, paint_marker
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -15,23 +15,24 @@ from explorer.ui.style.theme import BODY, LARGE, SMALL
 from explorer.ui.widgets.controls import described
 
 _LINES, _LINE, _MARGIN = 3, 17, 14
+_TIP = "The hypothesis, in the data's own units. The Weights view lists every θ."
 
 
 class Equation(QWidget):
     """Under the canvas its height is fixed, so that the canvas stays still.
 
-    What does not fit is counted.
+    What does not fit is counted. A last line may give the `key` to the variables.
     """
 
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        tip = "The hypothesis, in the data's own units. The Weights view lists every θ."
-        described(self, "Hypothesis", tip)
+        self.key: list[str] = []
+        described(self, "Hypothesis", _TIP)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._lines, self._narrow, self._brief = _LINES, False, False
         state.frame_changed.connect(self.update)
-        state.document_changed.connect(self._count_lines)
+        state.document_changed.connect(self._follow_document)
 
     def set_shape(self, narrow: bool, brief: bool) -> None:
         """It is `narrow` in the side column, and `brief` where it will stay one short line."""
@@ -40,12 +41,19 @@ class Equation(QWidget):
         self.updateGeometry()
 
     def height_at(self, width: int) -> int:
-        return self._line_height() * self._lines_at(width) + 4
+        return self._line_height() * (self._lines_at(width) + bool(self.key)) + 4
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.height_at(self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._count_lines()
+
+    def _follow_document(self) -> None:
+        if (key := variable_key(self._state.document.dataset.coding)) != self.key:
+            self.key = key
+            described(self, "Hypothesis", "\n".join([_TIP, *key[:30]]))
+            self.updateGeometry()
         self._count_lines()
 
     def _count_lines(self) -> None:
@@ -99,7 +107,7 @@ class Equation(QWidget):
         if rows > len(blocks):
             blocks[-1] = [f"and {rows - len(blocks) + 1} more, in the Weights view"]
         height = math.ceil(sum(map(len, blocks)) / columns)
-        top = (self.height() - height * line) / 2 + line / 2
+        top = (self.height() - (height + bool(self.key)) * line) / 2 + line / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font)
@@ -114,6 +122,13 @@ class Equation(QWidget):
                 painter.setPen(QColor(look.ink))
                 for number, text in enumerate(block):
                     painter.drawText(QPointF(x + indent, y + number * line + drop), text)
+            if self.key:
+                painter.setFont(look.font(SMALL))
+                painter.setPen(QColor(look.muted))
+                room = self.width() - 2 * _MARGIN - indent
+                text = "     ".join(self.key[:20])
+                text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+                painter.drawText(QPointF(_MARGIN + indent, top + height * line + drop), text)
 
 
 def _wrapped(

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from explorer.model.limits import MAX_DEGREE
 from explorer.model.modes import MODES
+from explorer.model.notation import term_title
 from explorer.model.settings import SETTINGS
 from explorer.model.terms import INTERCEPT, Term, term_symbol
 from explorer.ui.state.state import State
 from explorer.ui.widgets.controls import button, label, pop_up
 from explorer.ui.widgets.fields import Choice, Segments, WholeNumber
-from explorer.ui.widgets.layout import column, holding, row
+from explorer.ui.widgets.layout import Scrolling, column, holding, row
+
+_ACROSS, _TALLEST = MAX_DEGREE + 1, 420
 
 
 class ModelPanel(QWidget):
@@ -62,20 +65,25 @@ class ModelPanel(QWidget):
         self._state.configure("Change the degree", degree=degree, terms_off=off)
 
     def _show_terms(self) -> None:
-        """A triangle of switches: each row holds the terms of one total degree."""
+        """A triangle of switches: the terms of one total degree fill a row, or several."""
         document = self._state.document
         switches = QWidget()
         grid = QGridLayout(switches)
         grid.setSpacing(4)
         grid.setContentsMargins(0, 0, 0, 0)
         every = document.dataset.coding.terms(document.settings.degree)
-        for degree, terms in groupby(every, sum):
+        for _, terms in groupby(every, sum):
+            first = grid.rowCount()
             for place, term in enumerate(terms):
-                grid.addWidget(self._switch(term), degree, place)
+                grid.addWidget(self._switch(term), first + place // _ACROSS, place % _ACROSS)
+        scrolling = Scrolling(switches)
+        size = switches.sizeHint()
+        bar = scrolling.verticalScrollBar().sizeHint().width() * (size.height() > _TALLEST)
+        scrolling.setMinimumWidth(size.width() + bar)
+        scrolling.setFixedHeight(min(size.height(), _TALLEST))
         hint = label("Click a term to switch it on or off.", "note")
-        pop_up(
-            column(hint, switches, margins=(10,) * 4), self.terms, self.terms.rect().bottomLeft()
-        )
+        page = column(hint, scrolling, margins=(10,) * 4)
+        pop_up(page, self.terms, self.terms.rect().bottomLeft())
 
     def _switch(self, term: Term) -> QPushButton:
         def toggle() -> None:
@@ -83,7 +91,8 @@ class ModelPanel(QWidget):
             self._state.configure(terms_off=tuple(sorted(off)))
 
         fixed = term == INTERCEPT
-        tip = "The intercept is always on" if fixed else "Switch this term on or off"
+        title = term_title(term, self._state.document.dataset.coding)
+        tip = "The intercept is always on" if fixed else f"Switch {title} on or off"
         switch = button(term_symbol(term), tip, toggle)
         switch.setCheckable(True)
         switch.setChecked(term not in self._state.document.settings.terms_off)

@@ -37,7 +37,8 @@ class Status(QWidget):
 
     def _refresh(self) -> None:
         frame, player, document = self._state.frame, self._state.player, self._state.document
-        points = counted(len(document.dataset), "point")
+        count = sum(document.dataset.class_counts)
+        points = counted(count, "point")
         if not document.trainable:
             text = f"{points}{_DOT}training starts when two classes have points"
         elif frame is None:
@@ -45,7 +46,7 @@ class Status(QWidget):
         else:
             text = frame_summary(frame, player.playing)
         if added := document.dataset.added:
-            text += f"{_DOT}{added:,} added to the table's {len(document.dataset) - added:,}"
+            text += f"{_DOT}{added:,} added to the table's {count - added:,}"
         if self._narrow:
             parts = text.split(_DOT)
             if frame and self.width() > theme.current().px(290):

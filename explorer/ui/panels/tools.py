@@ -4,18 +4,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import get_args
 
-import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from explorer.model.limits import MAX_MAGNITUDE
+from explorer.model.notation import needs_a_key
+from explorer.model.numerals import short
+from explorer.model.terms import axis_symbol
 from explorer.ui.state.pointer import Tool
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import action_button, as_caption, button, label, menu_button
-from explorer.ui.widgets.fields import NumberField
 from explorer.ui.widgets.layout import STRETCH, holding, row
+from explorer.ui.widgets.value_field import ValueField
 
 
 class ToolBar(QWidget):
@@ -28,14 +29,14 @@ class ToolBar(QWidget):
         relabel = actions["relabel"]
         self._relabel = button("Relabel", relabel.statusTip(), relabel.trigger)
         self._selection = row(self._count, self._relabel, action_button(actions["delete"]))
-        self.probe = [
-            NumberField(f"Probe {name}", f"The probe's {name}", partial(self._move_probe, axis))
-            for axis, name in enumerate(("x₁", "x₂"))
+        self.probe_values = [
+            ValueField(f"Probe {name}", f"The probe's {name}", partial(self._move_probe, side))
+            for side, name in enumerate(("x₁", "x₂"))
         ]
-        self._probe_parts = [
-            row(label(name), field) for name, field in zip(("x₁", "x₂"), self.probe, strict=True)
-        ]
-        for field in self.probe:
+        self.probe = [field.typed for field in self.probe_values]
+        self._probe_names = [label(), label()]
+        self._probe_parts = list(map(row, self._probe_names, self.probe_values))
+        for field in self.probe_values:
             field.refused.connect(state.noticed)
         self._history = row(*(action_button(actions[name]) for name in ("undo", "redo")), spacing=2)
         parts = menu_button("show", "Show", "Choose what the canvas shows", show)
@@ -44,7 +45,7 @@ class ToolBar(QWidget):
         self._bar = row(*self._tools, STRETCH, context, self._history, self._looking, spacing=2)
         holding(self, self._bar)
         pointer = state.pointer
-        for signal in (pointer.tool_changed, pointer.moved, state.document_changed):
+        for signal in (pointer.tool_changed, pointer.moved, state.document_changed, state.sliced):
             signal.connect(self._refresh)
         self.set_compact(False)
 
@@ -61,12 +62,12 @@ class ToolBar(QWidget):
         # Later, because showing a child can itself be what resizes this.
         QTimer.singleShot(0, self, self._refresh)
 
-    def _move_probe(self, axis: int, value: float) -> None:
-        pointer, data = self._state.pointer, self._state.document.dataset
-        middle = data.points.mean(axis=0) if len(data) else np.zeros(data.dimensions)
-        place = (middle if pointer.probe is None else pointer.probe).copy()
-        place[axis] = np.clip(value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
-        pointer.pin(place)
+    def _move_probe(self, side: int, value: float) -> None:
+        pointer, data, shown = self._state.pointer, self._state.document.dataset, self._state.slice
+        known = data.points if pointer.probe is None else pointer.probe[None]
+        place = known[:, shown.axes].sum(axis=0, keepdims=True) / max(len(known), 1)
+        place[0, side] = value
+        pointer.pin(shown.snapped(shown.points_at(place))[0])
 
     def _refresh(self) -> None:
         pointer, data, look = self._state.pointer, self._state.document.dataset, theme.current()
@@ -74,12 +75,13 @@ class ToolBar(QWidget):
         self._selection.setVisible(selected > 0 and not probing)
         self._count.setText(f"{selected:,} selected")
         self._relabel.setText(f"Make {as_caption(data.classes[pointer.label].name, 8)}")
-        for axis, (part, field) in enumerate(zip(self._probe_parts, self.probe, strict=True)):
-            part.setVisible(probing and axis < data.dimensions)
-            field.show_value(
-                None if pointer.probe is None else pointer.probe[axis % data.dimensions]
-            )
-            field.setFixedWidth(look.px(62))
+        axes = self._state.slice.axes
+        for side, part in enumerate(self._probe_parts):
+            part.setVisible(probing and side < len(axes))
+        for axis, name, field in zip(axes, self._probe_names, self.probe_values, strict=False):
+            each, keyed = data.predictors[axis], needs_a_key(data.coding)
+            name.setText(short(each.name, 7) if keyed else axis_symbol(axis))
+            field.show_value(each, None if pointer.probe is None else pointer.probe[axis])
         # What a selection or a probe brings comes before what the menus also have.
         crowded = not self._compact and (selected > 0 or probing)
         self._history.setHidden(self._compact or (crowded and self.width() < look.px(520)))

@@ -1,8 +1,8 @@
 """Draws a translucent surface, with points and lines, in a box with three scales."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -15,10 +15,11 @@ from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPat
 
 from explorer.geometry.camera import CORNERS, Camera
 from explorer.geometry.relief import Relief, segments
-from explorer.geometry.ticks import Ticks, linear_ticks
+from explorer.geometry.ticks import Ticks, date_ticks, linear_ticks
 from explorer.geometry.viewport import Bounds
 from explorer.model.arrays import Floats, Integers
 from explorer.model.numerals import number, short
+from explorer.model.predictors import Predictor
 from explorer.ui.plots.layer import Colour, Layer
 from explorer.ui.plots.markers import Marker, paint_marker, sprite
 from explorer.ui.style.theme import BODY, SMALL, faded, mixed
@@ -45,7 +46,7 @@ class Exhibit:
     cut      the one of the relief's levels that is drawn as a plane
     span     the heights of the floor and the top
 
-    `categories` names the values 0, 1, … of a floor's axis.
+    `floor` has the predictor on each of the floor's axes, if those are predictors.
     """
 
     relief: Relief
@@ -55,7 +56,7 @@ class Exhibit:
     spots: Floats
     markers: Sequence[Marker]
     choices: Integers
-    categories: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    floor: Sequence[Predictor] = ()
     strokes: Sequence[Stroke] = ()
     shadows: Sequence[Stroke] = ()
     cut: float | None = None
@@ -183,7 +184,10 @@ def draw_box(shown: Exhibit, camera: Camera, layer: Layer) -> None:
             continue
         most = min(max(length / look.px(36), 5), length / look.px(16), 8)
         ticks = linear_ticks(low, high, most)
-        if names := shown.categories.get(axis):
+        predictor = shown.floor[axis] if axis < len(shown.floor) else Predictor(title)
+        if predictor.date:
+            ticks = date_ticks(low, high, length / look.px(50))
+        elif names := predictor.levels:
             values = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
             values = values[:: math.ceil(len(values) / most) or 1]
             ticks = Ticks(tuple(values), tuple(short(names[k], 10) for k in values))

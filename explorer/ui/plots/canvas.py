@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from explorer.document import edits
 from explorer.geometry.boundaries import curve_heights
+from explorer.geometry.levels import curve_height
 from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import zoomed
 from explorer.model.arrays import Floats, Integers
@@ -65,16 +66,17 @@ class Canvas(Scene):
         elif pointer.place is not None and self._gesture is None:
             if len(rows) and np.array_equal(pointer.place, document.dataset.points[rows[0]]):
                 heading = point_heading(document.dataset, rows[0], self.cloud().counts_at(rows[0]))
-                draw_card(layer, state, pointer.place, self._pixel, heading)
+                draw_card(layer, state, pointer.place, self._pixel, heading, rows[0])
             elif pointer.probe is None or not np.array_equal(pointer.place, pointer.probe):
                 draw_card(layer, state, pointer.place, self._pixel)
 
     def _draw_probe(self, layer: Layer, probe: Floats) -> None:
         """With one axis it rides on the curve, or on the highest of several."""
-        glide, axes = self.state.glide, self.state.slice.axes
-        spot = np.array([*probe.take(axes), 0.5][:2])
-        if len(axes) == 1 and glide:
-            spot[1] = curve_heights(SlicedModel(glide.hypothesis, self.state.slice), spot[:1]).max()
+        glide, shown = self.state.glide, self.state.slice
+        spot = np.array([*probe.take(shown.axes), 0.5][:2])
+        if glide and (shown.shows_probability or shown.by_level):
+            chances = curve_heights(SlicedModel(glide.hypothesis, shown), spot[:1], spot[1:])
+            spot[1] = curve_height(shown, spot[1], chances.max())
         layer.upright(spot[0], layer.theme.muted)
         layer.level(spot[1], layer.theme.muted)
         layer.markers(spot, dot(layer.theme.ink, 8))
@@ -117,6 +119,13 @@ class Canvas(Scene):
             self._click(event, gesture.origin)
         self._hover()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On a point, it also moves the slice through that point."""
+        state, numbers = self.state, self._numbers_at(self.pixel_of(event))
+        if len(numbers) and state.pointer.tool not in ("spray", "erase"):
+            state.hold_at(state.document.dataset.rows_of(numbers)[0])
+        super().mouseDoubleClickEvent(event)
+
     def leaveEvent(self, event: QEvent) -> None:
         self._pixel = None
         self._hover()
@@ -139,7 +148,13 @@ class Canvas(Scene):
         if len(numbers):
             group = pointer.selection if numbers[0] in pointer.selection else numbers
             return gestures.MovePoints(self, pixel, group)
-        if frame and frame.hypothesis.mode.two_sided and frame.hypothesis.features.degree == 1:
+        straight = frame and frame.hypothesis.features.degree == 1
+        if (
+            frame
+            and straight
+            and frame.hypothesis.mode.two_sided
+            and not self.state.slice.has_categories
+        ):
             drag = gestures.DragBoundary(self, pixel, frame.hypothesis)
             if drag.in_reach:
                 return drag

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.document.dataset import PointClass
 from explorer.geometry.cloud import Cloud
+from explorer.geometry.nearness import OPACITIES
 from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Integers, Mask
 from explorer.model.hypothesis import right_outputs
@@ -14,8 +15,8 @@ from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.shading import rgba
 from explorer.ui.style.theme import Theme, mixed
 
-# A dot's code is 1 + its class, plus these.
-_HELD_OUT, _WRONG, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 128
+# A dot's code is 1 + its class, plus these, with `_FURTHER` for each grade of its distance.
+_HELD_OUT, _WRONG, _FURTHER, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 4 * MAX_CLASSES, 255
 # While the boundary moves, right and wrong are decided for this many cells across.
 _CELLS = 150
 
@@ -35,23 +36,29 @@ class Dots:
         self._across = round(across)
         self._own = cloud.dataset.labels.take(self.rows) + np.uint8(1)
         self._marked = self._own.copy()
-        for mask, shift in ((held_out, _HELD_OUT), (selected, _SELECTED)):
-            if mask is not None:
-                self._marked += mask.take(self.rows) * np.uint8(shift)
+        if held_out is not None and not cloud.shown.held:  # on a slice, faint means far
+            self._marked += held_out.take(self.rows) * np.uint8(_HELD_OUT)
+        self._selected = np.flatnonzero([] if selected is None else selected.take(self.rows))
         self._moving: tuple[object, np.ndarray, np.ndarray, np.ndarray] | None = None
 
-    def draw(self, layer: Layer, wrong: Mask | None) -> None:
-        """`wrong` covers `rows`."""
-        codes = self._marked if wrong is None else self._marked + wrong * np.uint8(_WRONG)
+    def draw(self, layer: Layer, wrong: Mask | None, grades: Integers | None) -> None:
+        """`wrong` covers `rows`, and `grades` all the points."""
+        codes = self._marked.copy() if wrong is None else self._marked + wrong * np.uint8(_WRONG)
+        if grades is not None:
+            codes += grades.take(self.rows) * np.uint8(_FURTHER)
+        codes[self._selected] = _SELECTED
         layer.cover(self._picture(codes), _colour_table(self._classes, layer.theme))
 
     def draw_moving(self, layer: Layer, model: SlicedModel) -> None:
         """Each dot is judged by its place, so the slice must have two axes and hold nothing."""
         outputs = model.hypothesis.outputs
         if self._moving is None or self._moving[0] != outputs:
-            codes = self._picture(self._marked)
+            marked = self._marked.copy()
+            marked[self._selected] = _SELECTED
+            codes = self._picture(marked)
             truth = self._picture(right_outputs(outputs).take(self._own - 1) + np.uint8(1)) - 1
-            self._moving = outputs, codes, truth, (codes > 0) * np.uint8(_WRONG)
+            shifts = ((codes > 0) & (codes != _SELECTED)) * np.uint8(_WRONG)
+            self._moving = outputs, codes, truth, shifts
         _, codes, truth, shifts = self._moving
         centres = self._view.cell_centres(_CELLS, _CELLS)
         said = model.hypothesis.decide(model.grid_scores(*centres))
@@ -78,5 +85,8 @@ def _colour_table(classes: tuple[PointClass, ...], look: Theme) -> np.ndarray:
         for shift, shade in ((0, colour), (_WRONG, mixed(colour, look.ink, 0.5))):
             table[label + shift] = rgba(shade)
             table[label + shift + _HELD_OUT] = rgba(mixed(shade, look.paper, 0.5))
-    table[_SELECTED:] = rgba(look.accent)
+    for grade, opacity in enumerate(OPACITIES[1:], 1):
+        further = table[1 + grade * _FURTHER : 1 + (grade + 1) * _FURTHER]
+        further[:] = table[1 : 1 + _FURTHER] * [1, 1, 1, opacity]
+    table[_SELECTED] = rgba(look.accent)
     return table

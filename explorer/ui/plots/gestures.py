@@ -83,7 +83,7 @@ class MovePoints(Gesture):
 
     def drag(self, pixel: Floats) -> None:
         points = self._before.points[self._before.rows_of(self._numbers)]
-        to = points + (self.canvas.points_at(pixel[None]) - self._grabbed)
+        to = self.state.slice.snapped(points + (self.canvas.points_at(pixel[None]) - self._grabbed))
         self.state.edit("Move", lambda d: edits.move_points(d, self._numbers, to), drag=self)
 
 

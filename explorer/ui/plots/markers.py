@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
-from explorer.document.dataset import PointClass
+from explorer.document.dataset import Dataset, PointClass
+from explorer.model.arrays import Integers, Mask
 from explorer.ui.style import theme
 
 CIRCLE, SQUARE = 0, 2
@@ -47,6 +48,22 @@ def marker_of(point_class: PointClass, size: float = 10, hollow: bool = False) -
     return Marker(point_class.style, size, colour, look.paper, min(1.0, size / 10))
 
 
+def point_markers(
+    data: Dataset, rows: Integers, held_out: Mask, size: float
+) -> tuple[list[Marker], Integers]:
+    """Markers, and which of them each of those points has. Their areas follow any counts."""
+    choices = 2 * data.labels[rows].astype(np.intp) + held_out[rows]
+    sizes = [size]
+    if data.counts is not None:
+        sizes = [size * share / 4 for share in range(3, 10)]
+        shares = np.rint(9 * np.sqrt(data.counts[rows] / data.counts[rows].max(initial=1)))
+        choices += 2 * len(data.classes) * (shares.astype(np.intp) - 3).clip(0)
+    markers = [
+        marker_of(c, each, out) for each in sizes for c in data.classes for out in (False, True)
+    ]
+    return markers, choices
+
+
 def ring(size: float, colour: str, width: float = 1.3) -> Marker:
     weight = theme.current().weight ** 0.6
     return Marker(CIRCLE, size * weight, None, colour, width * weight)
@@ -71,6 +88,16 @@ def selection_mark(size: float) -> Marker:
 def added_mark(size: float) -> Marker:
     """A plus whose arms stick out from under a point of that size."""
     return ring(size + 9, theme.current().ink, 1.4)._replace(shape=PLUS)
+
+
+@lru_cache(maxsize=512)
+def fainter(marker: Marker, opacity: float) -> Marker:
+    def thinned(colour: str) -> str:
+        return theme.faded(colour, opacity).name(QColor.NameFormat.HexArgb)
+
+    if opacity == 1:
+        return marker
+    return marker._replace(fill=marker.fill and thinned(marker.fill), edge=thinned(marker.edge))
 
 
 def pen_of(marker: Marker) -> QPen:

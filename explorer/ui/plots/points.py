@@ -5,19 +5,22 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.geometry.cloud import MOST_SHAPES, Cloud
+from explorer.geometry.nearness import OPACITIES
 from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import right_outputs
 from explorer.training.glide import Glide
 from explorer.ui.plots.dots import Dots
-from explorer.ui.plots.layer import Layer
-from explorer.ui.plots.markers import Marker, added_mark, marker_of, ring, selection_mark
+from explorer.ui.plots.layer import Layer, Same
+from explorer.ui.plots.markers import Marker, added_mark, fainter, marker_of, ring, selection_mark
 from explorer.ui.plots.stacks import Stacks
 from explorer.ui.style.theme import mixed
 
 _FEW_SHAPES, _CROWD = 300, 600
 _MOST_VECTOR_SHAPES = 20_000
 _SMALL = 4
+# Past this many features in all, moving points are judged as at the nearest whole step.
+_MOST_JUDGED = 300_000
 
 
 class Points:
@@ -35,32 +38,37 @@ class Points:
         self._stacks: Stacks | None = None
         self._added = np.arange(cloud.rows.searchsorted(len(data) - data.added), len(cloud.rows))
         self._added = self._added[-MOST_SHAPES:]
+        self._grades: Integers | None = None
+        self._judged: tuple[object, Mask] | None = None
+        if stacks := cloud.stacks:
+            pixels, area = cloud.pixels(stacks.indices), cloud.view.width * cloud.view.height
+            self._stacks = Stacks(pixels, stacks.counts, self._size, area)
         if spots := cloud.spots:
-            alone = spots.counts.sum(axis=1) == 1
-            shapes, self._stacked = np.sort(spots.indices[alone]), spots.indices[~alone]
-            if len(self._stacked):
-                area = cloud.view.width * cloud.view.height
-                pixels = cloud.pixels(self._stacked)
-                self._stacks = Stacks(pixels, spots.counts[~alone], self._size, area)
+            shapes = np.sort(spots.indices[spots.counts.sum(axis=1) == 1])
         elif layer.vector and len(cloud.rows) <= _MOST_VECTOR_SHAPES:
             shapes, self._size = np.arange(len(cloud.rows)), _SMALL
         else:
             self._dots = Dots(cloud, layer, held_out, selected)
             rare = np.flatnonzero(cloud.rare)
             shapes = np.union1d(rare[:: len(rare) // MOST_SHAPES + 1], self._added)
+        if stacks:
+            shapes = shapes[stacks.of_points[shapes] < 0]
         self.shapes = shapes[np.argsort(cloud.rare[shapes], kind="stable")]
 
-    def draw(self, layer: Layer, glide: Glide | None, small: bool = False) -> None:
-        """If there is a `glide`, those that it gets wrong by their own values are marked."""
-        size = _SMALL if small else self._size
+    def draw(
+        self, layer: Layer, glide: Glide | None, small: bool = False, grades: Integers | None = None
+    ) -> None:
+        """If there is a `glide`, those that it gets wrong by their own values are marked.
+
+        `grades` says how far each point is from the slice.
+        """
+        size, self._grades, key = _SMALL if small else self._size, grades, (self, Same(grades))
         if self._dots:
-            layer.part("dots", (self, glide), lambda own: self._draw_dots(own, glide))
+            layer.part("dots", (key, glide), lambda own: self._draw_dots(own, glide))
         if glide:
-            layer.part("rings", (self, glide, size), lambda own: self._draw_rings(own, glide, size))
+            layer.part("rings", (key, glide, size), lambda own: self._draw_rings(own, glide, size))
         many = len(self.shapes) > _FEW_SHAPES or self._stacks is not None
-        layer.part(
-            ("shapes", many), (self, size), lambda own: self._draw_shapes(own, size), 1, many
-        )
+        layer.part(("shapes", many), (key, size), lambda own: self._draw_shapes(own, size), 1, many)
 
     def mark(self, layer: Layer, pixels: Floats, marker: Callable[[int], Marker]) -> None:
         """Put a marker round each of these points, made for its size."""
@@ -72,46 +80,61 @@ class Points:
     def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
         dots, shown = self._dots, self._cloud.shown
         assert dots
-        by_place = len(shown.axes) == 2 and not shown.held
+        by_place = len(shown.axes) == 2 and not (shown.held or shown.has_categories)
         if glide and by_place and not (layer.exported or self._is_exact(glide)):
             dots.draw_moving(layer, SlicedModel(glide.hypothesis, shown))
         else:
-            dots.draw(layer, self._wrong(glide, dots.rows) if glide else None)
+            if glide and (self._judged is None or self._judged[0] is not glide):
+                self._judged = glide, self._wrong(glide, dots.rows)
+            dots.draw(layer, self._judged[1] if glide and self._judged else None, self._grades)
 
     def _draw_rings(self, layer: Layer, glide: Glide, size: int) -> None:
         cloud, look = self._cloud, layer.theme
-        ringed = cloud.pixels(self.shapes[self._wrong(glide, cloud.rows[self.shapes])])
-        # Fainter in a crowd, where they would merge into a blot.
-        if len(self.shapes) > _CROWD:
-            layer.stamp(ringed, [ring(size + 4, mixed(look.muted, look.ink, 0.2), 0.8)])
-        else:
-            layer.stamp(ringed, [ring(size + 6, look.ink, 1.2 if size > 7 else 0.8)])
+        ringed = self.shapes[self._wrong(glide, cloud.rows[self.shapes])]
+        marker = ring(size + 6, look.ink, 1.2 if size > 7 else 0.8)
+        if len(self.shapes) > _CROWD:  # fainter, or they would merge into a blot
+            marker = ring(size + 4, mixed(look.muted, look.ink, 0.2), 0.8)
+        self._stamp(layer, ringed, [marker], np.zeros(len(ringed), np.intp))
         if self._stacks:
             self._stacks.draw_rings(layer, self._right_in_stacks(glide))
 
     def _right_in_stacks(self, glide: Glide) -> Integers:
         """How many points of each class are right, (stacks, classes)."""
-        cloud, spots = self._cloud, self._cloud.spots
-        assert spots and self._stacks
+        cloud, stacks = self._cloud, self._cloud.stacks
+        assert stacks
         if cloud.shown.held:  # points at one place can differ in the other predictors
-            right, kept = np.zeros_like(spots.counts), ~self._wrong(glide, cloud.rows)
-            np.add.at(right, (spots.of_points, cloud.dataset.labels[cloud.rows]), kept)
-            return np.asarray(right[spots.of_points[self._stacked]])
-        truths = right_outputs(glide.hypothesis.outputs)[: spots.counts.shape[1]]
-        said = self._decisions(glide, cloud.rows[self._stacked])
-        return np.where(truths == said[:, None], self._stacks.counts, 0)
+            right = ~self._wrong(glide, cloud.rows)
+            return cloud.tally(stacks.of_points, len(stacks.indices), right)
+        truths = right_outputs(glide.hypothesis.outputs)[: stacks.counts.shape[1]]
+        said = self._decisions(glide, cloud.rows[stacks.indices])
+        return np.where(truths == said[:, None], stacks.counts, 0)
+
+    def _stamp(
+        self, layer: Layer, indices: Integers, markers: list[Marker], choices: Integers
+    ) -> None:
+        """Those that are further from the slice are fainter, and lie underneath."""
+        if self._grades is not None:
+            grades = self._grades[self._cloud.rows[indices]].astype(np.intp)
+            order = np.argsort(-grades, kind="stable")
+            indices, choices = indices[order], (choices + len(markers) * grades)[order]
+            markers = [fainter(marker, opacity) for opacity in OPACITIES for marker in markers]
+        layer.stamp(self._cloud.pixels(indices), markers, choices)
 
     def _draw_shapes(self, layer: Layer, size: int) -> None:
         cloud, data = self._cloud, self._cloud.dataset
         layer.stamp(cloud.pixels(self._added), [added_mark(size)])
-        if self._stacks:
-            self._stacks.draw(layer, data)
+        if self._stacks and (stacks := cloud.stacks):
+            nearest = np.zeros(len(stacks.indices) + 1, np.uint8)
+            if self._grades is not None:
+                nearest += len(OPACITIES) - 1
+                np.minimum.at(nearest, stacks.of_points, self._grades.take(cloud.rows))
+            self._stacks.draw(layer, data, nearest)
         rows = cloud.rows[self.shapes]
         choices = 2 * data.labels[rows].astype(np.intp)
         if self._held_out is not None:
             choices += self._held_out[rows]
         markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
-        layer.stamp(cloud.pixels(self.shapes), markers, choices)
+        self._stamp(layer, self.shapes, markers, choices)
         if self._selected is not None:
             chosen = np.flatnonzero(self._selected[cloud.rows])
             if self._dots is None or len(chosen) <= _FEW_SHAPES:
@@ -123,7 +146,11 @@ class Points:
         return wrong
 
     def _decisions(self, glide: Glide, rows: Integers) -> Integers:
-        if self._is_exact(glide):  # the frame's own, so that the rings agree with the count
+        heavy = len(rows) * glide.hypothesis.theta.shape[1] > _MOST_JUDGED
+        # At rest they are the frame's own, so that the rings agree with the count.
+        if self._is_exact(glide) or (
+            heavy and glide.frame.dataset.numbers is self._cloud.dataset.numbers
+        ):
             return glide.frame.predicted.take(rows)
         scores = glide.hypothesis.scores(self._cloud.dataset.points.take(rows, axis=0))
         return glide.hypothesis.decide(scores)

@@ -6,34 +6,35 @@ from functools import partial
 import numpy as np
 
 from explorer.document.dataset import Dataset
-from explorer.document.document import Document
-from explorer.geometry.boundaries import boundary_lines, probability_curves
-from explorer.geometry.cloud import Cloud, canvas_places
-from explorer.geometry.slice import Slice, SlicedModel
-from explorer.geometry.viewport import Bounds, bounds_around, with_equal_units
-from explorer.model.arrays import Floats, Mask
+from explorer.geometry.boundaries import boundary_lines, curve_heights, curve_lattice
+from explorer.geometry.cloud import Cloud
+from explorer.geometry.levels import level_of_row, probability_span
+from explorer.geometry.nearness import Nearness
+from explorer.geometry.slice import SlicedModel
+from explorer.geometry.slice_options import held_phrases
+from explorer.geometry.viewport import Bounds, with_equal_units
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.notation import output_names
-from explorer.model.numerals import short
 from explorer.model.pausing import pausing
-from explorer.model.terms import axis_symbol
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots import switches
+from explorer.ui.plots.curves import draw_curves, draw_level_rows, level_entries, write_chances
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
-from explorer.ui.plots.markers import WEDGE, added_mark, dot, marker_of, ring
+from explorer.ui.plots.markers import added_mark, marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.points import Points
 from explorer.ui.plots.probability import contour_title, draw_contours, draw_scale
+from explorer.ui.plots.scene_axes import axis_titles, has_wide_ticks, tick_rules, whole_bounds
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
+from explorer.ui.plots.stacks import stack_entries
 from explorer.ui.plots.trail import Trail
+from explorer.ui.plots.uncertainty import Uncertainty
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.view import DetailView
-
-_BLANK: Bounds = (-5.0, 5.0, -5.0, 5.0)
-_PROBABILITIES = (-0.12, 1.12)
 
 
 class Scene(Plot):
@@ -47,12 +48,16 @@ class Scene(Plot):
         self._shading_key: object = None
         self._fine: Deferred[Shading] = Deferred(self, state, self.redraw)
         self._trail = Trail(self, state, self.redraw)
+        self.uncertainty = Uncertainty(self, state, self.refresh)
+        self._nearness: tuple[object, Nearness] | None = None
+        self._grades: tuple[object, Integers | None] = None, None
         self._overlay: DetailView | None = None
         self._cloud: tuple[object, Cloud] | None = None
         self._points: tuple[object, Points] | None = None
         self._shown = state.generation, state.document.dataset
         for signal in (state.document_changed, state.frame_changed, state.options_changed):
             signal.connect(self.refresh)
+        state.sliced.connect(self.refresh)
         state.glided.connect(self.redraw)
         state.opened.connect(self.layer.forget)
 
@@ -72,69 +77,114 @@ class Scene(Plot):
 
     def cloud(self) -> Cloud:
         document, shown, view = self.state.document, self.state.slice, self.view
-        key = (document.dataset, shown, view, len(shown.axes) == 1 and document.positive)
+        in_rows = shown.shows_probability or shown.by_level
+        key = (document.dataset, shown.axes, shown.overlaid, view, in_rows and document.positive)
         if self._cloud is None or key != self._cloud[0]:
             self._cloud = key, Cloud(document, shown, view)
         return self._cloud[1]
 
+    def grades(self) -> Integers | None:
+        """How far each point is from the slice, if anything is held."""
+        data, shown = self.state.document.dataset, self.state.slice
+        if not shown.held:
+            self._nearness, self._grades = None, (None, None)
+        elif self._grades[0] != (Same(data.points), shown):
+            if self._nearness is None or self._nearness[0] != (Same(data.points), shown.axes):
+                self._nearness = (Same(data.points), shown.axes), Nearness(data, shown)
+            self._grades = (Same(data.points), shown), self._nearness[1].grades(shown)
+        return self._grades[1]
+
     def points_at(self, pixels: Floats) -> Floats:
         """The slice's points (m, p) at these pixels, without digits finer than a pixel."""
-        view = self.view
+        view, shown = self.view, self.state.slice
         places = view.to_data(np.clip(pixels, 0, [view.width, view.height]))
+        if shown.overlaid:
+            places[:, 1] = self._levels_at(places)
         spans = view.right - view.left, view.top - view.bottom
         decimals = [3 - math.floor(math.log10(span)) for span in spans]
+        for k, axis in enumerate(shown.axes):
+            if shown.predictors[axis].date and spans[k] > 10:
+                decimals[k] = 0
         rounded = [list(map(round, place, decimals)) for place in places.tolist()]
-        return self.state.slice.points_at(np.array(rounded) + 0.0)
+        return shown.snapped(shown.points_at(np.array(rounded) + 0.0))
+
+    def _levels_at(self, places: Floats) -> Floats:
+        """That of the nearest row of points, or between 0 and 1 that of the nearest curve."""
+        shown, glide, (x, y) = self.state.slice, self.state.glide, places.T
+        levels = level_of_row(shown, y)
+        if glide:
+            every = curve_lattice(shown, self.view)[1]
+            curves = curve_heights(SlicedModel(glide.hypothesis, shown), x, every)[-1]
+            levels = np.where(abs(y - 0.5) < 0.5, abs(curves - y).argmin(axis=0), levels)
+        return levels
 
     def prepare(self) -> None:
-        state, data = self.state, self.state.document.dataset
+        state, shown, data = self.state, self.state.slice, self.state.document.dataset
         (generation, before), self._shown = self._shown, (state.generation, data)
+        width = theme.current().px(self.left_width + 38 * has_wide_ticks(shown))
+        if width != self.axes[1].maximumWidth():
+            self.axes[1].setWidth(width)
         if state.bounds is None or (generation == state.generation and _other_axes(before, data)):
-            places = canvas_places(state.document, state.slice)
-            state.bounds = bounds_around(places) if len(data) else _BLANK
+            state.bounds = whole_bounds(state.document, shown)
         bounds = state.bounds
-        if len(state.slice.axes) == 1:
-            bounds = (*bounds[:2], *_PROBABILITIES)
+        if shown.shows_probability:
+            bounds = (*bounds[:2], *probability_span(shown))
+        elif shown.by_level:
+            bounds = (*bounds[:2], -0.5, len(shown.levels[1]) - 0.5)
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
-        self.set_axes(bounds, _axis_titles(state.document, state.slice))
-        self.set_legend(self._legend(), 2 if state.document.rivals else 1)
+        self.set_axes(bounds, axis_titles(state.document, shown), tick_rules(shown))
+        wordy = state.document.rivals or shown.held or shown.has_categories
+        self.set_legend(self._legend(), 2 if wordy or data.counts is not None else 1)
 
     def draw(self, layer: Layer) -> None:
-        state, glide, overlay = self.state, self.state.glide, self._overlay
+        state, shown, glide, overlay = self.state, self.state.slice, self.state.glide, self._overlay
         if glide is None:
             self.shading = self._shading_key = None
             self._fine.clear()
             self.draw_grid(layer)
-            self._points_for(layer).draw(layer, None)
+            self._points_for(layer).draw(layer, None, grades=self.grades())
             return
         dense, hypothesis, data = self.cloud().dense, glide.hypothesis, glide.frame.dataset
         self._draw_shading(layer, glide)
+        if shown.by_level:
+            key: object = (shown.levels, shown.overlaid)
+            layer.part("level rows", key, partial(draw_level_rows, shown))
         if not dense:
             self._draw_lines(layer, glide)
         if overlay:
             overlay.draw_under_points(layer, glide)
         # At θ = 0 every point is on the boundary, and calling half of them wrong would mislead.
         judged = glide if switches.RINGS.is_on(state) and hypothesis.theta.any() else None
-        self._points_for(layer).draw(layer, judged, bool(overlay and overlay.shrinks_points()))
+        small = bool(overlay and overlay.shrinks_points())
+        self._points_for(layer).draw(layer, judged, small, self.grades())
         if overlay:
             overlay.draw_over_points(layer, glide)
         if dense:  # dots would bury them
             self._draw_lines(layer, glide)
-        if switches.CONTOURS.is_on(state):
-            model, rough = SlicedModel(hypothesis, state.slice), glide.moving
+        if shown.levels[0]:
+            layer.part("chances", (glide.frame, shown), partial(write_chances, glide.frame, shown))
+        if self._has_contours():
+            model, rough = SlicedModel(hypothesis, shown), glide.moving
             layer.part("contours", (model, rough), lambda own: draw_contours(own, model, rough))
-        if switches.SCALE.is_on(state) and switches.SHADING.is_on(state):
+        if switches.SCALE.is_on(state) and self._is_shaded():
             cloud = self.cloud()
             key = (hypothesis.mode, hypothesis.outputs, data.classes, cloud)
             layer.part("scale", key, lambda own: draw_scale(own, hypothesis, data, cloud))
+
+    def _is_shaded(self) -> bool:
+        """Overlaid levels have no one probability at a place."""
+        return switches.SHADING.is_on(self.state) and not self.state.slice.overlaid
+
+    def _has_contours(self) -> bool:
+        return switches.CONTOURS.is_on(self.state) and not self.state.slice.has_categories
 
     def _draw_shading(self, layer: Layer, glide: Glide) -> None:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
         model, view, look = SlicedModel(glide.hypothesis, self.state.slice), layer.view, layer.theme
         colours = output_colours(glide.hypothesis, glide.frame.dataset)
         key, make = (model, colours, view, look), partial(shade, model, colours, view, look)
-        if glide.moving:
+        if glide.moving or self.state.sliding:
             self._fine.clear()
         elif layer.exported:
             self._fine.get(key, lambda: [make()], cheap=True)
@@ -144,7 +194,7 @@ class Scene(Plot):
         if self._fine.value or key != self._shading_key:
             self.shading, self._shading_key = self._fine.value or make(rough=True), key
         shading = self.shading
-        if shading and switches.SHADING.is_on(self.state):
+        if shading and self._is_shaded():
             if layer.vector:
                 draw_bands(layer, model, colours)
             else:
@@ -158,19 +208,20 @@ class Scene(Plot):
     def _draw_fading(self, model: SlicedModel, data: Dataset, layer: Layer) -> None:
         colours = output_colours(model.hypothesis, data)
         shading = shade(model, colours, layer.view, layer.theme, rough=True)
-        if switches.SHADING.is_on(self.state):
+        if self._is_shaded():
             shading.draw(layer)
         if switches.BOUNDARY.is_on(self.state):
             layer.lines(shading.boundary, layer.theme.ink)
 
     def _draw_lines(self, layer: Layer, glide: Glide) -> None:
         state, look = self.state, layer.theme
-        one = len(state.slice.axes) == 1
+        one = state.slice.shows_probability or state.slice.by_level
+        self.uncertainty.draw(layer, glide.frame)
         model, *rivals = (SlicedModel(pose.hypothesis, state.slice) for pose in glide.poses)
         if switches.TRAIL.is_on(state) and not glide.frame.rivals:
             self._trail.draw(layer, glide, state.slice)
         if one:
-            layer.part("curves", (glide, model), partial(_draw_curves, model, glide.frame.dataset))
+            layer.part("curves", (glide, model), partial(draw_curves, model, glide.frame.dataset))
         if not (switches.BOUNDARY.is_on(state) and self.shading):
             return
         for index, rival in enumerate(rivals, 1):
@@ -199,21 +250,24 @@ class Scene(Plot):
         state, look = self.state, theme.current()
         data, frame = state.document.dataset, state.frame
         entries = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in data.present]
+        entries += level_entries(state.slice, look)
         notes = [Entry("added", added_mark(2))] if data.added else []
-        if (spots := self.cloud().spots) and len(spots.indices) < len(self.cloud().rows):
-            pie = dot(look.muted)._replace(shape=WEDGE, share=0.75)
-            notes.append(Entry("stacked", pie))
+        notes += stack_entries(self.cloud(), look)
+        held = [Entry("faint: far from the slice")] * bool(state.slice.held)
+        if self._export and held:  # in the window, the sliders say so
+            held += map(Entry, held_phrases(state.slice, data))
         if frame is None:
-            return entries + notes
+            return entries + notes + held
         dense, hypothesis = self.cloud().dense, frame.hypothesis
         if switches.RINGS.is_on(state):
             if dense:
                 notes.insert(0, Entry(f"{'lighter' if look.dark else 'darker'} dots: wrong"))
             if not dense or self.cloud().rare.any():
                 notes.insert(0, Entry("wrong", ring(10, look.ink)))
-        if frame.problem.test:
+        notes += self.uncertainty.legend()
+        if frame.problem.test and not (dense and held):
             notes.append(Entry(f"{'faint' if dense else 'hollow'}: held out"))
-        if switches.CONTOURS.is_on(state):
+        if self._has_contours():
             notes.append(Entry(contour_title(hypothesis, frame.dataset), look.muted, dashed=True))
         if hypothesis.mode.two_sided and len(frame.problem.classes) > 2:
             positive = output_names(hypothesis.outputs, frame.dataset.class_names)[1]
@@ -222,23 +276,15 @@ class Scene(Plot):
             notes += self._overlay.canvas_legend(frame)
         notes = run_entries(frame) + notes
         entries = entries + notes if len(entries) < 7 else notes + entries
-        if switches.TRAIL.is_on(state) and frame.step and not frame.rivals:
+        trailing = frame.step and not (frame.rivals or state.slice.has_categories)
+        if switches.TRAIL.is_on(state) and trailing:
             entries.append(Entry("earlier steps", theme.mixed(look.paper, look.ink, 0.25)))
-        return entries
+        return entries + held
 
 
 def _draw_rival(model: SlicedModel, index: int, rough: bool, layer: Layer) -> None:
     lines = boundary_lines(model, layer.view, rough)
     layer.lines(lines, layer.theme.series_colour(index), 1.8)
-
-
-def _draw_curves(model: SlicedModel, data: Dataset, layer: Layer) -> None:
-    hypothesis, colours = model.hypothesis, output_colours(model.hypothesis, data)
-    if hypothesis.mode.two_sided:
-        layer.level(hypothesis.threshold, layer.theme.muted)
-        colours = (layer.theme.ink,)
-    for curve, colour in zip(probability_curves(model, layer.view), colours, strict=True):
-        layer.line(curve, colour, 2.2)
 
 
 def _held_out(frame: Frame, data: Dataset) -> Mask:
@@ -251,14 +297,3 @@ def _held_out(frame: Frame, data: Dataset) -> Mask:
 def _other_axes(before: Dataset, after: Dataset) -> bool:
     """Whether other columns are on show, and not just other names for them."""
     return before.axis_names != after.axis_names and before.points is not after.points
-
-
-def _axis_titles(document: Document, shown: Slice) -> tuple[str, str]:
-    """The data's own names, each with the symbol that the equation uses for it."""
-    data = document.dataset
-    named = [(data.axis_names[i], axis_symbol(i)) for i in shown.axes]
-    titles = [name if name == x else f"{short(name, 42)}  ({x})" for name, x in named]
-    if len(titles) == 2:
-        return titles[0], titles[1]
-    in_rows = len(data.present) > 2 and document.positive is None
-    return titles[0], "probability" + "; a row of points for each class" * in_rows

@@ -7,15 +7,39 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.document.dataset import Dataset
+from explorer.geometry.cloud import MOST_COUNTS, Cloud
+from explorer.geometry.nearness import OPACITIES
 from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots.layer import Layer
-from explorer.ui.plots.markers import ARC, WEDGE, Marker, marker_of, ring
-from explorer.ui.style.theme import SMALL, Theme
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import ARC, WEDGE, Marker, dot, marker_of, ring
+from explorer.ui.style.theme import SMALL, Theme, mixed
 
 _SLICES = 36
 _MOST_COUNTED = 120
-_LARGEST = 46
+_LARGEST, _KEY_SIZE = 46, 15
+
+
+def stack_sizes(totals: Integers, size: int, field_area: float) -> Integers:
+    """Areas follow counts, up to a size at which neighbours would hide each other."""
+    largest = np.clip(0.5 * (field_area / max(len(totals), 1)) ** 0.5, size + 4, _LARGEST)
+    unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
+    return np.asarray(np.maximum(size + 2, unit * np.sqrt(totals)).round(), dtype=int)
+
+
+def stack_entries(cloud: Cloud, look: Theme) -> list[Entry]:
+    """For a table of counts, a mark of the size that fills a line, and the count that it means."""
+    if cloud.stacks is None:
+        return []
+    if cloud.dataset.counts is None:
+        return [Entry("stacked", dot(look.muted)._replace(shape=WEDGE, share=0.75))]
+    totals = cloud.stacks.counts.sum(axis=1)
+    size = int(stack_sizes(totals, cloud.size, cloud.view.width * cloud.view.height).max())
+    count = max(round(float(f"{totals.max() * min(_KEY_SIZE / size, 1) ** 2:.2g}")), 2)
+    some = f" (the {MOST_COUNTS} largest)" * cloud.dense
+    mark = dot(look.muted, size * (count / totals.max()) ** 0.5)
+    return [Entry(f"{count:,} points, by area{some}", mark)]
 
 
 class Stacks:
@@ -26,18 +50,18 @@ class Stacks:
         self.totals = totals = counts.sum(axis=1)
         # In a crowd of small markers, a count beside every pair would be clutter.
         self._least_counted = 2 if size > 9 else 4 if size > 7 else 10
-        # Areas follow counts, up to a size at which neighbours would hide each other.
-        largest = np.clip(0.5 * (field_area / max(len(totals), 1)) ** 0.5, size + 4, _LARGEST)
-        unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
-        self.sizes = np.maximum(size + 2, unit * np.sqrt(totals)).round().astype(int)
+        self.sizes = stack_sizes(totals, size, field_area)
 
     def sizes_at(self, pixels: Floats, otherwise: int) -> Integers:
         """The size of the stack at each of these pixels, where there is one."""
         sizes = dict(zip(map(tuple, self.pixels.tolist()), self.sizes.tolist(), strict=True))
         return np.array([sizes.get(tuple(pixel), otherwise) for pixel in pixels.tolist()], int)
 
-    def draw(self, layer: Layer, dataset: Dataset) -> None:
-        """A stack of one class keeps its shape. A mixed one is wedges laid over each other."""
+    def draw(self, layer: Layer, dataset: Dataset, grades: Integers) -> None:
+        """A stack of one class keeps its shape. A mixed one is wedges laid over each other.
+
+        `grades` says how far each is from the slice.
+        """
         counts = self.counts
         ends = _slices(counts.cumsum(axis=1), self.totals[:, None])
         stacks, labels = np.nonzero(counts)
@@ -45,11 +69,14 @@ class Stacks:
         stacks, labels = stacks[order], labels[order]
         pure = counts[stacks, labels] == self.totals[stacks]
 
-        def wedge(label: int, size: int, end: int) -> Marker:
-            marker = marker_of(dataset.classes[label], size)
+        def wedge(label: int, size: int, end: int, grade: int) -> Marker:
+            marker, paper = marker_of(dataset.classes[label], size), layer.theme.paper
+            marker = marker._replace(
+                fill=mixed(paper, marker.fill or paper, OPACITIES[grade] ** 0.6)
+            )
             return marker._replace(shape=WEDGE, share=end / _SLICES) if end else marker
 
-        traits = labels, self.sizes[stacks], ends[stacks, labels] * ~pure
+        traits = labels, self.sizes[stacks], ends[stacks, labels] * ~pure, grades[stacks]
         layer.stamp_each(self.pixels[stacks], wedge, *traits)
         layer.words(partial(self._write_counts, layer.theme, layer.view))
 

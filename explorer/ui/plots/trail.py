@@ -30,12 +30,12 @@ class Trail:
     def draw(self, layer: Layer, glide: Glide, shown: Slice) -> None:
         frame, position, view = glide.frame, glide.poses[0].step, layer.view
         run, passed = frame.run, bisect_left(_STEPS, position)
-        if not passed:
+        if not passed or shown.has_categories:  # so many curves would bury the present ones
             return
         # The next one is traced ahead of time, so that it is there when the boundary leaves it.
         steps = [k for k in _STEPS[max(passed - _LENGTH, 0) : passed + 1] if k <= run.steps]
         key, had = (view, shown, frame.hypothesis.threshold), self._lines.value
-        one_curve = len(shown.axes) == len(frame.hypothesis.theta) == 1
+        one_curve = shown.shows_probability and len(frame.hypothesis.theta) == 1
         lines_of = probability_curves if one_curve else partial(boundary_lines, rough=True)
 
         def trace() -> Iterator[tuple[object, Lines] | None]:
@@ -46,7 +46,7 @@ class Trail:
                 lines[step] = lines_of(earlier, view)
             yield (run, key), lines
 
-        found = self._lines.get((steps, key), trace, layer.exported, family=run)
+        found = self._lines.get((steps, key), trace, layer.exported, (run, shown.axes))
         before, after = _STEPS[passed - 1 : passed + 1]
         now = passed - (after - position) / (after - before)
         # One pixel wide in any theme, since Qt paints no other line nearly as fast.

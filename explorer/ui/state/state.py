@@ -58,6 +58,7 @@ class State(QObject):
         super().__init__(parent)
         self.document = Document.blank()
         self.slice = slice_of({}, self.document.dataset)
+        self.sliding = False  # a held value is being dragged, so pictures may be rough
         self.frame: Frame | None = None
         self.glide: Glide | None = None
         self.options: dict[str, Option] = {}
@@ -124,6 +125,10 @@ class State(QObject):
     def hold(self, values: Mapping[int, float]) -> None:
         """Move the slice to these values of some predictors."""
         self.show_slice(self.slice.holding(values))
+
+    def let_slice_rest(self) -> None:
+        self.sliding = False
+        self.sliced.emit()
 
     def hold_at(self, row: int) -> None:
         """Move the slice through one of the points."""
@@ -266,7 +271,7 @@ class State(QObject):
 
     def _take_slice(self, shown: Slice) -> None:
         overlaid = shown.by_level and self.document.settings.classifier.two_sided
-        self.slice = replace(shown, overlaid=overlaid)
+        self.slice = self.player.slice = replace(shown, overlaid=overlaid)
 
     def _slice_for(self, document: Document) -> Slice:
         """The present one, as far as it suits that document's columns."""

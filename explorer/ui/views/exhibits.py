@@ -18,7 +18,7 @@ from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots.box import Exhibit, Stroke
-from explorer.ui.plots.markers import dot, hover_mark, marker_of, ring
+from explorer.ui.plots.markers import dot, hover_mark, point_markers, ring
 from explorer.ui.state.pointer import Subject
 from explorer.ui.style import theme
 from explorer.ui.style.theme import faded, mixed
@@ -82,12 +82,10 @@ class Ground:
         """`spots` has one for each of the `rows`."""
         data, size = self.frame.dataset, self.size * (1 if len(self.rows) <= FEW_POINTS else 0.7)
         names = [short(data.axis_names[i], 42) for i in self.slice.axes]
-        markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
-        held_out = self.frame.problem.held_out[self.rows]
-        choices = 2 * data.labels[self.rows].astype(np.intp) + held_out
+        markers, choices = point_markers(data, self.rows, self.frame.problem.held_out, size)
         titles = (names[0], "".join(names[1:]), title)
-        levels = {k: data.predictors[i].levels for k, i in enumerate(self.slice.axes)}
-        return Exhibit(relief, self.bounds, titles, colours, spots, markers, choices, levels)
+        floor = [data.predictors[i] for i in self.slice.axes]
+        return Exhibit(relief, self.bounds, titles, colours, spots, markers, choices, floor)
 
     def pointed_at(self, shown: Exhibit, spot: Floats) -> Exhibit:
         """With a glow at one spot, if that is over the floor."""

@@ -19,10 +19,10 @@ from explorer.model.analysis.landscape import (
     survey,
 )
 from explorer.model.arrays import Floats
+from explorer.model.notation import term_title
 from explorer.model.numerals import counted, percent, short
 from explorer.model.recording import Recording
 from explorer.model.run import Run
-from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot, ring
@@ -243,7 +243,9 @@ class LandscapeView(DetailView):
 
 
 def _weight_names(frame: Frame) -> dict[int, str]:
-    symbols = [term_symbol(term) for term in frame.hypothesis.features.terms]
+    symbols = [
+        term_title(term, frame.dataset.coding, 18) for term in frame.hypothesis.features.terms
+    ]
     terms = ["intercept" if symbol == "1" else f"θ of {symbol}" for symbol in symbols]
     classes = [short(frame.dataset.classes[k].name) for k in frame.hypothesis.row_classes]
     names = [f"{term}, {name}" for name in classes for term in terms] if classes[1:] else terms

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.document import edits
-from explorer.geometry.boundaries import boundary_lines
+from explorer.geometry.boundaries import as_curves, boundary_lines, curve_lattice
 from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import padded
 from explorer.model.analysis.least_squares import LeastSquares, far_points, least_squares
@@ -83,6 +83,7 @@ class LineView(DetailView):
     def show_frame(self, frame: Frame) -> None:
         self.plot.fit = found = self._fit_for(frame)
         self.plot.show_frame(frame)
+        self.add_far.setHidden(bool(self.state.slice.levels[0]))  # no level is far out
         if found:
             fit, points = found[0], found[1].frame.problem.objective.m
             self.counts[0].setText(
@@ -117,7 +118,8 @@ class LineView(DetailView):
         hypothesis = frame.hypothesis
         if not hypothesis.theta.any():  # θ = 0 has no positive side
             hypothesis = least_squares(frame.problem).hypothesis
-        points = far_points(hypothesis, data.points, count, state.slice.axes)
+        numeric = tuple(i for i in state.slice.axes if not data.predictors[i].levels)
+        points = state.slice.snapped(far_points(hypothesis, data.points, count, numeric))
         state.bounds = None
         state.edit("Add far points", lambda d: edits.add_points(d, points, positive))
 
@@ -125,6 +127,6 @@ class LineView(DetailView):
 def _draw_line(layer: Layer, model: SlicedModel) -> None:
     view, colour = layer.view, layer.theme.alert
     layer.lines(boundary_lines(model, view), colour, 2, dashed=True)
-    if len(model.slice.axes) == 1:
-        x = np.linspace(view.left, view.right, 200)
-        layer.line(np.column_stack([x, model.grid_scores(x, np.zeros(1))[0, 0] + 0.5]), colour)
+    if model.slice.shows_probability:
+        x, levels = curve_lattice(model.slice, view)
+        layer.lines(as_curves(model.slice, x, model.grid_scores(x, levels)[0] + 0.5), colour)

@@ -125,6 +125,8 @@ class LogLossView(DetailView):
         key = (
             Same(problem.sample.points),
             Same(problem.sample.labels),
+            Same(problem.sample.counts),
+            problem.features.coding.variables,
             replace(settings, cost="log", alpha=None),
         )
         pair = self._pair.get(

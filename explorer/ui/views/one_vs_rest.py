@@ -76,14 +76,15 @@ def draw_disagreement(model: SlicedModel, softmax: SlicedModel, rough: bool, lay
 
 
 def count_blocks(frame: Frame, softmax: Softmax | None) -> list[Block]:
-    counts = np.bincount(np.minimum(claims(frame.scores), 2), minlength=3)
+    sample, claimed = frame.problem.sample, np.minimum(claims(frame.scores), 2)
+    counts = [sample.count(claimed == k) for k in range(3)]
     rows = [
         [f"claimed by {who}", f"{n:,}"]
         for who, n in zip(("none", "one", "several"), counts, strict=True)
     ]
     if softmax and len(softmax.predicted) == len(frame.predicted):
         rows.append(
-            ["softmax disagrees", f"{np.count_nonzero(softmax.predicted != frame.predicted):,}"]
+            ["softmax disagrees", f"{sample.count(softmax.predicted != frame.predicted):,}"]
         )
     return [Grid([["Points", "count"], *rows])]
 
@@ -101,7 +102,7 @@ def subject_blocks(frame: Frame, subject: Subject, softmax: Softmax | None) -> l
         [short(frame.dataset.classes[label].name), *(f"{column[k, 0]:.4f}" for column in columns)]
         for k, label in enumerate(hypothesis.outputs)
     ]
-    where = "The probe" if subject.row is None else f"Point {frame.dataset.numbers[subject.row]}"
+    where = "The probe" if subject.row is None else frame.dataset.point_name(subject.row)
     head = [where, "h", "h / Σh", "softmax p"][: len(columns) + 1]
     return [Grid([head, *rows], output_colours(hypothesis, frame.dataset))]
 
@@ -174,7 +175,7 @@ class OneVsRestView(DetailView):
 
     def draw_under_points(self, layer: Layer, glide: Glide) -> None:
         frame, model = glide.frame, SlicedModel(glide.hypothesis, self.state.slice)
-        if self.obstacle(frame) or not glide.hypothesis.theta.any():
+        if self.obstacle(frame) or model.slice.overlaid or not glide.hypothesis.theta.any():
             return
         if not self._comparing():
             draw_claims(glide, model, self._alone(frame), layer)
@@ -196,4 +197,4 @@ class OneVsRestView(DetailView):
             best = best_fit(problem, pause, mode="softmax")
             return [Softmax(best, best.decide(problem.scores(best.theta)))]
 
-        return self._softmax.get(problem, job, family=(problem.outputs, frame.dataset.axis_names))
+        return self._softmax.get(problem, job, family=(problem.outputs, frame.dataset.predictors))

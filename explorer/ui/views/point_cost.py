@@ -123,6 +123,7 @@ class PointCostView(DetailView):
     def show_frame(self, frame: Frame) -> None:
         mode = frame.hypothesis.mode
         self.choice.show_frame(frame, mode is ONE_VS_REST)
+        self.sizes.setVisible(frame.dataset.counts is None)
         self.sizes.setChecked(self.state.option(SIZES, True))
         self.note.setText(_NOTES["squared" if frame.problem.settings.squared_error else mode])
         self.plot.show_frame(frame)
@@ -132,7 +133,8 @@ class PointCostView(DetailView):
         return [Entry(f"area: cost{some}")] if self.shrinks_points() else []
 
     def shrinks_points(self) -> bool:
-        return bool(self.state.option(SIZES, True))
+        """Where there are counts, a point's area stands for its count already."""
+        return bool(self.state.option(SIZES, True)) and self.state.document.dataset.counts is None
 
     def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         frame = glide.frame

@@ -10,15 +10,20 @@ from PySide6.QtGui import QColor
 
 from explorer.document import edits
 from explorer.document.dataset import Dataset
+from explorer.document.other_columns import cell_order, cell_texts, other_columns
+from explorer.document.table import Column
 from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
+from explorer.model.limits import Refusal
+from explorer.model.notation import value_text
 from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.style import theme
 from explorer.ui.views.view import DetailView
 from explorer.ui.widgets.cell_editing import Index
-from explorer.ui.widgets.fields import parse_number
+from explorer.ui.widgets.controls import as_tip
+from explorer.ui.widgets.value_field import parse_value
 
 _Role = Qt.ItemDataRole
 _DISPLAY, _EDIT, _BACKGROUND, _FOREGROUND = map(
@@ -39,7 +44,8 @@ def chances(frame: Frame, rows: Integers | slice) -> Floats:
 
 
 class PointsModel(QAbstractTableModel):
-    """Columns: the point's number, its features, its class and its probability.
+    """Columns: the point's number, its predictors, its class, its probability, and then its count
+    if there are counts, and its table's other columns.
 
     A sort is a snapshot, so that rows do not jump while they are edited. New points come last.
     """
@@ -50,6 +56,8 @@ class PointsModel(QAbstractTableModel):
         self._data = self._state.document.dataset
         self._order: Integers | None = None
         self._shape = (0, 0)
+        self._others: list[Column] = []
+        self._headings: list[str] = []
         self._sorted: Deferred[tuple[Integers, Integers]] = Deferred(
             view, view.state, self._take_order
         )
@@ -61,12 +69,13 @@ class PointsModel(QAbstractTableModel):
         return self._shape[1]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if 0 < index.column() < self._shape[1] - 1 else _READ_ONLY
+        return _EDITABLE if 0 < index.column() <= self._data.dimensions + 1 else _READ_ONLY
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role != _DISPLAY or orientation != Qt.Orientation.Horizontal:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self._headings):
             return None
-        return [*self._titles(lambda name: short(name, 5)), ""][section]
+        heading = self._headings[section]
+        return {_DISPLAY: heading, _TIP: as_tip(heading)}.get(role)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role not in _ROLES or index.row() >= self._shape[0]:
@@ -82,12 +91,18 @@ class PointsModel(QAbstractTableModel):
         if column == data.dimensions + 2:
             return self._chance(row, role)
         if role == _FOREGROUND:
-            return None if column else QColor(theme.current().muted)
+            return None if 0 < column <= data.dimensions + 1 else QColor(theme.current().muted)
         if column == 0:
             return "added " * (row >= len(data) - data.added) + str(data.numbers[row])
+        if (other := column - self._first_other) >= 0:
+            return cell_texts(data, self._others[other], np.array([row]))[0]
+        if data.counts is not None and column == data.dimensions + 3:
+            return f"{data.counts[row]:,}"
         if column > data.dimensions:
             return data.classes[data.labels[row]].name
-        value = float(data.points[row, column - 1])
+        value, predictor = float(data.points[row, column - 1]), data.predictors[column - 1]
+        if predictor.levels or predictor.date:
+            return value_text(predictor, value)
         return repr(value) if role == _EDIT else f"{value:.{6 if abs(value) < 1e6 else 11}g}"
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
@@ -99,23 +114,29 @@ class PointsModel(QAbstractTableModel):
             self._state.edit("Relabel", lambda d: edits.relabel_by_name(d, numbers, text))
             return True
         point = data.points[row].copy()
-        point[axis] = parse_number(text)
-        if point[axis] != data.points[row, axis]:
+        try:
+            point[axis] = parse_value(data.predictors[axis], text)
+        except Refusal as refusal:
+            self._state.noticed.emit(str(refusal))
+        if point[axis] != data.points[row, axis] and text != self.data(index, _EDIT):
             self._state.edit("Move", lambda d: edits.move_points(d, numbers, point[None]))
         return True
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        data, frame = self._data, self._state.frame
+        data, frame, others = self._data, self._state.frame, self._others
+        other = column - self._first_other
+
+        def keys() -> Any:
+            if column == data.dimensions + 2 and frame and frame.dataset.numbers is data.numbers:
+                return chances(frame, slice(None))
+            return [data.numbers, *data.points.T, data.labels, data.numbers, data.counts][column]
 
         def job() -> list[tuple[Integers, Integers]]:
-            keys: Any = [data.numbers, *data.points.T, data.labels, data.numbers][column]
-            if column == data.dimensions + 2 and frame and frame.dataset.numbers is data.numbers:
-                keys = chances(frame, slice(None))
-            rows = np.argsort(keys, kind="stable")
+            rows = cell_order(data, others[other]) if other >= 0 else keys().argsort(kind="stable")
             return [(data.numbers, rows[::-1] if order == Qt.SortOrder.DescendingOrder else rows)]
 
         self._sorted.clear()
-        if column < 0:
+        if not 0 <= column < self._shape[1]:
             self._order = None
             self.layoutChanged.emit()
         elif self._sorted.get(object(), job, len(data) <= _SORTED_AT_ONCE) is not None:
@@ -131,6 +152,7 @@ class PointsModel(QAbstractTableModel):
         from explorer.files.tables.writing import points_csv, tab_separated, yes_or_no
 
         data, frame, order, titles = self._data, self._state.frame, self._order, self._titles(str)
+        others = self._others
 
         def job() -> tuple[str, bytes]:
             rows = data.rows_of(numbers)
@@ -142,11 +164,19 @@ class PointsModel(QAbstractTableModel):
                 fitted = np.isin(listed, frame.dataset.numbers)
                 chance[fitted] = chances(frame, frame.dataset.rows_of(listed))
             names = np.array(data.class_names, dtype=object)[labels]
-            header, columns = titles, [listed, *points.T, names, chance]
+            values = [
+                np.array([value_text(each, x) for x in own.tolist()], dtype=object)
+                if each.levels or each.date
+                else own
+                for each, own in zip(data.predictors, points.T, strict=True)
+            ]
+            header, columns = titles, [listed, *values, names, chance]
+            columns += [] if data.counts is None else [data.counts[rows]]
+            columns += [np.array(cell_texts(data, each, rows), dtype=object) for each in others]
             if data.added:
                 header = [*header, "added"]
-                columns.append(yes_or_no(listed > data.table_rows))
-            chosen = replace(data, points=points, labels=labels, numbers=np.arange(len(rows)))
+                columns.append(yes_or_no(rows >= len(data) - data.added))
+            chosen = replace(data.take(rows), numbers=np.arange(len(rows)))
             return tab_separated(header, columns), points_csv(chosen)
 
         return job
@@ -162,8 +192,9 @@ class PointsModel(QAbstractTableModel):
         old, new = self._data, self._state.document.dataset
         if self._order is not None:
             self._order = _carried_over(old.numbers, self._order, new)
-        self._data = new
-        shape = (len(new), new.dimensions + 3)
+        self._data, self._others = new, other_columns(new)
+        self._headings = self._titles(lambda name: short(name, 5))
+        shape = (len(new), len(self._headings))
         if shape != self._shape:
             self.beginResetModel()
             self._shape = shape
@@ -173,7 +204,12 @@ class PointsModel(QAbstractTableModel):
         positive, data = self._state.document.positive, self._data
         named = positive is not None and positive < len(data.classes)
         chance = shorten(data.classes[positive or 0].name) if named else "own"
-        return ["#", *data.axis_names, data.label_name, f"P({chance})"]
+        rest = ["count"] * (data.counts is not None) + [each.name for each in self._others]
+        return ["#", *data.axis_names, data.label_name, f"P({chance})", *rest]
+
+    @property
+    def _first_other(self) -> int:
+        return self._shape[1] - len(self._others)
 
     def _take_order(self) -> None:
         if self._sorted.value:

@@ -1,5 +1,6 @@
 """A plot in which each point lies on a curve, at some number of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
-from explorer.ui.plots.markers import hover_mark, marker_of
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.markers import hover_mark, point_markers
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.views.view import FramePlot, is_small, row_in_focus
@@ -58,6 +60,10 @@ class PointsOnCurve(FramePlot):
         """Each point's place along the curve. It may be called on another thread."""
         raise NotImplementedError
 
+    def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
+        counted = self.frame is not None and self.frame.dataset.counts is not None
+        super().set_legend([*entries, *[Entry("area: count")] * counted], rows + counted)
+
     def current_points(self, frame: Frame) -> CurvePoints | None:
         row = row_in_focus(self.state, frame)
 
@@ -79,11 +85,9 @@ class PointsOnCurve(FramePlot):
             )
 
     def draw_points(self, layer: Layer, shown: CurvePoints, places: Floats) -> None:
-        data, held_out = shown.frame.dataset, shown.frame.problem.held_out[shown.rows]
-        labels, pixels = data.labels[shown.rows], layer.view.to_pixels(places)
-        size = 9 if len(labels) < 80 else 7
-        markers = [marker_of(each, size, out) for each in data.classes for out in (False, True)]
-        layer.stamp(pixels, markers, 2 * labels.astype(np.intp) + held_out)
+        data, pixels = shown.frame.dataset, layer.view.to_pixels(places)
+        size = 9 if len(pixels) < 80 else 7
+        layer.stamp(pixels, *point_markers(data, shown.rows, shown.frame.problem.held_out, size))
         self._shown = pixels, data.numbers[shown.rows]
 
     def draw_subject(self, layer: Layer, x: float, y: float, text: str) -> None:

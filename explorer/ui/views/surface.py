@@ -7,6 +7,7 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QBoxLayout
 
+from explorer.geometry.slice_options import held_phrases
 from explorer.model.numerals import short
 from explorer.training.frame import Frame
 from explorer.ui.plots.box import Exhibit
@@ -111,7 +112,7 @@ class SurfaceView(DetailView):
             (frame.problem, data, shown, lifted),
             lambda: [Ground.under(frame, shown, 0.21 if lifted else 0.04)],
             is_small(frame),
-            (shown.axes, data.dimensions, model.outputs, model.mode),
+            (shown.axes, data.predictors, model.outputs, model.mode),
         )
 
         def exhibit(frame: Frame) -> Exhibit | None:
@@ -143,6 +144,8 @@ class SurfaceView(DetailView):
             note += ". Up here, the boundary is a flat plane."
         if shown.held:
             note += " The surface holds the other predictors fixed; each point has its own."
+        if shown.held and self._exported:
+            note += f" They are {', '.join(held_phrases(shown, data))}."
         if ground and len(ground.rows) < len(ground.frame.dataset):
             note += f" A sample of the {len(data):,} points is drawn."
         return note
@@ -216,5 +219,6 @@ def _key(frame: Frame, lifted: bool, focus: int, rival: int | None) -> list[Entr
         ]
     if not lifted and len(data) <= FEW_POINTS:
         marks.append(Entry(f"{model.mode.letter} − y", theme.mixed(look.paper, look.ink, 0.3)))
+    marks += [Entry("area: count")] * (data.counts is not None)
     marks += [Entry("hollow: held out")] * bool(frame.problem.test)
     return points + marks if len(points) < 7 else marks + points

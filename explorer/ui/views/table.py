@@ -65,6 +65,7 @@ class TableView(DetailView):
         table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         table.setTabKeyNavigation(False)
         table.setWordWrap(False)
+        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         table.verticalHeader().hide()
         table.verticalHeader().setMinimumSectionSize(10)
         table.verticalHeader().setDefaultSectionSize(theme.current().px(22))
@@ -74,6 +75,7 @@ class TableView(DetailView):
         table.setSortingEnabled(True)
         self._anchor, self._steering = 0, False
         self._shown: tuple[object, ...] = ()
+        self._sized: object = None
 
         self.add = button(
             "Add a point", "Add a point of the chosen class, and type its place", self._add
@@ -98,14 +100,14 @@ class TableView(DetailView):
         if line >= 0 and not table.currentIndex().isValid():
             self._go_to(min(line, self.model.rowCount() - 1), column)
         viewport = table.viewport()
-        last = table.columnViewportPosition(self.model.columnCount() - 1)
-        viewport.update(last if only_the_frame else 0, 0, viewport.width(), viewport.height())
+        chance = table.columnViewportPosition(state.document.dataset.dimensions + 2)
+        viewport.update(max(chance, 0) * only_the_frame, 0, viewport.width(), viewport.height())
         if not only_the_frame:
             self._share_width()
             table.horizontalHeader().viewport().update()
 
     def _share_width(self) -> None:
-        """The coordinates share whatever room the other columns do not need."""
+        """The coordinates share whatever room the other columns do not need, or else scroll."""
         header, data = self.table.horizontalHeader(), self.state.document.dataset
         width_of, look = self.table.fontMetrics().horizontalAdvance, theme.current()
         highest = "added " * bool(data.added) + str(data.numbers[-1:].max(initial=10))
@@ -115,7 +117,19 @@ class TableView(DetailView):
             data.dimensions + 1: min(classes, look.px(56)),
             data.dimensions + 2: width_of("0.0000 ✗"),
         }
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        wide = self.model.columnCount() > 5 or data.coding.has_categories
+        wide = wide or any(each.date for each in data.predictors)
+        modes = QHeaderView.ResizeMode
+        header.setStretchLastSection(wide)
+        header.setSectionResizeMode(modes.Interactive if wide else modes.Stretch)
+        if wide and self._sized != (sized := (data.predictors, self.model.columnCount(), look)):
+            self._sized = sized
+            for column in range(self.model.columnCount()):
+                cells = (self.model.index(line, column).data() or "" for line in range(3))
+                texts = [self.model.headerData(column, Qt.Orientation.Horizontal), *cells]
+                needed = min(max(map(width_of, texts)), look.px(130))
+                header.resizeSection(column, needed + look.px(22))
+        self._sized = self._sized if wide else None
         for column, width in widths.items():
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(column, width + look.px(12))

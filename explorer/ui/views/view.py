@@ -71,6 +71,7 @@ class DetailView(QWidget):
             state.document_changed,
             state.frame_changed,
             state.options_changed,
+            state.sliced,
             state.pointer.moved,
         ):
             signal.connect(self.refresh)

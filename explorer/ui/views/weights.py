@@ -15,6 +15,7 @@ from explorer.model.analysis.landscape import path_of
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_MAGNITUDE
+from explorer.model.notation import term_title
 from explorer.model.numerals import number, short
 from explorer.model.terms import term_symbol
 from explorer.training.frame import Frame
@@ -27,7 +28,7 @@ from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.view import FOCUS, DetailView, FramePlot, class_in_focus, row_in_focus
 from explorer.ui.widgets.cell_editing import CellEditing
-from explorer.ui.widgets.controls import described, label
+from explorer.ui.widgets.controls import as_tip, described, label
 from explorer.ui.widgets.fields import Segments, parse_number
 from explorer.ui.widgets.keys import give_keys_back
 
@@ -201,14 +202,17 @@ class WeightsView(DetailView):
     def _fit_table(self, frame: Frame) -> None:
         hypothesis, look, table = frame.hypothesis, theme.current(), self.table
         names = [short(frame.dataset.classes[k].name, 11) for k in hypothesis.row_classes]
-        terms = hypothesis.features.terms
-        if self._shape == (terms, names, look):
+        terms, coding = hypothesis.features.terms, frame.dataset.coding
+        if self._shape == (terms, names, coding, look):
             return
-        self._shape = (terms, names, look)
+        self._shape = (terms, names, coding, look)
         table.interrupt()
         table.setRowCount(len(terms))
         table.setColumnCount(len(names))
-        table.setVerticalHeaderLabels([term_symbol(term) for term in terms])
+        for k, term in enumerate(terms):
+            header = QTableWidgetItem(term_title(term, coding, 22 if len(names) == 1 else 13))
+            header.setToolTip(as_tip(term_title(term, coding)))
+            table.setVerticalHeaderItem(k, header)
         table.setHorizontalHeaderLabels(names if len(names) > 1 else ["θ"])
         table.verticalHeader().setMinimumSectionSize(10)
         table.verticalHeader().setDefaultSectionSize(look.px(22))

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.model.limits import Refusal
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import button, described
 from explorer.ui.widgets.keys import give_keys_back
@@ -112,10 +113,14 @@ class NumberField(QLineEdit):
         super().__init__()
         described(self, name, tip)
         self._entered, self._shown = entered, ""
+        self.parse: Callable[[str], float] = parse_number
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: float | None, digits: int = 12) -> None:
-        self._shown = "" if value is None else f"{value:.{digits}g}"
+        self.show_text("" if value is None else f"{value:.{digits}g}")
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
         if not self.isModified() and self._shown != self.text():
             self.setText(self._shown)
             self.setCursorPosition(0)
@@ -141,9 +146,14 @@ class NumberField(QLineEdit):
             return
         text = self.text().strip()
         self.setText(self._shown)
+        try:
+            value = self.parse(text)
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+            return
         if self.placeholderText() and text.lower() in ("", "auto"):
             self._entered(None)
-        elif math.isfinite(value := parse_number(text)):
+        elif math.isfinite(value):
             self._entered(value)
         else:
             self.refused.emit(f"“{text}” is not a plain number, such as 0.01, 2500 or 1e-3.")

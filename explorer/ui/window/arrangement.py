@@ -16,6 +16,7 @@ from explorer.ui.window.parts import Parts
 
 # Widths of the side column, and heights of what stands in it.
 _SIDE, _LESSON_SIDE, _SETTINGS_SIDE = 340, 290, 250
+_SLICE_SIDE = 196
 _PRESENTER_SIDE, _PRESENTER_VIEW_SIDE = 281, 312
 _PICTURE, _SQUEEZED_PICTURE = 195, 150
 _FEW_SETTINGS, _LEAST_VIEW = 130, 365
@@ -67,6 +68,7 @@ class Arrangement(QWidget):
 
         self._across.splitterMoved.connect(self._remember_side)
         parts.details.switched.connect(self.arrange)
+        parts.slice.wanted_changed.connect(self.arrange)
         parts.details.tab_chosen.connect(self.arrange)
 
     def shows(self, name: str) -> bool:
@@ -136,12 +138,16 @@ class Arrangement(QWidget):
         p.details.keep_settings.setHidden(lesson or alone)
 
         left, side = ({}, {}) if alone else self._columns(viewing, narrow)
+        left_width = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * bool(left)
+        if p.slice.wanted and not self.filled:
+            left = {p.slice: 1} | left
+            left_width = max(left_width, theme.current().px(_SLICE_SIDE))
         width, band = self._side_width(viewing), lesson
         if lesson and not alone and (fitting := self._fit_card(side, width, viewing)):
             width, band, side = fitting, False, {p.lesson: 0, self._rules[0]: 0} | side
         if side and not any(side.values()):
             side[self._spare] = 1
-        beside = width * bool(side) + _PRESENTER_SIDE * bool(left)
+        beside = width * bool(side) + left_width
         one_strip = presenting and self.width() - beside > theme.current().px(640)
         p.tools.set_compact(one_strip)
         strip = self._shown(transport=1, tools=int(not self.shows("transport"))) * one_strip
@@ -154,7 +160,7 @@ class Arrangement(QWidget):
             self._side: side,
         }
         self._place(boxes)
-        self._size_parts(width if side else 0, bool(left), band, viewing)
+        self._size_parts(width if side else 0, left_width, band, viewing)
 
         # Whoever hands the keys back to the canvas need not know that it is out of sight.
         p.canvas.setFocusProxy(self._keys if p.canvas.isHidden() else None)
@@ -213,7 +219,7 @@ class Arrangement(QWidget):
         p = self.parts
         placed = {part for parts in boxes.values() for part in parts}
         every: set[QWidget] = {
-            *(p.canvas, p.cost, p.details, p.settings, p.lesson, p.tools, p.transport),
+            *(p.canvas, p.cost, p.details, p.settings, p.slice, p.lesson, p.tools, p.transport),
             *(p.equation, p.advice, p.status, self._strip, self._spare, *self._rules),
         }
         for part in every - placed:
@@ -265,16 +271,15 @@ class Arrangement(QWidget):
                     return width
         return None
 
-    def _size_parts(self, side: int, left: bool, band: bool, viewing: bool) -> None:
+    def _size_parts(self, side: int, left: int, band: bool, viewing: bool) -> None:
         p, presenting = self.parts, self._appearance.presenting
-        settings = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * left
         side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
-        centre = self.width() - side - settings - bool(side) - left
-        self._left.setVisible(left)
-        self._left.setFixedWidth(settings)
+        centre = self.width() - side - left - bool(side) - bool(left)
+        self._left.setVisible(left > 0)
+        self._left.setFixedWidth(left)
         self._side.setVisible(side > 0)
         self._side.setMinimumWidth(min(side, _SIDE))
-        self._across.setSizes([settings, centre, side])
+        self._across.setSizes([left, centre, side])
 
         p.lesson.setMinimumHeight(0)
         p.lesson.setMaximumHeight(_ANY)

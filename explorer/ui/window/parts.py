@@ -12,6 +12,7 @@ from explorer.ui.panels.equation import Equation
 from explorer.ui.panels.lesson_panel import LessonPanel
 from explorer.ui.panels.notices import Banner, Notices
 from explorer.ui.panels.settings import SettingsPanel
+from explorer.ui.panels.slice import SlicePanel
 from explorer.ui.panels.status import Status
 from explorer.ui.panels.tools import ToolBar
 from explorer.ui.panels.transport import Transport
@@ -24,7 +25,7 @@ class Parts:
         self, state: State, actions: Mapping[str, QAction], menus: Mapping[str, QMenu]
     ) -> None:
         self.banner, self.recovery_banner = Banner(), Banner()
-        self.settings = SettingsPanel(state)
+        self.settings, self.slice = SettingsPanel(state), SlicePanel(state)
         self.canvas = Canvas(state)
         self.notices = Notices(self.canvas, state, actions)
         self.tools = ToolBar(state, actions, menus[">&Show"])

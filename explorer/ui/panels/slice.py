@@ -1,0 +1,150 @@
+"""The two predictors on the canvas, and a control for the value of each of the others."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.document.dataset import Dataset
+from explorer.geometry.slice import Slice
+from explorer.geometry.ticks import round_up
+from explorer.ui.plots.layer import Same
+from explorer.ui.plots.scene_axes import predictor_title
+from explorer.ui.state.state import State
+from explorer.ui.widgets.controls import LiveText, as_tip, button, icon_button, label
+from explorer.ui.widgets.fields import Choice, Slider
+from explorer.ui.widgets.layout import STRETCH, Scrolling, column, form, holding, row
+from explorer.ui.widgets.value_field import ValueField
+
+_NO_AXIS = -1
+_NOTE = (
+    "Points fade as they lie further from the slice. Each is right or wrong by its own values, "
+    "whichever side of this boundary it is on."
+)
+
+
+class HeldControl(QWidget):
+    """One predictor's name and value, with a slider over its range unless it is a category."""
+
+    def __init__(self, state: State, index: int) -> None:
+        super().__init__()
+        self._state, self._index = state, index
+        self._span = 0.0, 1.0
+        data = state.document.dataset
+        self._predictor = predictor = data.predictors[index]
+        title = LiveText(predictor.name)
+        title.setText(predictor_title(data, index, 10))
+        title.setToolTip(as_tip(predictor_title(data, index, 200)))
+        tip = f"The value at which the slice holds {predictor.name}"
+        self.field = ValueField(f"Hold {predictor.name}", tip, self._hold)
+        self.field.refused.connect(state.noticed)
+        self.slider = Slider(f"Slide {predictor.name}", tip, self._slide, state.let_slice_rest)
+        holding(self, column(row(title, self.field, spacing=2), self.slider, spacing=0))
+        self.slider.setHidden(bool(predictor.levels))
+
+    def show_value(self, value: float, extremes: tuple[float, float]) -> None:
+        self._span = low, high = extremes
+        self.field.show_value(self._predictor, value, 6)
+        self.slider.show_share((value - low) / (high - low) if high > low else 0.5)
+
+    def _hold(self, value: float) -> None:
+        self._state.hold({self._index: value})
+
+    def _slide(self, share: float) -> None:
+        """To round values, about as fine as the slider's own notches."""
+        low, high = self._span
+        if high - low > 1e-290:
+            step = round_up((high - low) / 1000)
+            step = max(step, 1.0) if self._predictor.date and high - low > 30 else step
+            value = float(f"{round((low + share * (high - low)) / step) * step:.15g}")
+            self._state.sliding = True
+            self._hold(min(max(value, low), high))
+
+
+class SlicePanel(QWidget):
+    """`wanted` while there are axes to choose. `controls` has one for each predictor."""
+
+    wanted_changed = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.wanted = False
+        self.controls: list[HeldControl] = []
+        self._built: object = None
+        self._shown: dict[int, float] = {}
+        self._extremes: tuple[Same, list[tuple[float, float]]] = Same(None), []
+        self.axes = [
+            Choice(name, tip, partial(self._choose, side))
+            for side, (name, tip) in enumerate(
+                [("Across", "The horizontal axis"), ("Up", "The vertical axis, or a curve a level")]
+            )
+        ]
+        tip = "Hold each at its median, or its commonest level"
+        self.reset = icon_button("restart", "Reset the slice", tip, self._reset)
+        tip = "Move the slice through the selected point. A double click on a point does the same"
+        self.through = button("Slice through the point", tip, self._go_through)
+        self._list = Scrolling()
+        self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._heading = row(label("The others, held at", "heading"), STRETCH, self.reset)
+        self._foot = column(self.through, label(_NOTE, "note", wrap=True))
+        choices = form({each.accessibleName(): each for each in self.axes})
+        parts = label("Axes", "heading"), choices, self._heading, self._list, self._foot
+        holding(self, column(*parts, STRETCH, margins=(12, 10, 8, 8)))
+        for signal in (state.document_changed, state.sliced, state.pointer.selection_changed):
+            signal.connect(self._refresh)
+
+    def _choose(self, side: int, chosen: int) -> None:
+        """Choosing the predictor on the other axis swaps the two."""
+        before = [*self._state.slice.axes, _NO_AXIS][:2]
+        axes = [before[side] if each == chosen else each for each in before]
+        axes[side] = chosen
+        self._state.show_axes(tuple(each for each in axes if each != _NO_AXIS))
+
+    def _reset(self) -> None:
+        data = self._state.document.dataset
+        self._state.show_slice(Slice.through(data.points, self._state.slice.axes, data.predictors))
+
+    def _go_through(self) -> None:
+        state = self._state
+        for point in state.document.dataset.rows_of(state.pointer.selection[:1]):
+            state.hold_at(point)
+
+    def _refresh(self) -> None:
+        data, shown = self._state.document.dataset, self._state.slice
+        if self.wanted != (wanted := bool(shown.held) or (self.wanted and self._same(data))):
+            self.wanted = wanted
+            self.wanted_changed.emit()
+        if not wanted:
+            return
+        if not self._same(data):
+            self._build(data)
+        names = dict(enumerate(data.axis_names))
+        self.axes[0].show_choices(names, shown.axes[0])
+        self.axes[1].show_choices({_NO_AXIS: "(probability)"} | names, [*shown.axes, _NO_AXIS][1])
+        self.through.setEnabled(len(self._state.pointer.selection) == 1)
+        self._show_held(data, dict(shown.held))
+
+    def _same(self, data: Dataset) -> bool:
+        return self._built == (self._state.generation, data.predictors)
+
+    def _build(self, data: Dataset) -> None:
+        self._built, self._shown = (self._state.generation, data.predictors), {}
+        self.controls = [HeldControl(self._state, i) for i in range(data.dimensions)]
+        self._list.setWidget(column(*self.controls, STRETCH, margins=(0, 0, 4, 0)))
+
+    def _show_held(self, data: Dataset, held: dict[int, float]) -> None:
+        """Only what has changed, since this is called for each move of a slider."""
+        if self._extremes[0] != Same(data.points):
+            ends = data.points if len(data) else np.zeros((1, data.dimensions))
+            pairs = zip(ends.min(axis=0).tolist(), ends.max(axis=0).tolist(), strict=True)
+            self._extremes, self._shown = (Same(data.points), list(pairs)), {}
+        if held.keys() != self._shown.keys():
+            for i, control in enumerate(self.controls):
+                control.setVisible(i in held)
+            for part in (self._heading, self._list, self._foot):
+                part.setVisible(bool(held))
+        for i, value in held.items() - self._shown.items():
+            self.controls[i].show_value(value, self._extremes[1][i])
+        self._shown = held

@@ -1,0 +1,92 @@
+"""Probabilities on the canvas, where an axis is free to show them or the axes are categories."""
+
+import numpy as np
+
+from explorer.document.dataset import Dataset
+from explorer.geometry.boundaries import probability_curves
+from explorer.geometry.levels import curve_height, point_height, row_gap
+from explorer.geometry.slice import Slice, SlicedModel
+from explorer.model.arrays import Floats
+from explorer.model.notation import output_names
+from explorer.model.numerals import short
+from explorer.training.frame import Frame
+from explorer.ui.plots.layer import Layer
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.shading import output_colours
+from explorer.ui.style.theme import Theme, faded
+
+
+def curve_colours(model: SlicedModel, data: Dataset, look: Theme) -> list[str]:
+    """One for each of the `probability_curves`: its level's if overlaid, or else its class's."""
+    shown, hypothesis = model.slice, model.hypothesis
+    pieces = range(max(*map(len, shown.levels), 1))
+    if not hypothesis.mode.two_sided:
+        return [colour for colour in output_colours(hypothesis, data) for _ in pieces]
+    return [look.series_colour(k) if shown.overlaid else look.ink for k in pieces]
+
+
+def draw_curves(model: SlicedModel, data: Dataset, layer: Layer) -> None:
+    shown, look = model.slice, layer.theme
+    if model.hypothesis.mode.two_sided:
+        layer.level(model.hypothesis.threshold, look.muted)
+    curves, colours = probability_curves(model, layer.view), curve_colours(model, data, look)
+    for colour in dict.fromkeys(colours):
+        own = [curve for curve, each in zip(curves, colours, strict=True) if each == colour]
+        layer.lines(own, colour, 2.2 if len(curves) < 15 else 1)
+    if shown.overlaid and not level_entries(shown, look):
+        for k, (name, curve) in enumerate(zip(shown.levels[1], curves, strict=False)):
+            place = curve[(2 * k + 1) * len(curve) // (2 * len(shown.levels[1]))]
+            layer.label(place, short(name, 10), colours[k], 0, 0)
+
+
+def level_entries(shown: Slice, look: Theme) -> list[Entry]:
+    """The key to overlaid levels, while each has a colour to itself."""
+    names = shown.levels[1]
+    if not shown.overlaid or len(names) > len(look.series):
+        return []
+    lead = f"{short(shown.predictors[shown.axes[1]].name)} = " * (len(names) < 5)
+    return [Entry(lead + short(name, 24), look.series_colour(k)) for k, name in enumerate(names)]
+
+
+def draw_level_rows(shown: Slice, layer: Layer) -> None:
+    """The lines on which overlaid levels have their points, or the edges of the levels' strips."""
+    view, look, names = layer.view, layer.theme, shown.levels[1]
+    levels = np.arange(len(names), dtype=float)
+
+    def across(heights: Floats) -> list[Floats]:
+        return [np.array([[view.left, y], [view.right, y]]) for y in heights]
+
+    if not shown.overlaid:
+        for chance in (0.0, 1.0):
+            heights = curve_height(shown, levels, np.array(chance))
+            layer.lines(across(heights), faded(look.ink, 0.2), 1)
+        return
+    roomy = row_gap(shown) * view.height / (view.top - view.bottom) > look.px(12)
+    for k, heights in enumerate(point_height(shown, levels[:, None], np.array([0.0, 1.0]))):
+        layer.lines(across(heights), faded(look.series_colour(k), 0.45), 1)
+        for height in heights[: 2 * roomy]:
+            layer.label([view.left, height], short(names[k], 10), look.series_colour(k), 1, 0)
+
+
+def cells_of(shown: Slice, layer: Layer) -> Floats:
+    """With only categories on the axes: the middle of each cell, if there is room to write."""
+    view, look, (across, up) = layer.view, layer.theme, shown.levels
+    roomy = view.width / (view.right - view.left) > look.px(64)
+    roomy = roomy and (not up or view.height / (view.top - view.bottom) > look.px(54))
+    cells = np.array(list(np.ndindex(len(across), len(up) or 1)), dtype=float)
+    seen = [roomy and view.contains(pixel) for pixel in view.to_pixels(cells)]
+    return cells[np.array(seen)]
+
+
+def write_chances(frame: Frame, shown: Slice, layer: Layer) -> None:
+    """In each cell, the probability of the positive class or else of the likeliest."""
+    hypothesis, cells = frame.hypothesis, cells_of(shown, layer)
+    chances = hypothesis.probabilities(np.nan_to_num(hypothesis.scores(shown.points_at(cells))))
+    names = output_names(hypothesis.outputs, frame.dataset.class_names)
+    for (x, y), own in zip(cells, chances.T, strict=True):
+        k = 1 if hypothesis.mode.two_sided else int(own.argmax())
+        text = f"P({short(names[k], 6)}) " * (not hypothesis.mode.two_sided) + f"{own[k]:.3f}"
+        if shown.shows_probability:  # away from the nearer row of points
+            layer.label([x, own[k]], text, layer.theme.ink, 0, 1 if own[k] < 0.5 else -1)
+        else:
+            layer.label([x, y - 0.5], text, layer.theme.ink, 0, 1)
