@@ -91,7 +91,7 @@ def _with_options(project: Project, words: list[str]) -> Project:
             chosen[name] = json.loads(text)
         except ValueError:
             chosen[name] = text
-    check_options(sliced, project.document.dataset)
+    check_options(sliced, project.view.options, project.document.dataset)
     view = project.view
     options = view.options | checked_table(chosen, VOCABULARY.options) | sliced
     bounds = None if sliced.keys() & {ACROSS, UP} else view.bounds

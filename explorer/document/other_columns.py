@@ -37,4 +37,4 @@ def cell_order(data: Dataset, column: Column) -> Integers:
 
 def _table_places(data: Dataset, rows: Integers) -> tuple[Mask, Integers]:
     in_table = rows < len(data) - data.added
-    return in_table, np.where(in_table, data.numbers[rows] - 1, 0)
+    return in_table, np.where(in_table, data.row_numbers[rows] - 1, 0)

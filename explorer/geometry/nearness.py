@@ -22,15 +22,20 @@ class Nearness:
         self._data, self._held = data, dict(shown.held)
         self._spreads = data.points[:: len(data) // 2000 + 1].std(axis=0) if len(data) else None
         self._squares = np.zeros(len(data))
+        self._columns: dict[int, Floats] = {}
         for start in range(0, len(data), 4096):  # a block stays in the cache for all its columns
-            rows = slice(start, start + 4096)
-            self._squares[rows] = sum(self._square(i, value, rows) for i, value in shown.held)
+            block = data.points[start : start + 4096]
+            squares = (self._square(i, block[:, i] - value) for i, value in shown.held)
+            self._squares[start : start + 4096] = sum(squares)
 
     def grades(self, shown: Slice) -> Integers:
         """Each point's index in `OPACITIES`."""
         for i, value in shown.held:
             if value != self._held[i]:
-                self._squares += self._square(i, value) - self._square(i, self._held[i])
+                if i not in self._columns:  # a copy is read several times as fast
+                    self._columns = {i: self._data.points[:, i].copy()}
+                self._squares += self._square(i, self._columns[i] - value)
+                self._squares -= self._square(i, self._columns[i] - self._held[i])
                 self._held[i] = value
         # With k predictors held, hardly any point is much nearer than √k.
         least = max(math.sqrt(len(shown.held)) - 1.3, 0)
@@ -38,8 +43,7 @@ class Nearness:
         grades: Integers = near.view(np.uint8) + far.view(np.uint8)
         return grades
 
-    def _square(self, i: int, value: float, rows: slice = slice(None)) -> Floats:
-        offsets = self._data.points[rows, i] - value
+    def _square(self, i: int, offsets: Floats) -> Floats:
         if self._data.predictors[i].levels or self._spreads is None or not self._spreads[i]:
             return np.where(offsets == 0, 0, _OTHER_LEVEL**2)
         reach = _FURTHEST * self._spreads[i]  # beyond it, the running sum would lose its digits

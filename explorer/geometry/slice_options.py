@@ -67,8 +67,9 @@ def held_phrases(shown: Slice, data: Dataset) -> list[str]:
     return [f"held: {first}" for first in phrases[:1]] + phrases[1:]
 
 
-def check_options(options: Mapping[str, str], data: Dataset) -> None:
-    """Refuse what `slice_of` would pass over."""
+def check_options(options: Mapping[str, str], saved: Mapping[str, Option], data: Dataset) -> None:
+    """Refuse what `slice_of` would pass over, of options that are to join the saved ones."""
+    axes = [data.axis_names[i] for i in slice_of({**saved, **options}, data).axes]
     predictors = dict(zip(data.axis_names, data.predictors, strict=True))
     for option, text in options.items():
         name = text if option in (ACROSS, UP) else option.removeprefix(HOLD)
@@ -79,5 +80,7 @@ def check_options(options: Mapping[str, str], data: Dataset) -> None:
             wanted = "a date, such as 2024-12-31" if each.date else "a number"
             wanted = f"one of {', '.join(each.levels)}" if each.levels else wanted
             raise Refusal(f"{option} must be {wanted}, not “{text}”.")
+        if option.startswith(HOLD) and name in axes:
+            raise Refusal(f"{option}: “{name}” is on an axis, so it cannot be held.")
     if ACROSS in options and options[ACROSS] == options.get(UP):
         raise Refusal(f"{ACROSS} and {UP} must name different predictors.")

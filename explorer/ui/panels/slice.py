@@ -37,7 +37,7 @@ class HeldControl(QWidget):
         title.setText(predictor_title(data, index, 10))
         title.setToolTip(as_tip(predictor_title(data, index, 200)))
         tip = f"The value at which the slice holds {predictor.name}"
-        self.field = ValueField(f"Hold {predictor.name}", tip, self._hold)
+        self.field = ValueField(f"Hold {predictor.name}", tip, self._hold, 80)
         self.field.refused.connect(state.noticed)
         self.slider = Slider(f"Slide {predictor.name}", tip, self._slide, state.let_slice_rest)
         holding(self, column(row(title, self.field, spacing=2), self.slider, spacing=0))
@@ -45,7 +45,7 @@ class HeldControl(QWidget):
 
     def show_value(self, value: float, extremes: tuple[float, float]) -> None:
         self._span = low, high = extremes
-        self.field.show_value(self._predictor, value, 6)
+        self.field.show_value(self._predictor, value, 6 if abs(value) >= 1 else 4)
         self.slider.show_share((value - low) / (high - low) if high > low else 0.5)
 
     def _hold(self, value: float) -> None:

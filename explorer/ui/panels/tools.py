@@ -30,7 +30,7 @@ class ToolBar(QWidget):
         self._relabel = button("Relabel", relabel.statusTip(), relabel.trigger)
         self._selection = row(self._count, self._relabel, action_button(actions["delete"]))
         self.probe_values = [
-            ValueField(f"Probe {name}", f"The probe's {name}", partial(self._move_probe, side))
+            ValueField(f"Probe {name}", f"The probe's {name}", partial(self._move_probe, side), 62)
             for side, name in enumerate(("x₁", "x₂"))
         ]
         self.probe = [field.typed for field in self.probe_values]

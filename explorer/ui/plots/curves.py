@@ -71,8 +71,8 @@ def draw_level_rows(shown: Slice, layer: Layer) -> None:
 def cells_of(shown: Slice, layer: Layer) -> Floats:
     """With only categories on the axes: the middle of each cell, if there is room to write."""
     view, look, (across, up) = layer.view, layer.theme, shown.levels
-    roomy = view.width / (view.right - view.left) > look.px(64)
-    roomy = roomy and (not up or view.height / (view.top - view.bottom) > look.px(54))
+    roomy = view.width / (view.right - view.left) > look.px(96 if up else 44)
+    roomy = roomy and (not up or view.height / (view.top - view.bottom) > look.px(84))
     cells = np.array(list(np.ndindex(len(across), len(up) or 1)), dtype=float)
     seen = [roomy and view.contains(pixel) for pixel in view.to_pixels(cells)]
     return cells[np.array(seen)]
@@ -85,8 +85,10 @@ def write_chances(frame: Frame, shown: Slice, layer: Layer) -> None:
     names = output_names(hypothesis.outputs, frame.dataset.class_names)
     for (x, y), own in zip(cells, chances.T, strict=True):
         k = 1 if hypothesis.mode.two_sided else int(own.argmax())
-        text = f"P({short(names[k], 6)}) " * (not hypothesis.mode.two_sided) + f"{own[k]:.3f}"
+        text = f"{own[k]:.3f}"
+        if not (hypothesis.mode.two_sided and shown.shows_probability):  # or the axis says so
+            text = f"P({short(names[k], 6)}) = {text}"
         if shown.shows_probability:  # away from the nearer row of points
             layer.label([x, own[k]], text, layer.theme.ink, 0, 1 if own[k] < 0.5 else -1)
         else:
-            layer.label([x, y - 0.5], text, layer.theme.ink, 0, 1)
+            layer.label([x, y - 0.5], text, layer.theme.ink, 0, 2.2)  # above its interval

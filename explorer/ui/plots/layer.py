@@ -212,7 +212,7 @@ class Layer:
         self._next(Caption).show_words(write, self.theme.font(SMALL))
 
     def label(
-        self, place: ArrayLike, text: str, colour: Colour, side: int = 1, lift: int = 1
+        self, place: ArrayLike, text: str, colour: Colour, side: int = 1, lift: float = 1
     ) -> None:
         """Small text beside a place: to its right or left, and above or below. It stays in view."""
         x, y = self.view.to_pixels(place).tolist()

@@ -218,7 +218,7 @@ class Scene(Plot):
         one = state.slice.shows_probability or state.slice.by_level
         self.uncertainty.draw(layer, glide.frame)
         model, *rivals = (SlicedModel(pose.hypothesis, state.slice) for pose in glide.poses)
-        if switches.TRAIL.is_on(state) and not glide.frame.rivals:
+        if switches.TRAIL.is_on(state) and not (glide.frame.rivals or state.sliding):
             self._trail.draw(layer, glide, state.slice)
         if one:
             layer.part("curves", (glide, model), partial(draw_curves, model, glide.frame.dataset))

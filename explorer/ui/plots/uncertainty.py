@@ -95,6 +95,8 @@ class Uncertainty:
         elif shapes := self.shapes.get(
             (Same(evidence), shown, layer.view, threshold),
             partial(_trace, evidence, shown, layer.view, threshold),
+            # A few narrow bands are quickly traced, and so keep up with their curves.
+            cheap=shown.shows_probability and _is_quick(evidence, shown),
             family=(shown.axes, shown.overlaid, shown.predictors, frame.hypothesis.outputs),
         ):
             colours = [layer.theme.ink]
@@ -102,6 +104,11 @@ class Uncertainty:
                 model = SlicedModel(frame.hypothesis, shown)
                 colours = curve_colours(model, frame.dataset, layer.theme)
             layer.part("uncertainty", (Same(shapes), colours), partial(_draw, shapes, colours))
+
+
+def _is_quick(evidence: Evidence, shown: Slice) -> bool:
+    levels = max(*map(len, shown.levels), 1)
+    return isinstance(evidence, Coefficients) and levels * len(evidence.terms) < 200
 
 
 def _trace(
@@ -158,4 +165,4 @@ def _write_intervals(table: Coefficients, shown: Slice, layer: Layer) -> None:
     cells = cells_of(shown, layer)
     z, margin = _with_margins(table, shown, cells)
     for (x, y), low, high in zip(cells, sigmoid(z - margin), sigmoid(z + margin), strict=True):
-        layer.label([x, y + 0.5], f"({low:.3f}–{high:.3f})", layer.theme.muted, 0, -1)
+        layer.label([x, y - 0.5], f"({low:.3f}–{high:.3f})", layer.theme.muted, 0, 0.8)

@@ -88,7 +88,7 @@ class State(QObject):
             steps.setActive()
         else:
             self.steps.clear()
-        self.generation += 1
+        self.generation, self.sliding = self.generation + 1, False
         options, self.bounds = project.view.options, project.view.bounds
         self.options = {name: options[name] for name in options if not is_slice_option(name)}
         self.pointer.reset()

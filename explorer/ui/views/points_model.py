@@ -93,7 +93,7 @@ class PointsModel(QAbstractTableModel):
         if role == _FOREGROUND:
             return None if 0 < column <= data.dimensions + 1 else QColor(theme.current().muted)
         if column == 0:
-            return "added " * (row >= len(data) - data.added) + str(data.numbers[row])
+            return "added " * (row >= len(data) - data.added) + str(data.row_numbers[row])
         if (other := column - self._first_other) >= 0:
             return cell_texts(data, self._others[other], np.array([row]))[0]
         if data.counts is not None and column == data.dimensions + 3:
@@ -170,7 +170,7 @@ class PointsModel(QAbstractTableModel):
                 else own
                 for each, own in zip(data.predictors, points.T, strict=True)
             ]
-            header, columns = titles, [listed, *values, names, chance]
+            header, columns = titles, [data.row_numbers[rows], *values, names, chance]
             columns += [] if data.counts is None else [data.counts[rows]]
             columns += [np.array(cell_texts(data, each, rows), dtype=object) for each in others]
             if data.added:

@@ -61,7 +61,7 @@ class ReliefPlot(FramePlot):
             room = np.maximum(size - [look.px(76), look.px(38)], 20)
             depth = 1.0 if shown.titles[1] else 0.3
             camera = Camera(*self.angles, room, (look.px(52), look.px(8)), depth, self.rise)
-            key = (shown.bounds, shown.titles, shown.categories, shown.span, self.angles, self.rise)
+            key = (shown.bounds, shown.titles, shown.floor, shown.span, self.angles, self.rise)
             still, self._box = key == self._box, key
             layer.part(("box", still), key, partial(draw_box, shown, camera), cached=still)
             draw_contents(shown, camera, layer)

@@ -110,7 +110,7 @@ class TableView(DetailView):
         """The coordinates share whatever room the other columns do not need, or else scroll."""
         header, data = self.table.horizontalHeader(), self.state.document.dataset
         width_of, look = self.table.fontMetrics().horizontalAdvance, theme.current()
-        highest = "added " * bool(data.added) + str(data.numbers[-1:].max(initial=10))
+        highest = "added " * bool(data.added) + str(data.row_numbers[-1:].max(initial=10))
         classes = max(map(width_of, [data.label_name, *data.class_names]))
         widths = {
             0: width_of(highest),

@@ -32,8 +32,10 @@ def parse_value(predictor: Predictor, text: str) -> float:
 class ValueField(QWidget):
     refused = Signal(str)
 
-    def __init__(self, name: str, tip: str, entered: Callable[[float], object]) -> None:
+    def __init__(self, name: str, tip: str, entered: Callable[[float], object], width: int) -> None:
+        """`width` is for a number. Words and dates get more."""
         super().__init__()
+        self._width = width
         self.choice = Choice(name, tip, lambda level: entered(float(level)))
         self.typed = NumberField(
             name, tip, lambda value: entered(min(max(value, -MAX_MAGNITUDE), MAX_MAGNITUDE))
@@ -52,4 +54,6 @@ class ValueField(QWidget):
             self.typed.show_text(date_text(value))
         else:
             self.typed.show_value(value, digits)
-        self.setFixedWidth(theme.current().px(88 if predictor.levels or predictor.date else 62))
+        self.setFixedWidth(
+            theme.current().px(96 if predictor.levels or predictor.date else self._width)
+        )

@@ -16,7 +16,7 @@ from explorer.ui.window.parts import Parts
 
 # Widths of the side column, and heights of what stands in it.
 _SIDE, _LESSON_SIDE, _SETTINGS_SIDE = 340, 290, 250
-_SLICE_SIDE = 196
+_SLICE_SIDE = 212
 _PRESENTER_SIDE, _PRESENTER_VIEW_SIDE = 281, 312
 _PICTURE, _SQUEEZED_PICTURE = 195, 150
 _FEW_SETTINGS, _LEAST_VIEW = 130, 365
