@@ -108,7 +108,21 @@ class Cloud:
     def size(self) -> int:
         """Of a point's marker."""
         count = len(self.spots.indices) if self.spots else MOST_SHAPES
-        return round(float(np.interp(math.log10(count + 1), [2, 3.4], [11, 6])))
+        size = round(float(np.interp(math.log10(count + 1), [2, 3.4], [11, 6])))
+        if self.dataset.counts is None:
+            return size
+        return min(size, max(round(40 / self.dataset.counts.max(initial=1) ** 0.5), 4))
+
+    @property
+    def elbow_room(self) -> float:
+        """How large a stack may be drawn before it would hide its neighbours."""
+        view, stacks = self.view, self.stacks
+        room = 0.5 * math.sqrt(view.width * view.height / (len(stacks.indices) if stacks else 1))
+        if self.dataset.counts is not None:  # sizes must differ, even if marks then overlap
+            room = max(room, 20)
+        if self.shown.levels[0]:
+            return min(room, 0.8 * view.width / (view.right - view.left))
+        return min(room, 0.055 * view.height) if self.shown.by_level else room
 
     @cached_property
     def rare(self) -> Mask:

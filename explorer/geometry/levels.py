@@ -1,7 +1,8 @@
 """Where things lie on the canvas when a number runs across it and a category goes up.
 
 In a binary model the levels' curves are overlaid, and each level has a row of points above 1 and
-another below 0. With more classes each level has a strip, in which probability runs from 0 to 1.
+another below 0. With more classes or many levels, each has a strip in which probability runs
+from 0 to 1.
 """
 
 import numpy as np

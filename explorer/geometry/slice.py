@@ -13,6 +13,8 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.predictors import Predictor
 
+_MOST_OVERLAID = 7  # as many as have a colour to themselves
+
 
 @dataclass(frozen=True)
 class Slice:
@@ -63,6 +65,14 @@ class Slice:
     def by_level(self) -> bool:
         """Whether it has a number across, and a category up."""
         return bool(self.levels[1] and not self.levels[0])
+
+    @property
+    def can_overlay(self) -> bool:
+        return self.by_level and len(self.levels[1]) <= _MOST_OVERLAID
+
+    @property
+    def has_curves(self) -> bool:
+        return len(self.axes) == 1 or self.by_level
 
     @property
     def shows_probability(self) -> bool:

@@ -105,7 +105,7 @@ def test_each_level_has_the_band_that_statsmodels_gives(user, axes):
         points[:, SOIL] = level
         theirs = peer(data).get_prediction(design(points)).conf_int()
         assert np.column_stack([low[:, 1], high[::-1, 1]]) == pytest.approx(theirs, rel=1e-6)
-    assert ("soil = <sand>" in legend(user)) == (len(axes) == 2)
+    assert ("<sand>" in legend(user)) == (len(axes) == 2)
     assert user.canvas.ticks[0].labels[0] == ("clay" if len(axes) == 1 else "30")
 
 
@@ -115,6 +115,16 @@ def test_each_levels_boundary_is_where_its_curve_meets_the_threshold(user):
     crossings = [[line[0, 0], level] for level, line in enumerate(user.canvas.shading.boundary)]
     points = user.state.slice.points_at(np.array(crossings))
     assert peer(data).predict(design(points)) == pytest.approx([0.3] * 3)
+
+
+def test_many_levels_have_a_strip_each(user):
+    data = garden(400)
+    points = np.column_stack([data.points[:, RAIN], np.arange(400) % 8])
+    towns = Predictor("town", tuple("abcdefgh"))
+    fitted(user, replace(data, points=points, predictors=(PREDICTORS[RAIN], towns)), (0, 1))
+    assert user.canvas.ticks[1].labels == towns.levels
+    bands = user.canvas.uncertainty.shapes.value.bands
+    assert [set(np.round(outline[:, 1])) for (outline,) in bands] == [{k} for k in range(8)]
 
 
 def test_two_categories_have_a_probability_in_each_cell(user):

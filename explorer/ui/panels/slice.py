@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.document.dataset import Dataset
@@ -12,6 +13,7 @@ from explorer.geometry.ticks import round_up
 from explorer.ui.plots.layer import Same
 from explorer.ui.plots.scene_axes import predictor_title
 from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.widgets.controls import LiveText, as_tip, button, icon_button, label
 from explorer.ui.widgets.fields import Choice, Slider
 from explorer.ui.widgets.layout import STRETCH, Scrolling, column, form, holding, row
@@ -45,7 +47,9 @@ class HeldControl(QWidget):
 
     def show_value(self, value: float, extremes: tuple[float, float]) -> None:
         self._span = low, high = extremes
-        self.field.show_value(self._predictor, value, 6 if abs(value) >= 1 else 4)
+        self.field.show_value(
+            self._predictor, value, 6 if abs(value) >= 1 else 4 if abs(value) >= 0.01 else 3
+        )
         self.slider.show_share((value - low) / (high - low) if high > low else 0.5)
 
     def _hold(self, value: float) -> None:
@@ -88,12 +92,17 @@ class SlicePanel(QWidget):
         self._list = Scrolling()
         self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._heading = row(label("The others, held at", "heading"), STRETCH, self.reset)
-        self._foot = column(self.through, label(_NOTE, "note", wrap=True))
+        self._note = label(_NOTE, "note", wrap=True)
+        self._foot = column(self.through, self._note)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         choices = form({each.accessibleName(): each for each in self.axes})
         parts = label("Axes", "heading"), choices, self._heading, self._list, self._foot
         holding(self, column(*parts, STRETCH, margins=(12, 10, 8, 8)))
         for signal in (state.document_changed, state.sliced, state.pointer.selection_changed):
             signal.connect(self._refresh)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._note.setVisible(self.height() > theme.current().px(400))
 
     def _choose(self, side: int, chosen: int) -> None:
         """Choosing the predictor on the other axis swaps the two."""

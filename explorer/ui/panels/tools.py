@@ -75,18 +75,20 @@ class ToolBar(QWidget):
         self._selection.setVisible(selected > 0 and not probing)
         self._count.setText(f"{selected:,} selected")
         self._relabel.setText(f"Make {as_caption(data.classes[pointer.label].name, 8)}")
-        axes = self._state.slice.axes
+        axes, keyed = self._state.slice.axes, needs_a_key(data.coding)
+        width = self.width() - look.px(150) * (keyed and probing)  # names and levels are longer
         for side, part in enumerate(self._probe_parts):
             part.setVisible(probing and side < len(axes))
         for axis, name, field in zip(axes, self._probe_names, self.probe_values, strict=False):
-            each, keyed = data.predictors[axis], needs_a_key(data.coding)
+            each = data.predictors[axis]
+            name.setHidden(keyed and not self._compact and self.width() < look.px(520))
             name.setText(short(each.name, 7) if keyed else axis_symbol(axis))
             field.show_value(each, None if pointer.probe is None else pointer.probe[axis])
         # What a selection or a probe brings comes before what the menus also have.
         crowded = not self._compact and (selected > 0 or probing)
-        self._history.setHidden(self._compact or (crowded and self.width() < look.px(520)))
-        self._looking.setHidden(crowded and self.width() < look.px(430))
-        roomy = not self._compact and self.width() > look.px(700 if selected or probing else 520)
+        self._history.setHidden(self._compact or (crowded and width < look.px(520)))
+        self._looking.setHidden(crowded and width < look.px(430))
+        roomy = not self._compact and width > look.px(700 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:
             tool.setToolButtonStyle(

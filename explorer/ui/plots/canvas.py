@@ -74,7 +74,7 @@ class Canvas(Scene):
         """With one axis it rides on the curve, or on the highest of several."""
         glide, shown = self.state.glide, self.state.slice
         spot = np.array([*probe.take(shown.axes), 0.5][:2])
-        if glide and (shown.shows_probability or shown.by_level):
+        if glide and shown.has_curves:
             chances = curve_heights(SlicedModel(glide.hypothesis, shown), spot[:1], spot[1:])
             spot[1] = curve_height(shown, spot[1], chances.max())
         layer.upright(spot[0], layer.theme.muted)

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.geometry.boundaries import probability_curves
-from explorer.geometry.levels import curve_height, point_height, row_gap
+from explorer.geometry.levels import curve_height, point_height
 from explorer.geometry.slice import Slice, SlicedModel
 from explorer.model.arrays import Floats
 from explorer.model.notation import output_names
@@ -27,25 +27,21 @@ def curve_colours(model: SlicedModel, data: Dataset, look: Theme) -> list[str]:
 
 def draw_curves(model: SlicedModel, data: Dataset, layer: Layer) -> None:
     shown, look = model.slice, layer.theme
-    if model.hypothesis.mode.two_sided:
+    if model.hypothesis.mode.two_sided and shown.shows_probability:
         layer.level(model.hypothesis.threshold, look.muted)
     curves, colours = probability_curves(model, layer.view), curve_colours(model, data, look)
     for colour in dict.fromkeys(colours):
         own = [curve for curve, each in zip(curves, colours, strict=True) if each == colour]
-        layer.lines(own, colour, 2.2 if len(curves) < 15 else 1)
-    if shown.overlaid and not level_entries(shown, look):
-        for k, (name, curve) in enumerate(zip(shown.levels[1], curves, strict=False)):
-            place = curve[(2 * k + 1) * len(curve) // (2 * len(shown.levels[1]))]
-            layer.label(place, short(name, 10), colours[k], 0, 0)
+        layer.lines(own, colour, 2.2 if len(curves) < 15 or shown.levels[0] else 1)
 
 
 def level_entries(shown: Slice, look: Theme) -> list[Entry]:
-    """The key to overlaid levels, while each has a colour to itself."""
-    names = shown.levels[1]
-    if not shown.overlaid or len(names) > len(look.series):
+    if not shown.overlaid:
         return []
-    lead = f"{short(shown.predictors[shown.axes[1]].name)} = " * (len(names) < 5)
-    return [Entry(lead + short(name, 24), look.series_colour(k)) for k, name in enumerate(names)]
+    title, names = short(shown.predictors[shown.axes[1]].name), shown.levels[1]
+    lead = f"{title} = " * (len(names) <= 2)
+    lines = [Entry(lead + short(name, 24), look.series_colour(k)) for k, name in enumerate(names)]
+    return lines if lead else [Entry(f"{title}:"), *lines]
 
 
 def draw_level_rows(shown: Slice, layer: Layer) -> None:
@@ -61,11 +57,8 @@ def draw_level_rows(shown: Slice, layer: Layer) -> None:
             heights = curve_height(shown, levels, np.array(chance))
             layer.lines(across(heights), faded(look.ink, 0.2), 1)
         return
-    roomy = row_gap(shown) * view.height / (view.top - view.bottom) > look.px(12)
     for k, heights in enumerate(point_height(shown, levels[:, None], np.array([0.0, 1.0]))):
         layer.lines(across(heights), faded(look.series_colour(k), 0.45), 1)
-        for height in heights[: 2 * roomy]:
-            layer.label([view.left, height], short(names[k], 10), look.series_colour(k), 1, 0)
 
 
 def cells_of(shown: Slice, layer: Layer) -> Floats:
@@ -75,7 +68,7 @@ def cells_of(shown: Slice, layer: Layer) -> Floats:
     roomy = roomy and (not up or view.height / (view.top - view.bottom) > look.px(84))
     cells = np.array(list(np.ndindex(len(across), len(up) or 1)), dtype=float)
     seen = [roomy and view.contains(pixel) for pixel in view.to_pixels(cells)]
-    return cells[np.array(seen)]
+    return cells.compress(seen, axis=0)
 
 
 def write_chances(frame: Frame, shown: Slice, layer: Layer) -> None:

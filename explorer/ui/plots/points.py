@@ -41,8 +41,10 @@ class Points:
         self._grades: Integers | None = None
         self._judged: tuple[object, Mask] | None = None
         if stacks := cloud.stacks:
-            pixels, area = cloud.pixels(stacks.indices), cloud.view.width * cloud.view.height
-            self._stacks = Stacks(pixels, stacks.counts, self._size, area)
+            pixels = cloud.pixels(stacks.indices)
+            self._stacks = Stacks(pixels, stacks.counts, self._size, cloud.elbow_room)
+            if (cloud.shown.has_categories or data.counts is not None) and len(pixels) > 80:
+                self._stacks.most_counted = 0  # the numbers would bury the marks
         if spots := cloud.spots:
             shapes = np.sort(spots.indices[spots.counts.sum(axis=1) == 1])
         elif layer.vector and len(cloud.rows) <= _MOST_VECTOR_SHAPES:

@@ -58,6 +58,7 @@ class Scene(Plot):
         for signal in (state.document_changed, state.frame_changed, state.options_changed):
             signal.connect(self.refresh)
         state.sliced.connect(self.refresh)
+        self.legend.widthChanged.connect(self.refresh)
         state.glided.connect(self.redraw)
         state.opened.connect(self.layer.forget)
 
@@ -77,8 +78,13 @@ class Scene(Plot):
 
     def cloud(self) -> Cloud:
         document, shown, view = self.state.document, self.state.slice, self.view
-        in_rows = shown.shows_probability or shown.by_level
-        key = (document.dataset, shown.axes, shown.overlaid, view, in_rows and document.positive)
+        key = (
+            document.dataset,
+            shown.axes,
+            shown.overlaid,
+            view,
+            shown.has_curves and document.positive,
+        )
         if self._cloud is None or key != self._cloud[0]:
             self._cloud = key, Cloud(document, shown, view)
         return self._cloud[1]
@@ -129,11 +135,15 @@ class Scene(Plot):
         bounds = state.bounds
         if shown.shows_probability:
             bounds = (*bounds[:2], *probability_span(shown))
-        elif shown.by_level:
+        elif shown.can_overlay:  # the saved heights may be probabilities
             bounds = (*bounds[:2], -0.5, len(shown.levels[1]) - 0.5)
         elif data.one_unit:
             bounds = with_equal_units(bounds, self.view.width, self.view.height)
-        self.set_axes(bounds, axis_titles(state.document, shown), tick_rules(shown))
+        self.set_axes(
+            bounds,
+            axis_titles(state.document, shown),
+            tick_rules(shown, self.view.height / theme.current().px(10)),
+        )
         wordy = state.document.rivals or shown.held or shown.has_categories
         self.set_legend(self._legend(), 2 if wordy or data.counts is not None else 1)
 
@@ -215,7 +225,7 @@ class Scene(Plot):
 
     def _draw_lines(self, layer: Layer, glide: Glide) -> None:
         state, look = self.state, layer.theme
-        one = state.slice.shows_probability or state.slice.by_level
+        one = state.slice.has_curves
         self.uncertainty.draw(layer, glide.frame)
         model, *rivals = (SlicedModel(pose.hypothesis, state.slice) for pose in glide.poses)
         if switches.TRAIL.is_on(state) and not (glide.frame.rivals or state.sliding):
@@ -253,7 +263,7 @@ class Scene(Plot):
         entries += level_entries(state.slice, look)
         notes = [Entry("added", added_mark(2))] if data.added else []
         notes += stack_entries(self.cloud(), look)
-        held = [Entry("faint: far from the slice")] * bool(state.slice.held)
+        held = [Entry("faint: off the slice")] * bool(state.slice.held)
         if self._export and held:  # in the window, the sliders say so
             held += map(Entry, held_phrases(state.slice, data))
         if frame is None:

@@ -1,12 +1,16 @@
 """The canvas's axes: their titles, their ticks and the bounds that show every point."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
+
+import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document
 from explorer.geometry.cloud import canvas_places
+from explorer.geometry.levels import point_height, probability_span, row_gap
 from explorer.geometry.slice import Slice
-from explorer.geometry.ticks import date_ticks, level_ticks, linear_ticks, probability_ticks
+from explorer.geometry.ticks import Ticks, date_ticks, level_ticks, linear_ticks, probability_ticks
 from explorer.geometry.viewport import Bounds, bounds_around
 from explorer.model.numerals import short
 from explorer.model.predictors import Predictor
@@ -47,15 +51,40 @@ def axis_titles(document: Document, shown: Slice) -> tuple[str, str]:
     return titles[0], "probability" + "; a row of points for each class" * in_rows
 
 
-def tick_rules(shown: Slice) -> tuple[TickRule, TickRule]:
+def tick_rules(shown: Slice, lines: float) -> tuple[TickRule, TickRule]:
+    """The canvas is as tall as so many `lines` of text."""
     across, up = (shown.predictors[shown.axes[k]] for k in (0, -1))
+    if shown.overlaid and lines * row_gap(shown) > np.ptp(probability_span(shown)):
+        return _rule(across, False), _rule_with_rows(replace(shown, held=()))
     return _rule(across, False), probability_ticks if shown.shows_probability else _rule(up, True)
 
 
 def has_wide_ticks(shown: Slice) -> bool:
     """Whether words or dates stand beside the upright axis."""
     up = shown.predictors[shown.axes[-1]]
-    return not shown.shows_probability and (up.date or any(len(name) > 4 for name in up.levels))
+    names = _row_names(shown) if shown.overlaid else up.levels
+    return len(shown.axes) == 2 and (up.date or any(len(name) > 4 for name in names))
+
+
+def _row_names(shown: Slice) -> list[str]:
+    """A level that is a bare number could be taken for a probability."""
+    title = short(shown.predictors[shown.axes[1]].name, 7)
+    return [
+        short(f"{title} " * name[:1].isdigit() * (len(name) < 4) + name, 11)
+        for name in shown.levels[1]
+    ]
+
+
+@lru_cache(maxsize=2)
+def _rule_with_rows(shown: Slice) -> TickRule:
+    levels = np.arange(len(shown.levels[1]), dtype=float)
+    rows = point_height(shown, levels, np.array([[0.0], [1.0]])).ravel().tolist()
+
+    def rule(low: float, high: float, most: float) -> Ticks:
+        values, labels, _ = probability_ticks(low, high, most)
+        return Ticks((*values, *rows), (*labels, *2 * _row_names(shown)))
+
+    return rule
 
 
 @lru_cache(maxsize=8)  # the same rule again tells a plot that its axes have not changed

@@ -21,9 +21,9 @@ _MOST_COUNTED = 120
 _LARGEST, _KEY_SIZE = 46, 15
 
 
-def stack_sizes(totals: Integers, size: int, field_area: float) -> Integers:
+def stack_sizes(totals: Integers, size: int, room: float) -> Integers:
     """Areas follow counts, up to a size at which neighbours would hide each other."""
-    largest = np.clip(0.5 * (field_area / max(len(totals), 1)) ** 0.5, size + 4, _LARGEST)
+    largest = np.clip(room, size + 4, _LARGEST)
     unit = min(0.8 * size, largest / totals.max(initial=1) ** 0.5)
     return np.asarray(np.maximum(size + 2, unit * np.sqrt(totals)).round(), dtype=int)
 
@@ -35,7 +35,7 @@ def stack_entries(cloud: Cloud, look: Theme) -> list[Entry]:
     if cloud.dataset.counts is None:
         return [Entry("stacked", dot(look.muted)._replace(shape=WEDGE, share=0.75))]
     totals = cloud.stacks.counts.sum(axis=1)
-    size = int(stack_sizes(totals, cloud.size, cloud.view.width * cloud.view.height).max())
+    size = int(stack_sizes(totals, cloud.size, cloud.elbow_room).max())
     count = max(round(float(f"{totals.max() * min(_KEY_SIZE / size, 1) ** 2:.2g}")), 2)
     some = f" (the {MOST_COUNTS} largest)" * cloud.dense
     mark = dot(look.muted, size * (count / totals.max()) ** 0.5)
@@ -45,12 +45,13 @@ def stack_entries(cloud: Cloud, look: Theme) -> list[Entry]:
 class Stacks:
     """`counts` is (stacks, classes). A single point's marker has the given `size`."""
 
-    def __init__(self, pixels: Floats, counts: Integers, size: int, field_area: float) -> None:
+    def __init__(self, pixels: Floats, counts: Integers, size: int, room: float) -> None:
         self.pixels, self.counts = pixels, counts
         self.totals = totals = counts.sum(axis=1)
         # In a crowd of small markers, a count beside every pair would be clutter.
         self._least_counted = 2 if size > 9 else 4 if size > 7 else 10
-        self.sizes = stack_sizes(totals, size, field_area)
+        self.most_counted = _MOST_COUNTED
+        self.sizes = stack_sizes(totals, size, room)
 
     def sizes_at(self, pixels: Floats, otherwise: int) -> Integers:
         """The size of the stack at each of these pixels, where there is one."""
@@ -95,7 +96,7 @@ class Stacks:
         painter.setFont(look.font(SMALL - 1))
         painter.setPen(QColor(look.ink))
         written: list[QRectF] = []
-        for k in np.argsort(-self.totals, kind="stable")[:_MOST_COUNTED]:
+        for k in np.argsort(-self.totals, kind="stable")[: self.most_counted]:
             if self.totals[k] < self._least_counted:
                 return
             text, reach = f"{self.totals[k]:,}", (self.sizes[k] / 2 + 2) * look.weight**0.6 * 0.75

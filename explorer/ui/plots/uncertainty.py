@@ -58,7 +58,7 @@ class Uncertainty:
         """A category's curves have their bands without being asked."""
         state, frame, pause = self._state, self._state.frame, self._evidence.pause
         asked = switches.UNCERTAINTY.is_on(state)
-        banded = state.slice.has_categories and state.slice.shows_probability
+        banded = state.slice.has_categories and state.slice.has_curves
         if frame is None or not (asked or banded):
             self._evidence.clear()
             return None
@@ -96,11 +96,11 @@ class Uncertainty:
             (Same(evidence), shown, layer.view, threshold),
             partial(_trace, evidence, shown, layer.view, threshold),
             # A few narrow bands are quickly traced, and so keep up with their curves.
-            cheap=shown.shows_probability and _is_quick(evidence, shown),
+            cheap=shown.has_curves and _is_quick(evidence, shown),
             family=(shown.axes, shown.overlaid, shown.predictors, frame.hypothesis.outputs),
         ):
             colours = [layer.theme.ink]
-            if shown.shows_probability:
+            if shown.has_curves:
                 model = SlicedModel(frame.hypothesis, shown)
                 colours = curve_colours(model, frame.dataset, layer.theme)
             layer.part("uncertainty", (Same(shapes), colours), partial(_draw, shapes, colours))
@@ -118,7 +118,7 @@ def _trace(
         yield Shapes(bands(evidence, shown, view, threshold), [])
         return
     fits = []
-    lines_of = probability_curves if shown.shows_probability else boundary_lines
+    lines_of = probability_curves if shown.has_curves else boundary_lines
     for fit in evidence:
         yield None
         fits.append(lines_of(SlicedModel(replace(fit, threshold=threshold), shown), view))
@@ -129,10 +129,10 @@ def bands(
     table: Coefficients, shown: Slice, view: Viewport, threshold: float
 ) -> list[list[Floats]]:
     """Round each curve, g(z ± margin). In the plane, where that range holds the threshold."""
-    x, y = curve_lattice(shown, view) if shown.shows_probability else lattice(view, rough=True)
+    x, y = curve_lattice(shown, view) if shown.has_curves else lattice(view, rough=True)
     places = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     z, margin = _with_margins(table, shown, places).reshape(2, len(y), len(x))
-    if shown.shows_probability:
+    if shown.has_curves:
         low, high = (as_curves(shown, x, sigmoid(ends)) for ends in (z - margin, z + margin))
         return [[np.concatenate([a, b[::-1], a[:1]])] for a, b in zip(low, high, strict=True)]
     # A narrow band would fall between the lattice's points. This ratio is smooth across it.
@@ -148,9 +148,8 @@ def _with_margins(table: Coefficients, shown: Slice, places: Floats) -> Floats:
 
 
 def _draw(shapes: Shapes, colours: list[str], layer: Layer) -> None:
-    opacity = _BAND * min(1, 4 / max(len(shapes.bands), 1)) ** 0.7
     for outlines, colour in zip(shapes.bands, colours, strict=False):
-        layer.fill(outlines, faded(colour, opacity))
+        layer.fill(outlines, faded(colour, _BAND))
     for colour in dict.fromkeys(colours):
         lines = [
             line

@@ -270,7 +270,7 @@ class State(QObject):
         gesture.retrained = True
 
     def _take_slice(self, shown: Slice) -> None:
-        overlaid = shown.by_level and self.document.settings.classifier.two_sided
+        overlaid = shown.can_overlay and self.document.settings.classifier.two_sided
         self.slice = self.player.slice = replace(shown, overlaid=overlaid)
 
     def _slice_for(self, document: Document) -> Slice:
