@@ -94,7 +94,6 @@ class SlicePanel(QWidget):
         self._heading = row(label("The others, held at", "heading"), STRETCH, self.reset)
         self._note = label(_NOTE, "note", wrap=True)
         self._foot = column(self.through, self._note)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         choices = form({each.accessibleName(): each for each in self.axes})
         parts = label("Axes", "heading"), choices, self._heading, self._list, self._foot
         holding(self, column(*parts, STRETCH, margins=(12, 10, 8, 8)))

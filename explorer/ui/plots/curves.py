@@ -25,8 +25,16 @@ def curve_colours(model: SlicedModel, data: Dataset, look: Theme) -> list[str]:
     return [look.series_colour(k) if shown.overlaid else look.ink for k in pieces]
 
 
+def _cramped(shown: Slice, layer: Layer) -> bool:
+    """Whether strips are so thin that their shading says more than their curves would."""
+    view = layer.view
+    return not shown.shows_probability and view.height / (view.top - view.bottom) < 14
+
+
 def draw_curves(model: SlicedModel, data: Dataset, layer: Layer) -> None:
     shown, look = model.slice, layer.theme
+    if _cramped(shown, layer):
+        return
     if model.hypothesis.mode.two_sided and shown.shows_probability:
         layer.level(model.hypothesis.threshold, look.muted)
     curves, colours = probability_curves(model, layer.view), curve_colours(model, data, look)
@@ -53,7 +61,7 @@ def draw_level_rows(shown: Slice, layer: Layer) -> None:
         return [np.array([[view.left, y], [view.right, y]]) for y in heights]
 
     if not shown.overlaid:
-        for chance in (0.0, 1.0):
+        for chance in () if _cramped(shown, layer) else (0.0, 1.0):
             heights = curve_height(shown, levels, np.array(chance))
             layer.lines(across(heights), faded(look.ink, 0.2), 1)
         return

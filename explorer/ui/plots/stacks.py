@@ -49,7 +49,7 @@ class Stacks:
         self.pixels, self.counts = pixels, counts
         self.totals = totals = counts.sum(axis=1)
         # In a crowd of small markers, a count beside every pair would be clutter.
-        self._least_counted = 2 if size > 9 else 4 if size > 7 else 10
+        self._least_counted = 2 if size > 9 or len(totals) < 40 else 4 if size > 7 else 10
         self.most_counted = _MOST_COUNTED
         self.sizes = stack_sizes(totals, size, room)
 

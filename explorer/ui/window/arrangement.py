@@ -281,6 +281,8 @@ class Arrangement(QWidget):
         self._side.setMinimumWidth(min(side, _SIDE))
         self._across.setSizes([left, centre, side])
 
+        shared = p.settings.parent() is self._left and not p.settings.isHidden()
+        p.slice.setMaximumHeight(self.height() // 2 if shared else _ANY)
         p.lesson.setMinimumHeight(0)
         p.lesson.setMaximumHeight(_ANY)
         if band:
