@@ -235,7 +235,7 @@ def test_marks_grow_with_their_counts(user, rows):
     assert any("points, by area" in text for text in legend(user))
     assert f"of {data.counts.sum():,} right" in user.status
     assert point_heading(data, 0, cloud.counts_at(0)) == (
-        f"Point 1: {data.counts[0]} × {'AB'[data.labels[0]]}"
+        f"Point 1: {data.counts[0]} of class {'AB'[data.labels[0]]}"
     )
 
 
