@@ -146,7 +146,7 @@ def test_a_category_on_an_axis_gives_steps_and_no_lift(user):
     view = opened(user, replace(data, predictors=predictors), "probability", degree=2)
     shown, _, _ = on_show(user, view)
     assert len(np.unique(shown.relief.field[:, 5].round(9))) == 3
-    assert shown.categories[1] == ("Ayr", "Ely", "Rye")
+    assert shown.floor[1].levels == ("Ayr", "Ely", "Rye")
     assert len(np.unique(user.picture(view))) > 20
     user.press("Lift")
     assert "category" in view.reason.text()

@@ -54,7 +54,8 @@ def point_heading(dataset: Dataset, row: int, counts: Integers | None) -> str:
     """A point's name and class, or given the `counts` of a stack, its mix."""
     names = [short(name) for name in dataset.class_names]
     count = 1 if dataset.counts is None else int(dataset.counts[row])
-    own = f"{dataset.point_name(row)}: {f'{count:,} of class ' * (count > 1)}{names[dataset.labels[row]]}"
+    several = f"{count:,} of class " * (count > 1)
+    own = f"{dataset.point_name(row)}: {several}{names[dataset.labels[row]]}"
     if counts is None or counts.sum() == count:
         return own
     mix = [f"{counts[k]:,} {names[k]}" for k in np.argsort(-counts, kind="stable") if counts[k]]
