@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from explorer.document.document import Document, Moment
+from explorer.geometry.slice import Slice
 from explorer.model.history import Curve
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.recording import Recording
@@ -61,6 +62,7 @@ class Player:
         self.glide: Glide | None = None
         self.earlier: deque[Curve] = deque(maxlen=_EARLIER_SEGMENTS)
         self.speed, self.ease_seconds = 1.0, 0.35
+        self.slice: Slice | None = None  # the one on show, whose changes set the pace
         self.race = Race(wake)
         self.playback, self._position, self._pacer = Playback.WAITING, 0.0, Pacer()
         self._worker: Worker[Frame] = Worker(self._show)
@@ -218,7 +220,9 @@ class Player:
             self._position = max(here, available)
         elif self.playing and self._frame_is_ours() and not returning:
             haste = _CATCHING_UP_SPEED if self.playback is Playback.CATCHING_UP else 1.0
-            self._position = self._pacer.advance(runs, here, seconds * self.speed, available, haste)
+            self._position = self._pacer.advance(
+                runs, here, seconds * self.speed, available, haste, self.slice
+            )
             if not finished:
                 self._position = min(self._position, self._pacer.reach(here, seconds, available))
         if finished and self._position >= available:

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from explorer.files.lesson import Vocabulary
+from explorer.geometry import slice_options
 from explorer.model.settings import SETTINGS
 from explorer.training.goals import MEASURES
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
@@ -41,6 +42,7 @@ VOCABULARY = Vocabulary(
         **dict.fromkeys((LOG_COST, LOG_STEPS, SIZES, SCALED, EQUAL), bool),
         **dict.fromkeys((switch.option for switch in SWITCHES), bool),
         **dict.fromkeys((FOCUS, ACROSS, UP, ALONE, TURN, TILT, RISE, AGAINST), int),
+        **dict.fromkeys((slice_options.ACROSS, slice_options.UP), str),
         PICTURE: Literal["probability", "lift", "bowl"],
         PART: Literal["point", "step"],
         REGIONS: Literal["claims", "softmax"],
