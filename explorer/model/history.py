@@ -13,13 +13,17 @@ _KEPT_PER_DOUBLING = 256
 
 
 class Curve(NamedTuple):
-    """The kept steps. `low` and `high` bound J since the one before, so no swing is lost."""
+    """The kept steps. `low` and `high` bound J since the one before, so no swing is lost.
+
+    `batch` is the cost of the batch that the next step is taken on, if there are batches.
+    """
 
     steps: Floats
     costs: Floats
     low: Floats
     high: Floats
     held_out: Floats
+    batch: Floats
 
 
 class History:
@@ -41,11 +45,11 @@ class History:
         stride = (1 << step.bit_length()) // (2 * _KEPT_PER_DOUBLING)
         return not self._thinned or stride <= 1 or step % stride == 0
 
-    def keep(self, step: int, theta: Floats, cost: float, held_out_cost: float) -> None:
+    def keep(self, step: int, theta: Floats, cost: float, held_out: float, batch: float) -> None:
         count = len(self.steps)
         if count == len(self._table):
             self._table = np.concatenate([self._table, self._table])
-        self._table[count] = step, cost, self._low, self._high, held_out_cost
+        self._table[count] = step, cost, self._low, self._high, held_out, batch
         self._low, self._high = math.inf, -math.inf
         self.thetas.append(theta)
         self.steps.append(step)  # last, because readers take its length as what is ready

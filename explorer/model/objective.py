@@ -25,7 +25,8 @@ class Objective:
     features    X, the transpose of most textbooks'. Its first row is the intercept's ones
     targets     y, (rows, m)
     weights     (m,): a point of weight w counts as w equal points. None weighs each as 1
-    m           the points that there are by that count, where X has so many `columns`
+    m           the points that there are by that count, where X has so many `columns`. It is
+                the sum of the weights, unless it is given
     magnitudes  (n,), each feature's rough size, or one number for them all
 
     Nothing in it changes once it is made, so several threads may use it at once.
@@ -39,11 +40,12 @@ class Objective:
         penalties: Sequence[Penalty] = (),
         weights: Floats | None = None,
         magnitudes: Any = 1.0,
+        m: int | None = None,
     ) -> None:
         self.loss, self.features, self.targets = loss, features, targets
         self.penalties, self.weights, self.magnitudes = penalties, weights, magnitudes
         self.shape, self.columns = (len(targets), len(features)), int(features.shape[1])
-        self.total_weight = float(self.columns if weights is None else weights.sum())
+        self.total_weight = float(m or (self.columns if weights is None else weights.sum()))
         self.m = round(self.total_weight)
 
     def at(self, theta: Floats, memory: Any = None) -> State:
@@ -91,6 +93,13 @@ class Objective:
         state = self.at(theta)
         return state.cost, state.gradient
 
+    def steepness(self, state: State) -> Floats:
+        """How steep J is in each weight: |∇J|, or at a penalty's corner the least subgradient."""
+        gradient = state.gradient
+        for penalty in self.penalties:
+            gradient = penalty.least_slope(state.theta, gradient)
+        return abs(gradient)
+
     def batch(self, points: Integers | slice) -> "Objective":
         """The mean cost of those points alone, with the whole penalty."""
         x, y = self.features[:, points], self.targets[:, points]
@@ -111,6 +120,13 @@ class Objective:
         ridge = np.zeros(self.shape)
         ridge[:, 1:] = sum(penalty.curvature() for penalty in self.penalties)
         return ridge
+
+    @cached_property
+    def corners(self) -> Floats:
+        """The penalties' price on each |θⱼ|, (rows, n)."""
+        corners = np.zeros(self.shape)
+        corners[:, 1:] = sum(penalty.strength for penalty in self.penalties if not penalty.smooth)
+        return corners
 
     @cached_property
     def curvature_scales(self) -> Floats | None:

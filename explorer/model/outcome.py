@@ -20,6 +20,8 @@ FLAT_ENOUGH = 1e-6
 """The same, for an optimiser whose line search can make no more progress."""
 NEAR = 1e-3
 """A separable run ends when J is this close to its lower bound."""
+NEAR_SHARE = 0.01
+"""With a rare class J is small anyway, so it must also be within this share of the intercept's."""
 # How far J may lie above the least that is known: for Newton's method, and for the others.
 _SAME_COST, _NEARLY_SAME_COST = 1e-9, 1e-6
 
@@ -62,7 +64,8 @@ class StoppingRule:
             flat = (slope < FLAT and not polishing) or self._optimum is not None
             return self._judge_flat(here) if flat else None
         floor = self.separation.floor if self._objective.loss.convex else 0.0
-        if cost - floor < NEAR and (
+        alone = self._problem.intercept_cost
+        if cost < min(floor + min(NEAR, NEAR_SHARE * alone), alone * (1 + 1e-9)) and (
             not self.separation.all_right or every_point_right(self._problem, here.theta)
         ):
             return "separable"
@@ -91,10 +94,8 @@ class StoppingRule:
         return None
 
     def _slope(self, here: State) -> float:
-        gradient = here.gradient
-        for penalty in self._objective.penalties:
-            gradient = penalty.least_slope(here.theta, gradient)
-        return largest(abs(gradient if self._strictness is None else gradient * self._strictness))
+        slopes = self._objective.steepness(here)
+        return largest(slopes if self._strictness is None else slopes * self._strictness)
 
     def _worth_another_step(self, here: State, slope: float) -> bool:
         """A gradient of 10⁻⁸ leaves θ's seventh digit in doubt, which one Newton step settles.
@@ -111,16 +112,17 @@ class StoppingRule:
     def _only_rounding_left(self, here: State) -> bool:
         """Huge unscaled features keep the gradient above any fixed limit, by rounding alone."""
         objective = self._objective
-        found = newton_step(objective, here)
-        if not (found.regular and -float(np.vdot(here.gradient, found.step)) < 1e-13):
-            return False
+        if not objective.corners.any():
+            found = newton_step(objective, here)
+            if not (found.regular and -float(np.vdot(here.gradient, found.step)) < 1e-13):
+                return False
         # One far outlier can also make the step promise nothing. But then its pull on θ is not
         # cancelled by the other points' pulls, as every pull is at the optimum.
         pulls = abs(objective.ridge * here.theta)
         for block in objective.blocks():
             slopes = block.loss.slopes(block.at(here.theta).h, block.targets)
             pulls += block.weighted(abs(slopes)) @ abs(block.features).T / objective.total_weight
-        return bool((abs(here.gradient) <= FLAT_ENOUGH * np.maximum(pulls, 1.0)).all())
+        return bool((objective.steepness(here) <= FLAT_ENOUGH * np.maximum(pulls, 1.0)).all())
 
     def _settle(self, here: State) -> None:
         path = [here] if self._newton else []

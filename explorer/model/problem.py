@@ -1,6 +1,7 @@
 """Points and settings, made ready for an optimiser."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -88,6 +89,16 @@ class Problem:
         """The training points (m, q), with indicators in place of categories."""
         return self.features.coding.encode(self.design.trained.points).T
 
+    @cached_property
+    def intercept_cost(self) -> float:
+        """J of the best model that has the intercepts alone, and so ignores the predictors."""
+        shares = np.bincount(self.truth[self.training], self.objective.weights)
+        shares = shares / shares.sum()
+        rows = self.settings.classifier.rows(len(shares))
+        z = np.log(shares if self.loss.coupled else shares / (1 - shares))[rows, None]
+        targets = np.eye(len(shares), dtype=bool)[rows]
+        return float(shares @ self.loss.costs(np.broadcast_to(z, targets.shape), targets))
+
     def starting_theta(self, start: Start) -> Floats:
         if isinstance(start, np.ndarray):
             return self.features.without_multiples(start)
@@ -128,8 +139,17 @@ class Problem:
         y = np.ascontiguousarray(self.targets[:, rows])
         penalties = self.settings.penalties(part.count()) if part is self.design.trained else ()
         weights = None if part.counts is None else part.counts.astype(float)
+        if self.settings.balanced:
+            weights = balanced_weights(self.truth[rows], weights)
         plain = Objective(self.loss, x, y, penalties, weights, self.features.magnitudes)
         return tuned(plain, self.features)
+
+
+def balanced_weights(truth: Integers, counts: Floats | None) -> Floats:
+    """Each point of class k weighs m / (K mₖ), so the weights still add up to m."""
+    sizes = np.bincount(truth, counts)
+    weights: Floats = sizes.sum() / (np.count_nonzero(sizes) * sizes[truth])
+    return weights if counts is None else weights * counts
 
 
 def outputs_of(classes: tuple[int, ...], settings: Settings) -> tuple[int, ...]:

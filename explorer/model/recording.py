@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from explorer.model.arrays import Floats
+from explorer.model.batches import Batches
 from explorer.model.history import History
 from explorer.model.objective import State
 from explorer.model.optimisers.optimiser import Optimiser
@@ -17,9 +18,10 @@ class Recording:
     """One thread may add to it while others read.
 
     outcome        None while more steps may come
-    rises          how many steps raised the cost
+    rises          how many steps raised the cost, and `last_rise` is the latest that did
+    batches        the points that each step sees, unless it sees them all
     continued      it carries on from the boundary of an earlier run
-    plain_descent  each step is θ − α∇J and no more, with these penalties
+    plain_descent  each step is θ − α∇J of all the points and no more, with these penalties
     evaluations    of the cost, and `seconds` of processor time, both final when it ends
     """
 
@@ -27,13 +29,14 @@ class Recording:
     optimiser = Optimiser("Recorded steps", step_limit=0)
     continued = plain_descent = False
     alpha, evaluations, seconds = math.nan, 0, 0.0
+    batches: Batches | None = None
     start: Floats
 
     def __init__(self, problem: Problem, thinned: bool = False) -> None:
         self.problem = problem
         self.history = History(thinned)
         self.outcome: Outcome | None = None
-        self.rises = 0
+        self.rises = self.last_rise = 0
         self._last_cost = math.inf
 
     @staticmethod
@@ -63,7 +66,7 @@ class Recording:
     def add(self, step: int, state: State) -> None:
         """Take note of a step, and keep it unless the history is thinned there."""
         if state.cost > self._last_cost * (1 + 1e-12):
-            self.rises += 1
+            self.rises, self.last_rise = self.rises + 1, step
         self._last_cost = state.cost
         self.history.note(state.cost)
         if self.history.keeps(step):
@@ -71,4 +74,6 @@ class Recording:
 
     def keep(self, step: int, state: State) -> None:
         test = self.problem.test
-        self.history.keep(step, state.theta, state.cost, test(state.theta)[0] if test else math.nan)
+        held_out = test(state.theta)[0] if test else math.nan
+        batch = self.batches.objective(step)(state.theta)[0] if self.batches else math.nan
+        self.history.keep(step, state.theta, state.cost, held_out, batch)

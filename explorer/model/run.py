@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from explorer.model.arrays import Floats
+from explorer.model.batches import DECAY_STEPS, Batches
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective, State
-from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.newton import newton
 from explorer.model.optimisers.optimiser import Visit
 from explorer.model.outcome import Outcome, StoppingRule
@@ -26,20 +26,39 @@ _HUGE = 1e150
 
 
 class Run(Recording):
-    """A recording that an optimiser makes."""
+    """A recording that an optimiser makes.
+
+    On batches, J and ∇J of all the points are worked out at the kept steps alone.
+    """
 
     def __init__(self, problem: Problem, start: Start = None) -> None:
         settings = problem.settings
-        self.optimiser = OPTIMISERS[settings.optimizer]
+        self.optimiser = settings.optimiser
         super().__init__(problem, thinned=self.optimiser.uses_alpha)
         self.start = problem.starting_theta(start)
         self.continued = problem.continues(start)
         self.step_limit = self.optimiser.step_limit if settings.steps is None else settings.steps
+        size = self.optimiser.takes_batches and (settings.batch or self.optimiser.batch)
+        if size and size < problem.objective.m:
+            counts = problem.design.trained.counts
+            self.batches = Batches(problem.objective, counts, size, settings.seed)
         if self.optimiser.uses_alpha:
-            self.alpha = settings.alpha or problem.objective.safe_alpha
+            self.alpha = settings.alpha or self.automatic_alpha
+        self.decays = bool(self.batches) and settings.alpha is None
         self._step = self.optimiser.step_for(problem.objective)
-        self.plain_descent = self.optimiser.plain_descent and self._step is self.optimiser.step
+        self.plain_descent = (
+            self.optimiser.plain_descent and self._step is self.optimiser.step and not self.batches
+        )
         self._memories: dict[int, Any] = {}
+
+    @property
+    def automatic_alpha(self) -> float:
+        noise = self.batches.noise if self.batches else 0.0
+        return self.optimiser.automatic_alpha(self.problem.objective, noise)
+
+    def alpha_at(self, step: int) -> float:
+        """The α that leads from this step to the next."""
+        return self.alpha / (1 + step / DECAY_STEPS) if self.decays else self.alpha
 
     def train(self, pause: Pause = never) -> "Run":
         """Run to the end. `pause` is called often from step 0 on."""
@@ -48,7 +67,7 @@ class Run(Recording):
         pause = watch.stopped_during(pause)
         objective = self._counting_objective()
         with np.errstate(all="ignore"):
-            first = objective.at(self.start, self.optimiser.memory(self.problem.settings.seed))
+            first = objective.at(self.start, self.optimiser.memory)
             if _has_diverged(first):
                 raise Refusal("The starting weights are too large to compute with.")
             self.add(0, first)
@@ -69,6 +88,21 @@ class Run(Recording):
                 return
             here = there
 
+    def _descend_on_batches(self, objective: Objective, here: State, visit: Visit) -> None:
+        states = self._states(0, here.theta, here.memory)
+        for there in itertools.islice(states, 1, None):
+            if visit(there):
+                return
+
+    def _states(self, step: int, theta: Floats, memory: Any) -> Iterator[State]:
+        """The states from that step on. On batches, each has the J and ∇J of its step's batch."""
+        assert self._step is not None
+        seen = self.batches.objective if self.batches else lambda step: self.problem.objective
+        here: State | None = seen(step).at(theta, memory)
+        while here:
+            yield here
+            here, step = self._step(seen(step + 1), here, self.alpha_at(step)), step + 1
+
     def _minimise(self, objective: Objective, here: State, pause: Pause) -> Outcome:
         """Record each step after the first, until the stopping rule or the limit ends the run."""
         optimiser, step = self.optimiser, 0
@@ -79,13 +113,13 @@ class Run(Recording):
         def visit(there: State) -> bool:
             nonlocal here, step, outcome
             step += 1
-            if optimiser.stochastic:
+            if self.batches:
                 if step < self.step_limit and not self.history.keeps(step):
                     pause()
                     return False
                 there = objective.at(there.theta, there.memory)
             if _has_diverged(there):
-                outcome, step = "diverged", self.steps if optimiser.stochastic else step - 1
+                outcome, step = "diverged", self.steps if self.batches else step - 1
                 return True
             here = there
             self.add(step, here)
@@ -95,7 +129,7 @@ class Run(Recording):
 
         if outcome is None and self.step_limit:
             loop = optimiser.loop or partial(self._descend, rule.ahead)
-            loop(objective, here, visit)
+            (self._descend_on_batches if self.batches else loop)(objective, here, visit)
         if self.steps < step:
             self.keep(step, here)
         return outcome or rule.judge_last(here, stalled=step < self.step_limit)
@@ -114,14 +148,18 @@ class Run(Recording):
 
     def replay(self, first: int) -> Iterator[tuple[Floats, float]]:
         """θ and J from a step that was thinned out onwards, by way of the kept step before it."""
-        objective, kept = self.problem.objective, self.history.steps[self.history.index(first)]
-        here: State | None = objective.at(super().at(kept)[0], self._memories[kept])
-        for step in itertools.count(kept + 1):
-            if not (self._step and here and (here := self._step(objective, here, self.alpha))):
-                return
-            if step >= first:
-                measured = objective.at(here.theta) if self.optimiser.stochastic else here
-                yield here.theta, measured.cost
+        for here in self._states_from(first):
+            yield here.theta, self.problem.objective(here.theta)[0] if self.batches else here.cost
+
+    def steps_from(self, step: int) -> tuple[State, State]:
+        """For an optimiser with an α: its state at a recorded step, and the state after it."""
+        states = self._states_from(step)
+        return next(states), next(states)
+
+    def _states_from(self, first: int) -> Iterator[State]:
+        kept = self.history.steps[self.history.index(first)]
+        states = self._states(kept, super().at(kept)[0], self._memories[kept])
+        return itertools.islice(states, first - kept, None)
 
     def _counting_objective(self) -> Objective:
         """It counts this run's evaluations. It is a copy, since others may share the original."""

@@ -7,6 +7,8 @@ from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
 from explorer.model.modes import MODES, Mode, ModeName
 from explorer.model.numerals import counted, number, percent
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.optimisers.optimiser import Optimiser
+from explorer.model.penalties.l1 import L1
 from explorer.model.penalties.l2 import L2
 from explorer.model.penalties.penalty import Penalty
 from explorer.model.predictors import Coding
@@ -59,9 +61,14 @@ class Settings:
         RESTARTS, OPTIMISERS, lambda name: OPTIMISERS[name].title, row=True,
     )
     alpha: float | None = setting(
-        None, "Learning rate α", "Unless it is given it is 1/L, with which the cost cannot rise.",
+        None, "Learning rate α", "Unless it is given, a safe one is worked out from the points.",
         CARRIES_ON, Between(0, math.inf, strictly=True),
         lambda alpha: "α auto" if alpha is None else f"α = {number(alpha)}", row=True,
+    )
+    batch: int | None = setting(
+        None, "Batch size", "The points in a step: 8 for sgd, and all for momentum and adam.",
+        CARRIES_ON, Between(1, 2_000_000_000, whole=True),
+        lambda size: "usual batches" if size is None else f"batches of {size:,}", row=True,
     )
     start: str = setting(
         "zero", "Start", "Where a run begins: at θ = 0, or at a poor guess.",
@@ -70,6 +77,15 @@ class Settings:
     l2: float = setting(
         0.0, "Regularisation λ", "The L2 penalty on large weights. It is 1/C in scikit-learn.",
         CARRIES_ON, Between(0, MAX_MAGNITUDE), lambda l2: f"λ = {number(l2)}", row=True, penalty=L2,
+    )
+    l1: float = setting(
+        0.0, "Lasso λ₁", "The L1 penalty, which sets weak weights to 0. With λ, the elastic net.",
+        CARRIES_ON, Between(0, MAX_MAGNITUDE), lambda l1: f"λ₁ = {number(l1)}",
+        row=True, penalty=L1,
+    )
+    balanced: bool = setting(
+        False, "Balance the classes", "Each class weighs the same in J, however few its points.",
+        CARRIES_ON, None, lambda on: "balanced" if on else "not balanced", row=True,
     )
     steps: int | None = setting(
         None, "Step limit", "Stop after this many steps; unless it is given, the optimiser's own.",
@@ -91,7 +107,7 @@ class Settings:
         shapes=True, option=False,
     )
     seed: int = setting(
-        0, "Seed", "It draws the poor guess and the held-out points.",
+        0, "Seed", "It draws the poor guess, the batches and the held-out points.",
         RESTARTS, Between(0, 2**32 - 1, whole=True), "seed {}".format, shapes=True,
     )
     # fmt: on
@@ -126,6 +142,22 @@ class Settings:
     def classifier(self) -> Mode:
         """The object that `mode` names."""
         return MODES[self.mode]
+
+    @property
+    def optimiser(self) -> Optimiser:
+        """The object that `optimizer` names."""
+        return OPTIMISERS[self.optimizer]
+
+    @property
+    def idle(self) -> set[str]:
+        """The settings that mean nothing to the optimiser."""
+        optimiser = self.optimiser
+        used = {
+            "alpha": optimiser.uses_alpha,
+            "batch": optimiser.takes_batches,
+            "l1": optimiser.proximal_step or self.l1,
+        }
+        return {name for name, needed in used.items() if not needed}
 
     @property
     def squared_error(self) -> bool:

@@ -101,7 +101,7 @@ def _training(run: Run, at_optimum: bool) -> Iterator[str]:
     extras = "".join(f", {key}={value!r}" for key, value in method.keywords.items())
     short_cuts = optimiser.second_order and takes_short_cuts(run.problem.objective)
     start = "START" if run.start.any() else "np.zeros(objective.shape)"
-    memory = optimiser.memory(run.problem.settings.seed)
+    memory = optimiser.memory
     yield f"here = objective.at({start}{'' if memory is None else f', {memory!r}'})"
     if optimiser.loop:
         yield "left = STEPS\n\ndef visit(state):\n    nonlocal here, left"

@@ -12,7 +12,7 @@ from explorer.model.arrays import Floats
 from explorer.model.free_direction import SMALL_CHANGE
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.optimisers.gradient_descent import proximal_descent
+from explorer.model.optimisers.proximal_newton import proximal_newton
 from explorer.model.outcome import NEAR
 from explorer.model.pausing import pause
 from explorer.model.problem import Problem, Sample
@@ -25,7 +25,7 @@ _MOST_POINTS = 4000
 _FEWEST_POINTS = 1000
 # Multiplications for one Hessian, which sets the size of the sample for a large model.
 _HESSIAN_WORK = 3e7
-_NEWTON_STEPS, _LBFGS_STEPS, _PROXIMAL_STEPS = 40, 100, 2000
+_NEWTON_STEPS, _LBFGS_STEPS = 40, 100
 _SAMPLE_SEED = 101
 
 # The window asks again and again while a run grows. What does not depend on the newest step is
@@ -97,10 +97,9 @@ class TrialFits:
             done = settled and not pushes_an_outlier(here.theta - before.theta)
             return done or here.cost < NEAR or steps >= limit
 
-        if not all(penalty.smooth for penalty in objective.penalties):
-            for _ in range(_PROXIMAL_STEPS):
-                pause()
-                here = proximal_descent(objective, here, objective.safe_alpha)
+        if objective.corners.any():
+            while (there := proximal_newton(objective, here)) and not visit(there):
+                pass
         elif here.cost < NEAR:
             pass
         elif self.huge and (lbfgs := OPTIMISERS["lbfgs"].loop):

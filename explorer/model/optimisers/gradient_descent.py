@@ -1,4 +1,4 @@
-"""Gradient descent."""
+"""Gradient descent, on all the points or on a batch at a time."""
 
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.optimiser import Optimiser
@@ -24,4 +24,14 @@ GRADIENT_DESCENT = Optimiser(
     proximal_step=proximal_descent,
     uses_alpha=True,
     plain_descent=True,
+)
+STOCHASTIC_DESCENT = Optimiser(
+    "Stochastic descent",
+    step_limit=20_000,
+    step=gradient_descent,
+    proximal_step=proximal_descent,
+    uses_alpha=True,
+    plain_descent=True,
+    takes_batches=True,
+    batch=8,
 )

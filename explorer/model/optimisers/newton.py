@@ -9,6 +9,7 @@ from explorer.model.objective import Objective, State
 from explorer.model.optimisers.equations import solve
 from explorer.model.optimisers.line_search import line_search
 from explorer.model.optimisers.optimiser import Optimiser
+from explorer.model.optimisers.proximal_newton import proximal_newton
 
 
 class NewtonStep(NamedTuple):
@@ -62,4 +63,6 @@ def careful_step(hessian: Floats, objective: Objective, here: State) -> NewtonSt
     return NewtonStep(step.reshape(objective.shape), hessian, rank)
 
 
-NEWTON = Optimiser("Newton's method", step_limit=500, step=newton, second_order=True)
+NEWTON = Optimiser(
+    "Newton's method", step_limit=500, step=newton, proximal_step=proximal_newton, second_order=True
+)

@@ -1,13 +1,9 @@
 """What an optimiser is: a step from one `State` to the next, and its traits."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective, State
 
@@ -20,6 +16,10 @@ Visit = Callable[[State], bool]
 Loop = Callable[[Objective, State, Visit], None]
 
 
+def _safe_alpha(objective: Objective, noise: float) -> float:
+    return objective.safe_alpha / (1 + noise * objective.safe_alpha)
+
+
 @dataclass(frozen=True)
 class Optimiser:
     """
@@ -27,14 +27,15 @@ class Optimiser:
     proximal_step  the same, where a penalty has a corner. Without one, such a penalty is refused
     loop           in place of a step, for a library that keeps the loop to itself
     library        the module that it needs, which is imported before the run's clock starts
-    memory         what it remembers at the start, given the seed
+    memory         what it remembers at the start
 
     uses_alpha     the user may set its α. It then takes many cheap steps, so its history is
                    thinned, and the steps between are taken again from θ and the memory
-    stable_alpha   up to this many times 1/L, α is never too large
+    automatic_alpha  from the objective, and the `noise` of its batches if it has any
+    stable_alpha   up to this many times the automatic α, α is never too large
     monotone       with a suitable α every step lowers J, so a rise is a fault
-    stochastic     it sees batches and always returns an `unmeasured` state. J and ∇J of all the
-                   points are then worked out at the kept steps alone
+    takes_batches  its step may be handed a batch's objective. `batch` is their usual size, or
+                   None for all the points
     plain_descent  each step is θ − α∇J, so it can be written out, and forecast
     second_order   it takes Newton's steps, which also show whether the optimum is finite
     """
@@ -45,11 +46,13 @@ class Optimiser:
     proximal_step: Step | None = None
     loop: Loop | None = None
     library: str = "numpy"
-    memory: Callable[[int], Any] = lambda seed: None
+    memory: Any = None
     uses_alpha: bool = False
+    automatic_alpha: Callable[[Objective, float], float] = _safe_alpha
     stable_alpha: float = 2.0
     monotone: bool = True
-    stochastic: bool = False
+    takes_batches: bool = False
+    batch: int | None = None
     plain_descent: bool = False
     second_order: bool = False
 
@@ -58,10 +61,8 @@ class Optimiser:
         if all(penalty.smooth for penalty in objective.penalties):
             return self.step
         if self.proximal_step is None:
-            raise Refusal(f"{self.title} cannot train with this penalty. Use gradient descent.")
+            raise Refusal(
+                f"{self.title} cannot train with the lasso penalty. Use gradient descent or "
+                "Newton's method, or set λ₁ to 0."
+            )
         return self.proximal_step
-
-
-def unmeasured(theta: Floats, memory: Any) -> State:
-    """A state whose J, ∇J and h have not been worked out."""
-    return State(theta, math.nan, np.empty(0), np.empty(0), memory)

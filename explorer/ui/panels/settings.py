@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 
 from explorer.document.document import Document
 from explorer.model.numerals import short
-from explorer.model.optimisers import OPTIMISERS
 from explorer.model.settings import SETTINGS
 from explorer.ui.panels.classes import ClassesPanel
 from explorer.ui.panels.model import ModelPanel
@@ -31,7 +30,7 @@ class SettingsPanel(Scrolling):
         self._rows = self.model.rows | self.training.rows
         for name, part in self._rows.items():
             part.setObjectName(name)
-        tip = "The optimiser, the start, regularisation, the step limit and scaling"
+        tip = "The optimiser, the start, regularisation, class weights, the step limit and scaling"
         self.more = button("More settings", tip, self._toggle, "link")
         self.unusual = label(role="note", wrap=True)
         self._fold = column(self.more, self.unusual, spacing=0)
@@ -60,8 +59,10 @@ class SettingsPanel(Scrolling):
         document, hidden = self._state.document, self._hidden
         in_full = self._rows.keys() if self._unfolded else self._asked_for
         shown = self._rows.keys() - hidden - (_TUCKED_AWAY - in_full)
-        if not OPTIMISERS[document.settings.optimizer].uses_alpha:
-            shown = (shown - {"alpha"}) | ({"optimizer"} - hidden)
+        idle = document.settings.idle
+        shown -= idle
+        if "alpha" in idle:
+            shown |= {"optimizer"} - hidden
         for name, part in self._rows.items():
             part.setVisible(name in shown)
         self.classes.setHidden("classes" in hidden)
@@ -73,7 +74,7 @@ class SettingsPanel(Scrolling):
 
         self._fold.setVisible(bool(_TUCKED_AWAY - hidden - self._asked_for))
         self.more.setText("Fewer settings" if self._unfolded else "More settings")
-        in_sight = (shown - {"mode"}) | in_full | hidden
+        in_sight = (shown - {"mode"}) | in_full | hidden | idle
         words = [text for name, text in _unusual(document).items() if name not in in_sight]
         self.unusual.setText("  ·  ".join(words))
         self.unusual.setVisible(bool(words))

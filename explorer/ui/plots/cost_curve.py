@@ -169,7 +169,12 @@ def _up_to(position: Position, step: float) -> Curve:
     cost, held_out = (
         np.interp(step, curve.steps[near], costs[near]) for costs in (curve.costs, curve.held_out)
     )
-    ends = step, *[position.cost if step == position.step else cost] * 3, held_out
+    ends = (
+        step,
+        *[position.cost if step == position.step else cost] * 3,
+        held_out,
+        curve.batch[count - 1],
+    )
     return Curve(*(np.append(part[:count], end) for part, end in zip(curve, ends, strict=True)))
 
 
