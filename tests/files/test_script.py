@@ -20,6 +20,7 @@ from explorer.document.document import Document
 from explorer.files.script import python_script
 from explorer.model.limits import Cancelled
 from explorer.model.optimisers import OPTIMISERS
+from explorer.model.predictors import Predictor
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.model.speed import EXACT_POINTS
@@ -84,7 +85,7 @@ def check_optimum(dataset, start=None, **settings):
     return check(dataset, run, titles=("NumPy", "scikit-learn"))
 
 
-@pytest.mark.parametrize("optimizer", OPTIMISERS)
+@pytest.mark.parametrize("optimizer", [name for name in OPTIMISERS if name != "sgd"])
 @pytest.mark.parametrize(("mode", "classes"), MODES)
 @pytest.mark.parametrize(("degree", "l2"), [(1, 0.0), (2, 0.7)])
 def test_every_mode_and_optimiser_is_repeated(mode, classes, optimizer, degree, l2):
@@ -327,3 +328,47 @@ def test_four_predictors_are_repeated(mode, classes, settings):
     points = np.random.default_rng(0).normal(size=(300, 4)) + 0.4 * labels[:, None]
     dataset = Dataset.of(points * [1, 3, 0.5, 2] + [4, 0, -1, 2], labels, "ABC"[:classes], "abcd")
     assert "x4 = 'd'" in check_optimum(dataset, mode=mode, **settings)
+
+
+def survey(classes):
+    """A category, a date and a number, with a count for each row."""
+    rng, plain = np.random.default_rng(1), clouds(classes)
+    points = np.c_[rng.integers(3, size=96), 19_000 + plain.points[:, 0], plain.points[:, 1]]
+    soil = Predictor("soil", ("clay", "loam", "sand"), reference=1)
+    predictors = soil, Predictor("sown", date=True), Predictor("rain")
+    counts = rng.integers(1, 4, 96) * (1 + 2 * (plain.labels == 0))
+    return replace(plain, points=points, predictors=predictors, counts=counts)
+
+
+@pytest.mark.parametrize(("mode", "classes"), [("binary", 3), ("ovr", 3), ("softmax", 3)])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"degree": 2, "l2": 1.0, "balanced": True}, {"l1": 12.0}, {"l1": 9.0, "l2": 3.0}],
+)
+def test_categories_dates_counts_and_penalties_are_repeated(mode, classes, settings):
+    output = check_optimum(survey(classes), mode=mode, **settings)
+    assert "x2 = 'soil = sand', x3 = 'sown, in days since 1970-01-01'" in output
+    assert f" of {survey(classes).counts.sum()} points right" in output
+    assert "warns" not in output
+
+
+@pytest.mark.parametrize("dataset", [clouds(3), survey(3)])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"optimizer": "sgd", "l1": 3.0, "seed": 4},
+        {"optimizer": "momentum", "batch": 7, "balanced": True, "mode": "softmax"},
+        {"optimizer": "adam", "batch": 50, "balanced": True, "alpha": 0.02, "l2": 1.0},
+    ],
+)
+def test_batches_are_repeated(dataset, settings):
+    run = trained(dataset, steps=90, held_out=0.3, **settings)
+    cost = re.search(r"Held-out cost = ([^,]+),", check(dataset, run))[1]
+    assert float(cost) == pytest.approx(run.history.curve().held_out[-1])
+
+
+def test_a_warning_of_scikit_learn_is_shown_and_a_worse_fit_is_not_called_right():
+    script = python_script(clouds(), trained(clouds(), optimizer="newton"), 99)
+    output = output_of(script.replace("tol=1e-12", "max_iter=1"))
+    assert "warns: " in output
+    assert "stopped at a higher J, so its fit is no check" in output

@@ -46,7 +46,7 @@ def python_script(
         "import numpy as np",
         "\n".join(line for name, line in constants.items() if name in code.names),
     ]
-    data = values.recorded(dataset, run, shown, progress)
+    data = values.recorded(run, shown, progress)
     return "\n\n\n".join(["\n\n".join(opening), main, *code.definitions, data, _CLOSING]) + "\n"
 
 

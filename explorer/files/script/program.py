@@ -9,12 +9,12 @@ import numpy as np
 
 from explorer.files.script import parts
 from explorer.files.script.values import is_linear, is_transformed, lambda_names
+from explorer.model.batches import DECAY_STEPS
 from explorer.model.objective import Objective
-from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.equations import shortest_solution
 from explorer.model.optimisers.newton import careful_step, plain_step
 from explorer.model.outcome import Outcome
-from explorer.model.problem import Problem
+from explorer.model.problem import Problem, balanced_weights
 from explorer.model.run import Run
 from explorer.model.settings import PENALTIES
 from explorer.model.speed import takes_short_cuts
@@ -32,13 +32,15 @@ def names(run: Run) -> dict[str, Any]:
         *map(type, problem.objective.penalties),
     ]
     own += [parts.print_weights, parts.print_score, parts.agree, parts.scikit_learn]
+    own += [parts.shuffled_batches, balanced_weights]
     return {each.__name__: each for each in own} | {
         "np": np,
         "solve_step": plain_step if plain else careful_step,
         "solve": shortest_solution,
         "terms": parts.linear_terms if linear else parts.polynomial_terms,
         "to_data_units": parts.linear_units if linear else parts.polynomial_units,
-        "count_right": parts.right_by_threshold if two_sided else parts.right_by_best_score,
+        "solver_options": parts.lasso_solver if problem.settings.l1 else parts.smooth_solver,
+        "is_right": parts.right_by_threshold if two_sided else parts.right_by_best_score,
     }
 
 
@@ -55,7 +57,8 @@ def main(run: Run, outcome: Outcome | None, ended: bool) -> str:
 
 
 def _setting_up(problem: Problem) -> Iterator[str]:
-    axes, loss = problem.sample.points.shape[1], type(problem.loss).__name__
+    axes, loss = len(problem.features.centre), type(problem.loss).__name__
+    counted = problem.sample.counts is not None
     yield "table = np.loadtxt(DATA.splitlines())"
     yield f"points, labels = table[:, :{axes}], table[:, {axes}]"
     yield (
@@ -64,28 +67,49 @@ def _setting_up(problem: Problem) -> Iterator[str]:
     if is_transformed(problem) and not is_linear(problem):
         yield "X = (X - TERM_MEAN[:, None]) / TERM_SPREAD[:, None]"
     yield "y = np.array([labels == k for k in ROWS])"
+    if counted:
+        yield f"counts = table[:, {axes + 1}].astype(int)  # a line stands for so many points"
     if problem.test:
+        weights = _weights(problem, "y[:, held]", "counts[held]")
+        weights = weights and f", weights={weights}"
         yield "held = table[:, -1] == 1"
-        yield f"held_out = Objective({loss}(), X[:, held], y[:, held])"
+        yield f"held_out = Objective({loss}(), X[:, held], y[:, held]{weights})"
         yield "X, y = X[:, ~held], y[:, ~held]"
+        if counted:
+            yield "counts, held_counts = counts[~held], counts[held]"
+    if weights := _weights(problem, "y", "counts"):
+        yield f"weights = {weights}"
     if problem.features.constant.any():
         yield "X[CONSTANT] = 0  # exactly, so that the points cannot move their weights"
     extras = ""
     if lambdas := lambda_names(problem):
-        each = [f"{PENALTIES[name].__name__}({lambdas[name]} / X.shape[1])" for name in lambdas]
+        m = "counts.sum()" if counted else "X.shape[1]"
+        each = [f"{PENALTIES[name].__name__}({lambdas[name]} / {m})" for name in lambdas]
         extras += f", [{', '.join(each)}]"
-    if OPTIMISERS[problem.settings.optimizer].second_order and not problem.settings.scaling:
+    if weights:
+        extras += ", weights=weights"
+    if problem.settings.optimiser.second_order and not problem.settings.scaling:
         extras += ", magnitudes=SIZES"
     yield f"objective = Objective({loss}(), X, y{extras})"
+
+
+def _weights(problem: Problem, y: str, counts: str) -> str:
+    """The code for the weights of the points with these targets and counts, if they have any."""
+    counted = problem.sample.counts is not None
+    if not problem.settings.balanced:
+        return counts * counted
+    classes = f"{y}[0].astype(int)" if len(problem.targets) == 1 else f"{y}.argmax(axis=0)"
+    return f"balanced_weights({classes}, {counts if counted else None})"
 
 
 def _showing(problem: Problem) -> Iterator[str]:
     weights = "to_data_units(theta)" if is_transformed(problem) else "theta"
     yield "def show(title, theta):"
     yield f"    print_weights(title, {weights})"
-    yield '    print_score("J", objective, theta)'
+    counted = problem.sample.counts is not None
+    yield f'    print_score("J", objective, theta{", counts" * counted})'
     if problem.test:
-        yield '    print_score("Held-out cost", held_out, theta)'
+        yield f'    print_score("Held-out cost", held_out, theta{", held_counts" * counted})'
 
 
 def _method(run: Run) -> partial[Any]:
@@ -99,10 +123,14 @@ def _training(run: Run, at_optimum: bool) -> Iterator[str]:
     optimiser, method = run.optimiser, _method(run)
     name = method.func.__name__
     extras = "".join(f", {key}={value!r}" for key, value in method.keywords.items())
-    short_cuts = optimiser.second_order and takes_short_cuts(run.problem.objective)
+    short_cuts = name == "newton" and takes_short_cuts(run.problem.objective)
     start = "START" if run.start.any() else "np.zeros(objective.shape)"
     memory = optimiser.memory
-    yield f"here = objective.at({start}{'' if memory is None else f', {memory!r}'})"
+    seen = "next(batches)" if run.batches else "objective"
+    if run.batches:
+        counts = ", counts" * (run.problem.sample.counts is not None)
+        yield f"batches = shuffled_batches(objective{counts})  # each step takes ∇J from the next"
+    yield f"here = {seen}.at({start}{'' if memory is None else f', {memory!r}'})"
     if optimiser.loop:
         yield "left = STEPS\n\ndef visit(state):\n    nonlocal here, left"
         yield "    here, left = state, left - 1\n    return left == 0\n"
@@ -111,7 +139,8 @@ def _training(run: Run, at_optimum: bool) -> Iterator[str]:
         yield "# Logit Explorer took short cuts to the same optimum."
         yield f"while there := {name}(objective, here):\n    here = there"
     elif optimiser.uses_alpha:
-        yield f"for _ in range(STEPS):\n    here = {name}(objective, here, ALPHA{extras})"
+        alpha = f"ALPHA / (1 + step / {DECAY_STEPS})" if run.decays else "ALPHA"
+        yield f"for step in range(STEPS):\n    here = {name}({seen}, here, {alpha}{extras})"
     else:
         yield f"for _ in range(STEPS):\n    here = {name}(objective, here{extras}) or here"
     drift = "This run magnifies rounding errors, so the repeat has drifted from it."
@@ -133,19 +162,35 @@ def _comparing(problem: Problem, outcome: Outcome | None, ended: bool) -> Iterat
         yield "print()"
         yield from _printing(f"{differs}: {inability}")
         return
+    pair = problem.loss.coupled and len(problem.outputs) == 2
+    # Two softmax rows ±θ/2 carry half the L2 penalty of the one binary θ that scikit-learn fits.
+    extras = ", weights" * (problem.objective.weights is not None) + "".join(
+        f", {key}={name}" + " / 2" * (pair and key == "l2")
+        for key, name in lambda_names(problem).items()
+    )
     yield "try:"
     if not problem.loss.coupled:
-        yield "    theta = np.vstack([scikit_learn(X, row) for row in y])"
-    elif len(problem.outputs) == 2:
+        yield f"    theta = np.vstack([scikit_learn(X, row{extras}) for row in y])"
+    elif pair:
         yield "    # It fits two classes as one binary model, whose θ is the difference of ours."
-        yield "    theta = scikit_learn(X, y[1]) * [[-0.5], [0.5]]"
+        yield f"    theta = scikit_learn(X, y[1]{extras}) * [[-0.5], [0.5]]"
     else:
-        yield "    theta = scikit_learn(X, y.argmax(axis=0))"
-        yield "    theta -= theta.mean(axis=0)  # only differences matter"
+        yield f"    theta = scikit_learn(X, y.argmax(axis=0){extras})"
+    if problem.loss.coupled:
+        free = "[:, 0]" if problem.settings.lambdas else ""
+        yield f"    theta{free} += (SHOWN - theta){free}.mean(axis=0)  # only differences matter"
     yield "except ImportError:"
     yield '    print("\\nscikit-learn is not installed, so its fit is left out.")\n    return'
     yield 'show("scikit-learn", theta)'
-    yield 'if agree(theta, SHOWN, X):\n    print("scikit-learn finds the same theta.")\nelse:'
+    yield "excess = objective.at(theta).cost - objective.at(SHOWN).cost"
+    yield 'if agree(theta, SHOWN, X):\n    print("scikit-learn finds the same theta.")'
+    if outcome != "separable":
+        yield "elif excess > 1e-8:"
+        yield from _printing("scikit-learn stopped at a higher J, so its fit is no check.", "    ")
+        yield "elif excess > -1e-8:"
+        same = "scikit-learn finds the same J at other weights: the points do not fix them closely."
+        yield from _printing(same, "    ")
+    yield "else:"
     yield from _printing(f"{differs}: {_difference(problem, outcome, ended)}", "    ")
 
 
@@ -154,8 +199,6 @@ def _inability(problem: Problem) -> str | None:
         return "its logistic regression has no squared error."
     if problem.features.constant[1:].all():
         return "it needs a term that varies, and this model has none."
-    if set(problem.settings.lambdas) - {"l2"}:
-        return "its Newton solver has no such penalty."
     return None
 
 
@@ -166,10 +209,7 @@ def _difference(problem: Problem, outcome: Outcome | None, ended: bool) -> str:
             "somewhere else."
         )
     if outcome == "converged" and ended:
-        return (
-            "it stops at other weights. If J is the same, the points do not fix the weights that "
-            "closely, and both answers are right."
-        )
+        return "it finds a lower J, so the theta that was shown is not the optimum."
     doubt = "" if outcome == "converged" or problem.settings.lambdas else ", if there is one"
     return f"this step is short of the optimum, and scikit-learn goes on to the optimum{doubt}."
 

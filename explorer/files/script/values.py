@@ -22,8 +22,8 @@ _ROWS_AT_ONCE = 1_000
 
 
 def is_linear(problem: Problem) -> bool:
-    """Whether the terms are just the axes, and each of them varies."""
-    features, dimensions = problem.features, problem.sample.points.shape[1]
+    """Whether the terms are just the variables, and each of them varies."""
+    features, dimensions = problem.features, len(problem.features.centre)
     return features.terms == terms_up_to(1, dimensions) and not features.constant.any()
 
 
@@ -34,8 +34,9 @@ def is_transformed(problem: Problem) -> bool:
 
 def lambda_names(problem: Problem) -> dict[str, str]:
     """The script's name for the λ of each penalty in use."""
-    used = problem.settings.lambdas
-    return {name: "LAMBDA" + f"_{name.upper()}" * (len(used) > 1) for name in used}
+    return {
+        name: "LAMBDA" + f"_{name.upper()}" * (name != "l2") for name in problem.settings.lambdas
+    }
 
 
 def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[str, str]:
@@ -45,10 +46,14 @@ def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[s
     rows = [problem.classes.index(k) for k in problem.hypothesis(run.start).row_classes]
     powers = _list(map(str, features.powers.T.tolist()), 50)
     constant = _list(map(str, np.flatnonzero(features.constant)), 30)
-    # Two softmax rows ±θ/2 carry half the penalty of the one binary θ that scikit-learn fits.
-    share = 2 if problem.loss.coupled and len(rows) == 2 else 1
+    coding = features.coding
+    dated = [coding.predictors[variable.predictor].date for variable in coding.variables]
+    axes = [
+        name + ", in days since 1970-01-01" * date
+        for name, date in zip(dataset.coding.names, dated, strict=True)
+    ]
     values = {
-        "AXES": _list(repr(str(name)) for name in dataset.axis_names),
+        "AXES": _list(map(repr, axes)),
         "CLASSES": _list(repr(str(dataset.classes[k].name)) for k in problem.classes),
         "ROWS": f"{rows}  # the place in CLASSES for which each row of y is 1",
         "THRESHOLD": repr(float(threshold)),
@@ -61,14 +66,16 @@ def constants(dataset: Dataset, run: Run, step: int, threshold: float) -> dict[s
         "TERM_SPREAD": _vector(features.term_spread),
         "SIZES": f"{_vector(features.magnitudes)}  # each term's rough size",
         **{name: repr(float(settings.lambdas[key])) for key, name in lambda_names(problem).items()},
-        "C": f"{f'{share} / LAMBDA' if settings.lambdas else 'np.inf'}  # for scikit-learn",
-        "ALPHA": repr(float(run.alpha)) + ("" if settings.alpha else "  # 1/L, a safe step"),
+        "BATCH": f"{run.batches.size if run.batches else 0}  # the points in a step",
+        "SEED": str(settings.seed),
+        "ALPHA": repr(float(run.alpha))
+        + ("" if settings.alpha else "  # worked out from the points"),
         "STEPS": str(step),
     }
     return {name: f"{name} = {value}" for name, value in values.items()}
 
 
-def recorded(dataset: Dataset, run: Run, shown: Floats, progress: Progress) -> str:
+def recorded(run: Run, shown: Floats, progress: Progress) -> str:
     """The starting θ, the θ on show, and the points, each bit for bit."""
     problem = run.problem
     scaled = ", on the scaled terms" if is_transformed(problem) else ""
@@ -78,13 +85,24 @@ def recorded(dataset: Dataset, run: Run, shown: Floats, progress: Progress) -> s
         parts.append(f"# The θ that the run started from{scaled}.\nSTART = {start_literal}")
     parts.append(f"# The θ that Logit Explorer showed{scaled}.\nSHOWN = {_matrix(shown)}")
 
-    heads = [*(f"x{i + 1}" for i in range(dataset.dimensions)), "the place in CLASSES"]
-    columns = [*dataset.points.T, np.searchsorted(problem.classes, dataset.labels)]
+    design, coding = problem.design, problem.features.coding
+    samples = [design.trained, *filter(None, [design.tested])]
+    labels = np.concatenate([each.labels for each in samples])
+    variables = coding.encode(np.concatenate([each.points for each in samples]))
+    heads = [f"x1 to x{len(variables)}" if len(variables) > 1 else "x1", "the place in CLASSES"]
+    columns = [
+        values if variable.level is None else values.astype(int)
+        for variable, values in zip(coding.variables, variables, strict=True)
+    ]
+    columns.append(np.searchsorted(problem.classes, labels))
+    if counts := [each.counts for each in samples if each.counts is not None]:
+        heads.append("its count")
+        columns.append(np.concatenate(counts))
     if problem.test:
         heads.append("1 if held out")
-        columns.append(problem.held_out.view(np.uint8))
+        columns.append((np.arange(len(labels)) >= len(design.trained.labels)).astype(int))
     lines = [f"# A line for each point: {', '.join(heads)}.", 'DATA = """']
-    for start in watched(range(0, len(dataset), _ROWS_AT_ONCE), progress):
+    for start in watched(range(0, len(labels), _ROWS_AT_ONCE), progress):
         cells = [map(repr, column[start : start + _ROWS_AT_ONCE].tolist()) for column in columns]
         lines.append("\n".join(map(" ".join, zip(*cells, strict=True))))
     return "\n\n".join([*parts, "\n".join([*lines, '"""'])])

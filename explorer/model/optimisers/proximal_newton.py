@@ -13,6 +13,8 @@ def proximal_newton(objective: Objective, here: State, alpha: float = 1.0) -> St
     hessian, prices = objective.hessian(here.h), objective.corners
     blocks = [each.reshape(len(hessian), -1) for each in (here.gradient, here.theta, prices)]
     lowest = np.reshape(list(map(lasso_minimum, hessian, *blocks)), objective.shape)
+    if objective.loss.coupled and len(lowest) == 2:  # any split of a weight between two classes
+        lowest[:, 1:] -= lowest[:, 1:].mean(axis=0)  # costs the same, so take the even one
     step = lowest - here.theta
     if objective.loss.coupled:  # adding one number to every intercept changes nothing
         step[:, 0] -= step[:, 0].mean()
