@@ -4,6 +4,7 @@ import gc
 import subprocess
 import sys
 import weakref
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,7 @@ from explorer.files.tables import choose_columns, read_table, to_dataset
 from explorer.model.diagnoses import CHECKS, diagnose
 from explorer.model.diagnoses.forecast import forecast
 from explorer.model.limits import Cancelled
+from explorer.model.optimisers import OPTIMISERS
 from explorer.model.problem import Problem, Sample
 from explorer.model.run import Run
 from explorer.model.settings import Settings
@@ -215,3 +217,77 @@ def test_real_files(real_data, expected, file, said):
     dataset = to_dataset(table, choose_columns(table, *expected[file]["columns"][1::2])).dataset
     problem = Document.of(dataset).problem().with_settings(optimizer="newton")
     assert codes(Run(problem).train()) == said
+
+
+@pytest.mark.parametrize(
+    ("file", "alpha", "steps", "said"),
+    [
+        ("ds1_a.csv", 10.0, 20_000, []),
+        ("ds1_a.csv", 30.0, 3000, ["alpha_too_large"]),
+        ("ds1_b.csv", 10.0, 3000, ["separable"]),
+    ],
+)
+def test_alpha_is_too_large_only_if_the_run_never_settles(real_data, file, alpha, steps, said):
+    table = np.loadtxt(real_data / file, delimiter=",", skiprows=1)
+    choices = {"optimizer": "gd", "alpha": alpha, "scaling": False, "steps": steps}
+    run = trained(table[:, 1:], (table[:, 0] > 0).astype(int), **choices)
+    assert run.rises
+    assert codes(run) == said
+
+
+def test_early_rises_are_never_held_against_a_run_that_converges():
+    rng = np.random.default_rng(0)
+    points = rng.uniform(size=(100, 2))
+    labels = (10 * points.sum(axis=1) - 10 + rng.logistic(size=100) > 0).astype(int)
+    settings = Settings(alpha=10.0, scaling=False)
+    run = Run(Problem(Sample(points, labels, np.arange(100)), settings))
+    said = set()
+    run.train(lambda: run.steps.bit_count() == 1 and said.update(codes(run)))
+    assert (run.outcome, said | set(codes(run))) == ("converged", set())
+    assert run.rises
+
+
+@pytest.mark.parametrize("name", ["overlapping", "rings", "three"])
+@pytest.mark.parametrize(
+    "choices",
+    [
+        {"optimizer": "sgd"},
+        {"optimizer": "sgd", "batch": 1, "alpha": 0.3},
+        {"optimizer": "sgd", "alpha": 3.0},
+        {"optimizer": "momentum"},
+        {"optimizer": "momentum", "batch": 16, "alpha": 0.1},
+        {"optimizer": "adam"},
+        {"optimizer": "adam", "batch": 8, "alpha": 0.1},
+        {"optimizer": "gd", "l1": 2.0, "balanced": True},
+    ],
+)
+def test_a_run_that_swings_or_hovers_round_the_optimum_is_healthy(name, choices, monkeypatch):
+    optimiser = OPTIMISERS[choices["optimizer"]]  # its own limit, which `slow` takes seriously
+    monkeypatch.setitem(OPTIMISERS, choices["optimizer"], replace(optimiser, step_limit=3000))
+    assert codes(example(name, **choices)) == []
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "adam"])
+@pytest.mark.parametrize(("alpha", "code"), [(1e3, "alpha_too_large"), (1e-6, "alpha_too_small")])
+def test_a_wrong_alpha_is_named_and_cured_for_every_descent(optimizer, alpha, code):
+    run = example("overlapping", optimizer=optimizer, batch=16, alpha=alpha, steps=600)
+    (diagnosis,) = diagnose(run)
+    assert diagnosis.code == code
+    assert codes(cured(run, diagnosis.fix)) == []
+
+
+def test_momentum_on_all_the_points_with_a_huge_alpha_is_told_so():
+    run = example("overlapping", optimizer="momentum", alpha=1e3, steps=2000)
+    assert codes(run) == ["alpha_too_large"]
+
+
+def test_a_lasso_that_removes_every_term_is_too_strong():
+    run = example("rings", l1=500.0)
+    (diagnosis,) = diagnose(run)
+    assert diagnosis.message.startswith("λ₁ = 500 is too strong")
+    assert codes(cured(run, diagnosis.fix)) == []
+
+
+def test_balanced_classes_leave_no_imbalance():
+    problem = ailments.imbalance(np.random.default_rng(0)).train().problem
+    assert codes(Run(problem.with_settings(balanced=True, optimizer="newton")).train()) == []

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.model.arrays import Floats
 from explorer.model.diagnoses.diagnosis import Diagnosis, Fix
 from explorer.model.diagnoses.forecast import forecast
 from explorer.model.diagnoses.snapshot import RunSnapshot, best_known
@@ -14,23 +15,23 @@ PATIENCE = 2048
 """Descent crawls if it is still far from the optimum at this step."""
 # L-BFGS needs about the square root of the Hessian's condition number in steps.
 _LBFGS_CONDITION = 1e7
+# A noisy run may stay this far above the least J, even where the predictors tell nothing.
+_HOVERING = 0.1
 
 _AUTOMATIC = Fix("Use automatic α", {"alpha": None})
 
 
 def alpha_too_large(snapshot: RunSnapshot) -> Diagnosis | None:
-    diverged = snapshot.outcome == "diverged"
-    if not (_can_overshoot(snapshot) and (snapshot.rises or diverged)):
+    run, diverged = snapshot.run, snapshot.outcome == "diverged"
+    if not (_can_overshoot(snapshot) and (diverged or _keeps_overshooting(snapshot))):
         return None
-    monotone = snapshot.run.optimiser.monotone
-    if not (monotone or diverged or snapshot.far_at(snapshot.steps)):
-        return None  # such a method may swing on its way, and still arrive
+    monotone = run.optimiser.monotone and not run.batches
     effect = "the weights left the range of numbers" if diverged else "some steps raise the cost"
     return Diagnosis(
-        f"α = {number(snapshot.run.alpha, 3)} is too large: {effect}.",
+        f"α = {number(run.alpha, 3)} is too large: {effect}.",
         "Each step goes downhill by α times the slope. A step that is too long crosses the "
         "valley and lands higher on the other side. With the automatic α, here "
-        f"{number(snapshot.problem.objective.safe_alpha, 2)}, "
+        f"{number(snapshot.automatic_alpha, 2)}, "
         + ("the cost cannot rise." if monotone else "the steps are short enough."),
         _AUTOMATIC,
     )
@@ -38,12 +39,14 @@ def alpha_too_large(snapshot: RunSnapshot) -> Diagnosis | None:
 
 def alpha_too_small(snapshot: RunSnapshot) -> Diagnosis | None:
     run = snapshot.run
-    if not (run.plain_descent and snapshot.settings.alpha and run.step_limit):
+    if not (run.optimiser.uses_alpha and snapshot.settings.alpha and run.step_limit):
         return None
-    safe, limit = snapshot.problem.objective.safe_alpha, run.step_limit
-    crawls = run.alpha < safe / 10 and snapshot.far_at(min(PATIENCE, limit))
-    if not crawls and not (
-        run.alpha < safe / 2
+    safe, limit = snapshot.automatic_alpha, run.step_limit
+    # On batches the automatic α only starts that high, and a hundredth of it is a usual choice.
+    small = run.alpha < safe / (100 if run.batches else 10)
+    if not (small and snapshot.far_at(min(PATIENCE, limit))) and not (
+        run.plain_descent
+        and run.alpha < safe / 2
         and not snapshot.trials.huge
         and snapshot.far_at(limit)
         and _fresh_gap(snapshot.trials, snapshot.settings.scaling, limit) < snapshot.tolerance
@@ -52,7 +55,7 @@ def alpha_too_small(snapshot: RunSnapshot) -> Diagnosis | None:
     return Diagnosis(
         f"α = {number(run.alpha, 3)} makes descent crawl: {number(safe, 2)} would be safe.",
         "Each step goes downhill by α times the slope, so a tenth of the α needs ten times the "
-        "steps. The automatic α is worked out from the points, and with it the cost cannot rise.",
+        "steps. The automatic α is worked out from the points.",
         _AUTOMATIC,
     )
 
@@ -91,9 +94,8 @@ def slow(snapshot: RunSnapshot) -> Diagnosis | None:
         message = f"After {counted(snapshot.steps, 'step')} J is still {gap} above its least value."
     else:
         message = f"Descent is slow: {counted(limit, 'step')} will leave J about {gap} too high."
-    if snapshot.run.optimiser.uses_alpha and (
-        snapshot.trials.huge or _suits_lbfgs(snapshot.trials)
-    ):
+    smooth_descent = snapshot.run.optimiser.uses_alpha and not snapshot.settings.l1
+    if smooth_descent and (snapshot.trials.huge or _suits_lbfgs(snapshot.trials)):
         title, optimizer = "L-BFGS", "lbfgs"
     else:
         title, optimizer = "Newton", "newton"
@@ -110,9 +112,34 @@ def slow(snapshot: RunSnapshot) -> Diagnosis | None:
 
 def _can_overshoot(snapshot: RunSnapshot) -> bool:
     """Up to α = 2/L every step of descent lowers J, so a rise there is only rounding."""
-    optimiser, objective = snapshot.run.optimiser, snapshot.problem.objective
+    run = snapshot.run
     return (
-        optimiser.uses_alpha and snapshot.run.alpha > optimiser.stable_alpha * objective.safe_alpha
+        run.optimiser.uses_alpha
+        and run.alpha > run.optimiser.stable_alpha * snapshot.automatic_alpha
+    )
+
+
+def _keeps_overshooting(snapshot: RunSnapshot) -> bool:
+    """A few rises at the start, where J curves most, do no harm if the run then settles."""
+    run, outcome = snapshot.run, snapshot.outcome
+    if not snapshot.rises or (outcome and snapshot.steps < run.step_limit):
+        return False
+    still_rises = snapshot.last_rise > snapshot.steps / 2
+    long_enough = bool(outcome) or snapshot.steps >= PATIENCE
+    if run.batches or not run.optimiser.monotone:
+        # These swing or hover in good health, unless that is worse than ignoring the predictors.
+        usual = float(np.median(snapshot.late_costs(snapshot.steps)))
+        useless = max(snapshot.problem.intercept_cost, best_known(snapshot.trials)[1] + _HOVERING)
+        if usual > useless:
+            return still_rises and long_enough
+        return bool(outcome) and not run.batches and still_rises and snapshot.far_at(snapshot.steps)
+    if still_rises and long_enough:
+        return True
+    if snapshot.trials.huge or snapshot.separable or snapshot.settings.l1:
+        return False
+    # Steps longer than 2 / curvature cannot settle at the optimum. A sample needs a margin.
+    return bool(
+        run.alpha * _curvatures(snapshot.trials).max() > (2.1 if snapshot.trials.whole else 3)
     )
 
 
@@ -138,10 +165,15 @@ def _fresh_gap(trials: TrialFits, scaling: bool, steps: int) -> float:
 
 
 @remembered
-def _suits_lbfgs(trials: TrialFits) -> bool:
+def _curvatures(trials: TrialFits) -> Floats:
+    """The eigenvalues of ∇²J at the optimum."""
     small = trials.problem(trials.settings)
     theta = trials.original.features.convert(best_known(trials)[0], small.features)
-    values = np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h))
+    return np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h))
+
+
+def _suits_lbfgs(trials: TrialFits) -> bool:
+    values = _curvatures(trials)
     # Exact zeros are directions that change nothing, and no optimiser needs to follow them.
     values = values[values > 1e-14 * values.max()]
     return bool(len(values) and values.max() < _LBFGS_CONDITION * values.min())

@@ -19,21 +19,22 @@ _OVERFIT_GAP = 0.15
 _POINTS_PER_WEIGHT = 30
 _LITTLE_L2 = 0.1
 _EARLY_L2 = (1e-5, 1e-4, 1e-3, 1e-2, 0.1)
+_L1_CHOICES = (1.0, 0.1, 0.01)
 _L2_CHOICES = (0.01, 0.1, 1.0, 10.0, 100.0)
 
 
 def underfit(snapshot: RunSnapshot) -> Diagnosis | None:
-    trials, own = snapshot.trials, snapshot.trials.settings
+    trials, own = snapshot.trials, snapshot.trials.compared
     if trials.size < _FEWEST_POINTS or not can_try(trials, own):
         return None
     rival = _better_degree(trials, _on_equal_terms(trials, own))
     if rival is None:
-        return _too_much_l2(trials)
+        return _too_much_l1(trials) or _too_much_l2(trials)
     while better := _better_degree(trials, rival):
         rival = better
     cure = replace(own, degree=rival.degree, terms_off=())
     l2 = cure.l2
-    if (not l2 and _may_separate(trials, cure)) or not _is_sound(trials, cure):
+    if (not cure.lambdas and _may_separate(trials, cure)) or not _is_sound(trials, cure):
         l2 = suitable_l2(trials, cure)
     changes: dict[str, object] = {"degree": cure.degree}
     title, subject = f"Raise the degree to {cure.degree}", f"Degree {cure.degree}"
@@ -55,7 +56,7 @@ def underfit(snapshot: RunSnapshot) -> Diagnosis | None:
 
 
 def overfit(snapshot: RunSnapshot) -> Diagnosis | None:
-    trials, own = snapshot.trials, snapshot.trials.settings
+    trials, own = snapshot.trials, snapshot.trials.compared
     if not _overfits(trials, own) or (cure := _overfit_cure(trials)) is None:
         return None
     if (shown := _overfit_so_far(snapshot, cure)) is None:
@@ -77,13 +78,16 @@ def overfit(snapshot: RunSnapshot) -> Diagnosis | None:
 @remembered
 def suitable_l2(trials: TrialFits, settings: Settings) -> float:
     """A little λ, or the nearest to that with which the model neither overfits nor underfits."""
+    settings = replace(settings, balanced=False)
     choices = (_LITTLE_L2, 1.0, 0.01, 10.0, 1e-4, 1e-6, 1e-9)
     return next((l2 for l2 in choices if _is_sound(trials, replace(settings, l2=l2))), _LITTLE_L2)
 
 
 def _on_equal_terms(trials: TrialFits, settings: Settings, l2: float = _LITTLE_L2) -> Settings:
     """Degrees are compared on equal terms: scaled, with a little λ for the sample."""
-    return replace(settings, scaling=True, l2=l2 * trials.original.objective.m / trials.size)
+    return replace(
+        settings, scaling=True, l1=0.0, l2=l2 * trials.original.objective.m / trials.size
+    )
 
 
 @remembered
@@ -116,25 +120,40 @@ def _beats(trials: TrialFits, rival: Settings, base: Settings) -> bool:
     return bool(fewer_errors) or not isinstance(base.classifier, OneVsRest)
 
 
-def _too_much_l2(trials: TrialFits) -> Diagnosis | None:
-    own = trials.settings
-    if not _has_too_much_l2(trials, own) or (l2 := suitable_l2(trials, own)) >= own.l2:
+def _too_much_l1(trials: TrialFits) -> Diagnosis | None:
+    own = trials.compared
+    if not (own.l1 and _is_too_stiff(trials, own)):
         return None
-    now, then = (1 - unseen(trials, s).errors.mean() for s in (own, replace(own, l2=l2)))
+    lighter = (replace(own, l1=l1) for l1 in _L1_CHOICES if l1 < own.l1)
+    if (cure := next((each for each in lighter if _is_sound(trials, each)), None)) is None:
+        return None
+    return _too_strong(trials, "λ₁", own.l1, Fix(f"Set λ₁ = {number(cure.l1)}", {"l1": cure.l1}))
+
+
+def _too_much_l2(trials: TrialFits) -> Diagnosis | None:
+    own = trials.compared
+    if not _is_too_stiff(trials, own) or (l2 := suitable_l2(trials, own)) >= own.l2:
+        return None
+    return _too_strong(trials, "λ", own.l2, set_l2(l2))
+
+
+def _too_strong(trials: TrialFits, symbol: str, value: float, fix: Fix) -> Diagnosis:
+    cure = replace(trials.compared, **fix.changes)  # type: ignore[arg-type]
+    now, then = (1 - unseen(trials, s).errors.mean() for s in (trials.compared, cure))
     return Diagnosis(
-        f"λ = {number(own.l2, 3)} is too strong: {percent(now)} of unseen points right, "
+        f"{symbol} = {number(value, 3)} is too strong: {percent(now)} of unseen points right, "
         f"not {percent(then)}.",
-        "λ pulls every weight but the intercept towards 0. Too much of it leaves the boundary "
-        "too stiff to follow the classes. Less did better on points that were left out of "
-        "training.",
-        set_l2(l2),
+        f"{symbol} pulls every weight but the intercept towards 0. Too much of it leaves the "
+        "boundary too stiff to follow the classes. Less did better on points that were left out "
+        "of training.",
+        fix,
     )
 
 
-def _has_too_much_l2(trials: TrialFits, settings: Settings) -> bool:
+def _is_too_stiff(trials: TrialFits, settings: Settings) -> bool:
     """Whether a little λ, on scaled terms, gets clearly more unseen points right."""
     light = _on_equal_terms(trials, settings)
-    if not settings.l2 or (settings.scaling and settings.l2 <= light.l2):
+    if not settings.l1 and (not settings.l2 or (settings.scaling and settings.l2 <= light.l2)):
         return False
     if seen(trials, settings).errors.mean() - seen(trials, light).errors.mean() < 0.08:
         return False
@@ -160,7 +179,7 @@ def _overfit_so_far(snapshot: RunSnapshot, cure: Settings) -> Settings | None:
     A run that is still on its way to an overfit optimum may not overfit yet. Stopping early acts
     like a penalty, so the fit with a small λ stands in for it.
     """
-    trials, own = snapshot.trials, snapshot.trials.settings
+    trials, own = snapshot.trials, snapshot.trials.compared
     if snapshot.arrived:
         return own
     for model in (replace(own, l2=l2) for l2 in _EARLY_L2 if l2 > own.l2):
@@ -178,7 +197,7 @@ def _cures(trials: TrialFits, cure: Settings, model: Settings) -> bool:
 @remembered
 def _overfit_cure(trials: TrialFits) -> Settings | None:
     """The larger λ, or failing that the lower degree, that does best on unseen points."""
-    own = trials.settings
+    own = trials.compared
     stiffer = [replace(own, l2=l2) for l2 in _L2_CHOICES if l2 > own.l2]
     lower = [replace(own, degree=d, l2=own.l2 or _LITTLE_L2) for d in range(1, own.degree)]
     for choices in (stiffer, lower):
@@ -191,7 +210,7 @@ def _overfit_cure(trials: TrialFits) -> Settings | None:
 def _is_sound(trials: TrialFits, settings: Settings) -> bool:
     if trials.size < _FEWEST_POINTS or not can_try(trials, settings):
         return True
-    return not (_overfits(trials, settings) or _has_too_much_l2(trials, settings))
+    return not (_overfits(trials, settings) or _is_too_stiff(trials, settings))
 
 
 def _may_separate(trials: TrialFits, settings: Settings) -> bool:

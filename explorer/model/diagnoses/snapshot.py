@@ -29,7 +29,7 @@ class RunSnapshot:
 
     def __init__(self, run: Run, threshold: float | None) -> None:
         self.outcome = run.outcome  # first: once it is set, the rest no longer changes
-        self.steps, self.rises = run.steps, run.rises
+        self.steps, self.rises, self.last_rise = run.steps, run.rises, run.last_rise
         self.run = run
         self.problem, self.settings = run.problem, run.problem.settings
         self.threshold = threshold or self.settings.threshold
@@ -39,6 +39,15 @@ class RunSnapshot:
     def lowest(self) -> float:
         """The lowest J so far."""
         return float(self.run.history.curve(self.steps).low.min())
+
+    @cached_property
+    def automatic_alpha(self) -> float:
+        return self.run.automatic_alpha
+
+    def late_costs(self, step: int) -> Floats:
+        """J in the second half of the run up to that step."""
+        curve = self.run.history.curve(min(step, self.steps))
+        return curve.costs[curve.steps >= curve.steps[-1] // 2]
 
     @property
     def separable(self) -> bool:
@@ -77,9 +86,12 @@ class RunSnapshot:
         if self.outcome == "converged" and step >= self.steps:
             return False
         if self.outcome or step <= self.steps:
-            return self.gap(step) > self.tolerance
+            # A run on batches hovers above the optimum, by a few times its own noise.
+            late = self.late_costs(step) if self.run.batches else np.zeros(1)
+            return self.gap(step) - (late[-1] - late.min()) > self.tolerance + 3 * float(late.std())
         return (
-            self.steps >= _STEPS_BEFORE_FORECAST
+            self.run.plain_descent
+            and self.steps >= _STEPS_BEFORE_FORECAST
             and not self.trials.huge
             and self.gap(step) > _FORECAST_MARGIN * self.tolerance
         )

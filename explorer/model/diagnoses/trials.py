@@ -51,6 +51,7 @@ def remembered(compute: Function) -> Function:
 class TrialFits:
     """
     settings  the run's model, without the choices that only decide how it is trained or cut
+    compared  the same with no class weights, since models are compared point by point
     sample    training points: all of them if `whole`, else the same share of each class
     held_out  points that the user holds out, bounded in the same way
     huge      the run's model is too large for trials and forecasts
@@ -60,6 +61,7 @@ class TrialFits:
         self.original = problem
         self.memo = _MEMOS.setdefault(problem, {})
         self.settings = replace(problem.settings, held_out=0.0, threshold=0.5)
+        self.compared = replace(self.settings, balanced=False)
         self.sample, self.held_out = self._draw()
         self.size = len(self.sample.labels)
         self.whole = self.size == problem.objective.m
