@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.batches import Batches
+from explorer.model.batches import DECAY_STEPS, Batches
 from explorer.model.history import History
 from explorer.model.objective import State
 from explorer.model.optimisers.optimiser import Optimiser
@@ -20,6 +20,7 @@ class Recording:
     outcome        None while more steps may come
     rises          how many steps raised the cost, and `last_rise` is the latest that did
     batches        the points that each step sees, unless it sees them all
+    decays         α shrinks as the run goes on
     continued      it carries on from the boundary of an earlier run
     plain_descent  each step is θ − α∇J of all the points and no more, with these penalties
     evaluations    of the cost, and `seconds` of processor time, both final when it ends
@@ -27,7 +28,7 @@ class Recording:
 
     # These are known only of a `Run`.
     optimiser = Optimiser("Recorded steps", step_limit=0)
-    continued = plain_descent = False
+    continued = plain_descent = decays = False
     alpha, evaluations, seconds = math.nan, 0, 0.0
     batches: Batches | None = None
     start: Floats
@@ -53,6 +54,10 @@ class Recording:
     def steps(self) -> int:
         """How many steps are recorded so far."""
         return self.history.last
+
+    def alpha_at(self, step: int) -> float:
+        """The α that leads from this step to the next."""
+        return self.alpha / (1 + step / DECAY_STEPS) if self.decays else self.alpha
 
     def at(self, step: int) -> tuple[Floats, float]:
         """θ and J at a step up to `steps`."""

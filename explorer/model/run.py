@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.model.arrays import Floats
-from explorer.model.batches import DECAY_STEPS, Batches
+from explorer.model.batches import Batches
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.newton import newton
@@ -55,10 +55,6 @@ class Run(Recording):
     def automatic_alpha(self) -> float:
         noise = self.batches.noise if self.batches else 0.0
         return self.optimiser.automatic_alpha(self.problem.objective, noise)
-
-    def alpha_at(self, step: int) -> float:
-        """The α that leads from this step to the next."""
-        return self.alpha / (1 + step / DECAY_STEPS) if self.decays else self.alpha
 
     def train(self, pause: Pause = never) -> "Run":
         """Run to the end. `pause` is called often from step 0 on."""
@@ -151,10 +147,9 @@ class Run(Recording):
         for here in self._states_from(first):
             yield here.theta, self.problem.objective(here.theta)[0] if self.batches else here.cost
 
-    def steps_from(self, step: int) -> tuple[State, State]:
-        """For an optimiser with an α: its state at a recorded step, and the state after it."""
-        states = self._states_from(step)
-        return next(states), next(states)
+    def state_after(self, step: int) -> State:
+        """Where an optimiser with an α goes from a recorded step."""
+        return next(itertools.islice(self._states_from(step), 1, None))
 
     def _states_from(self, first: int) -> Iterator[State]:
         kept = self.history.steps[self.history.index(first)]

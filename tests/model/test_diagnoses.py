@@ -224,7 +224,7 @@ def test_real_files(real_data, expected, file, said):
     [
         ("ds1_a.csv", 10.0, 20_000, []),
         ("ds1_a.csv", 30.0, 3000, ["alpha_too_large"]),
-        ("ds1_b.csv", 10.0, 3000, ["separable"]),
+        ("ds1_b.csv", 10.0, 3000, ["separable", "slow"]),
     ],
 )
 def test_alpha_is_too_large_only_if_the_run_never_settles(real_data, file, alpha, steps, said):

@@ -65,8 +65,11 @@ def unscaled(snapshot: RunSnapshot) -> Diagnosis | None:
         return None
     trials, run = snapshot.trials, snapshot.run
     descends = run.plain_descent
-    if not snapshot.far_at(min(PATIENCE, run.step_limit) if descends else run.step_limit):
+    step = min(PATIENCE, run.step_limit) if descends else run.step_limit
+    if not snapshot.far_at(step):
         return None
+    if snapshot.separable and snapshot.gap(step) < snapshot.problem.intercept_cost / 4:
+        return None  # the boundary has arrived, and J creeps because there is no optimum
     # A huge model has terms of degree 4 or more, whose raw sizes differ in any units.
     if descends and not trials.huge:
         gap = _fresh_gap(trials, False, PATIENCE)

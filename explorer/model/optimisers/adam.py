@@ -22,6 +22,13 @@ ADAM = Optimiser(
     step_limit=20_000,
     step=adam,
     memory=(0.0, 0.0, 0),
+    rule=[
+        "v ← 0.9 v + 0.1 ∇J,   s ← 0.999 s + 0.001 (∇J)²",
+        "V = v / (1 − 0.9ᵗ),   S = s / (1 − 0.999ᵗ)",
+        "t = step + 1",
+        "next θ = θ − α V / (√S + 10⁻⁸)",
+    ],
+    remembered=lambda memory: {"v": memory[0], "s": memory[1]},
     uses_alpha=True,
     # A weight moves by about α whatever its slope, so α follows the size of the terms alone.
     automatic_alpha=lambda objective, noise: 0.1 / float(np.max(objective.magnitudes)),

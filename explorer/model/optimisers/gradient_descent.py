@@ -22,6 +22,7 @@ GRADIENT_DESCENT = Optimiser(
     step_limit=200_000,
     step=gradient_descent,
     proximal_step=proximal_descent,
+    rule=["next θ = θ − α ∇J"],
     uses_alpha=True,
     plain_descent=True,
 )
@@ -30,6 +31,7 @@ STOCHASTIC_DESCENT = Optimiser(
     step_limit=20_000,
     step=gradient_descent,
     proximal_step=proximal_descent,
+    rule=["next θ = θ − α ∇J"],
     uses_alpha=True,
     plain_descent=True,
     takes_batches=True,

@@ -15,6 +15,8 @@ MOMENTUM = Optimiser(
     step_limit=20_000,
     step=momentum,
     memory=0.0,
+    rule=["v ← 0.9 v + ∇J", "next θ = θ − α v"],
+    remembered=lambda velocity: {"v": velocity},
     uses_alpha=True,
     # v adds up about ten gradients, and with them their noise.
     automatic_alpha=lambda objective, noise: 1 / (1 / objective.safe_alpha + 10 * noise),

@@ -1,6 +1,6 @@
 """What an optimiser is: a step from one `State` to the next, and its traits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,8 @@ class Optimiser:
     loop           in place of a step, for a library that keeps the loop to itself
     library        the module that it needs, which is imported before the run's clock starts
     memory         what it remembers at the start
+    rule           its step in symbols, for the arithmetic, which shows the parts of its memory
+                   under the names that `remembered` gives
 
     uses_alpha     the user may set its α. It then takes many cheap steps, so its history is
                    thinned, and the steps between are taken again from θ and the memory
@@ -47,6 +49,8 @@ class Optimiser:
     loop: Loop | None = None
     library: str = "numpy"
     memory: Any = None
+    rule: Sequence[str] = ()
+    remembered: Callable[[Any], dict[str, Any]] = lambda memory: {}
     uses_alpha: bool = False
     automatic_alpha: Callable[[Objective, float], float] = _safe_alpha
     stable_alpha: float = 2.0

@@ -75,6 +75,9 @@ class CostCurve(Plot):
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]
             entries.append(Entry("held out", _held_out_colour(frame), dashed=True))
+        if frame and frame.run.batches:
+            entries = entries or [Entry("all the points", look.accent)] * (not frame.rivals)
+            entries.append(Entry("each batch", _batch_colour()))
         if len({position.problem.settings.squared_error for position in positions}) > 1:
             entries.append(Entry("different costs: compare shapes, not heights"))
         if player.earlier:
@@ -89,6 +92,8 @@ class CostCurve(Plot):
         layer.part("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
         earlier = self.state.player.earlier
         layer.part("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
+        if frame.run.batches:
+            self._draw_batch_costs(layer)
         runs = np.arange(len(self._curves))[::-1]  # the main one on top
         colours = [layer.theme.series_colour(k) for k in range(len(runs))]
         ends = np.array([(curve.steps[-1], curve.costs[-1]) for curve in self._curves])
@@ -97,8 +102,10 @@ class CostCurve(Plot):
             line = np.concatenate([self._line(self._curves[k], layer.view), tips[k : k + 1]])
             layer.line(line, colours[k], 1.6 if k else 2)
         layer.stamp(layer.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
-        if frame.problem.test:
-            self._draw_held_out(layer, _held_out_colour(frame))
+        for k in runs:
+            if frame.positions[k].problem.test:
+                colour = colours[k] if frame.rivals else _held_out_colour(frame)
+                self._draw_held_out(layer, self._curves[k], colour)
 
     def _draw_cost_at_zero(self, frame: Frame, layer: Layer) -> None:
         cost, formula = _cost_at_zero(frame)
@@ -115,19 +122,30 @@ class CostCurve(Plot):
             return 0.01, math.log(2)
         earlier = self.state.player.earlier
         own = np.concatenate([part for c in self._curves for part in (c.low, c.high)])
-        others = np.concatenate([self._curves[0].held_out, *(c.costs for c in earlier)])
+        others = np.concatenate([*(c.held_out for c in self._curves), *(c.costs for c in earlier)])
         others = others[np.isfinite(others)]
         if not self._log_cost:
             others = np.minimum(others, max(3 * own.max(), 2.0))
+        batch = self._curves[0].batch  # its rare spikes may leave the top
+        if len(batch := batch[np.isfinite(batch)]):
+            others = np.append(others, min(batch.max(), 1.5 * own.max()))
         values = np.maximum(np.concatenate([own, others]), _SMALLEST_COST)
         return values.min(), values.max()
 
-    def _draw_held_out(self, layer: Layer, colour: str) -> None:
-        curve = self._curves[0]
+    def _draw_held_out(self, layer: Layer, curve: Curve, colour: str) -> None:
         held = curve._replace(costs=curve.held_out, low=curve.held_out, high=curve.held_out)
         line = self._line(held, layer.view)
         layer.line(line, colour, 1.6, dashed=True)
         layer.markers(np.minimum(line[-1], [np.inf, layer.view.top]), dot(colour, 7))
+
+    def _draw_batch_costs(self, layer: Layer) -> None:
+        curve, view = self._curves[0], layer.view
+        noisy = Curve(*(part[:-1] for part in curve))  # a batch has no cost between two steps
+        line = self._line(
+            noisy._replace(costs=noisy.batch, low=noisy.batch, high=noisy.batch), view
+        )
+        line[:, 1] = line[:, 1].clip(view.bottom, view.top)
+        layer.line(line, _batch_colour(), 1 / layer.theme.weight)  # a wider pen is slow on noise
 
     def _draw_earlier(self, layer: Layer) -> None:
         slot, lines = _SLOT * 1.3 * self._reach, []
@@ -191,6 +209,10 @@ def _cost_at_zero(frame: Frame) -> tuple[float, str]:
 def _held_out_colour(frame: Frame) -> str:
     """In a race it is the colour of the run that it belongs to."""
     return theme.current().series_colour(0) if frame.rivals else theme.current().alert
+
+
+def _batch_colour() -> str:
+    return mixed(theme.current().paper, theme.current().series_colour(0), 0.35)
 
 
 def _grey() -> str:

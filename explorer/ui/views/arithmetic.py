@@ -5,11 +5,14 @@ from functools import partial
 import numpy as np
 
 from explorer.model.analysis.arithmetic import PointWorking, StepWorking, work_point, work_step
+from explorer.model.batches import DECAY_STEPS
 from explorer.model.losses import sigmoid
 from explorer.model.notation import output_names
 from explorer.model.numerals import number, short
+from explorer.model.recording import Recording
 from explorer.model.terms import axis_symbol, term_symbol
 from explorer.training.frame import Frame
+from explorer.ui.panels.training import is_textbook, textbook_button
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.pointer import Subject
 from explorer.ui.state.state import State
@@ -17,7 +20,7 @@ from explorer.ui.views.page import Block, Maths, Page, Words, figures, grid_of
 from explorer.ui.views.typeset import Down, Over, Piece, Up
 from explorer.ui.views.view import ClassChoice, DetailView, class_in_focus, is_small, row_in_focus
 from explorer.ui.widgets.fields import Segments
-from explorer.ui.widgets.layout import row
+from explorer.ui.widgets.layout import column, row
 
 PART = "arithmetic.part"
 _PARTS = {
@@ -26,6 +29,7 @@ _PARTS = {
 }
 # Results have a few digits fewer than what goes into them, so that a calculator agrees.
 _DIGITS, _WEIGHT_DIGITS, _RESULT_DIGITS = 8, 6, 5
+_LISTED = 16
 
 
 def _operand(value: float) -> str:
@@ -151,40 +155,65 @@ def _one_vs_rest(
 
 
 def step_blocks(frame: Frame, work: StepWorking, focus: int, name: str) -> list[Block]:
-    run, settings = frame.run, frame.problem.settings
+    settings = frame.problem.settings
     several = f", for {short(name)}" * (len(work.now.theta) > 1)
-    slope = f"({settings.classifier.letter} − y)"
-    if settings.squared_error:
-        slope += " h (1 − h)"
-    gradient: list[Piece] = ["∇J = ", Over(["1"], ["m"]), f" Σ {slope} x"]
-    if settings.l2:
-        gradient += [" + ", Over(["λ"], ["m"]), " θ, but for θ₀"]
-    blocks: list[Block] = [
-        Words(f"From step {work.step:,}{several}", heading=True),
-        Maths(gradient),
-    ]
-    scaled = " Here x stands for a point's scaled terms, given below." * settings.scaling
-    blocks.append(
-        Words(f"The sum is over the m = {frame.problem.objective.m:,} training points.{scaled}")
-    )
-    if run.plain_descent:
-        blocks.append(Maths([f"next θ = θ − α ∇J,   α = {_operand(run.alpha)}"]))
-    elif not run.optimiser.uses_alpha:
-        blocks.append(
-            Words(
-                f"{run.optimiser.title} has no α. It picks a direction from ∇J and the "
-                "curvature, and searches along it."
-            )
-        )
-    columns = {
-        "term": [term_symbol(term) for term in work.now.features.terms],
+    blocks: list[Block] = [Words(f"From step {work.step:,}{several}", heading=True)]
+    blocks += _gradient(frame, work) + _rule(frame.run, work.step)
+    terms = {"term": [term_symbol(term) for term in work.now.features.terms]}
+    columns = terms | {
         "scaled θ" if settings.scaling else "θ": figures(work.now.theta[focus], _DIGITS),
         "∇J": figures(work.gradient[focus], _DIGITS),
     }
     if work.following:
         columns["next θ"] = figures(work.following.theta[focus], _WEIGHT_DIGITS)
     blocks.append(grid_of(columns))
+    if work.memory is not None:
+        kept = frame.run.optimiser.remembered(work.memory).items()
+        columns = terms | {f"new {key}": figures(values[focus], _DIGITS) for key, values in kept}
+        blocks += [grid_of(columns)] if kept else []
     return blocks + _unscaling(work, focus) if settings.scaling else blocks
+
+
+def _gradient(frame: Frame, work: StepWorking) -> list[Block]:
+    settings, m = frame.problem.settings, frame.problem.objective.m
+    slope = f"{'w ' * settings.balanced}({settings.classifier.letter} − y)"
+    if settings.squared_error:
+        slope += " h (1 − h)"
+    size = "m" if work.batch is None else "b"
+    formula: list[Piece] = ["∇J = ", Over(["1"], [size]), f" Σ {slope} x"]
+    if settings.l2:
+        formula += [" + ", Over(["λ"], ["m"]), " θ, but for θ₀"]
+    words = f"The sum is over the m = {m:,} training points."
+    if work.batch is not None:
+        numbers = [f"{number:,}" for number in frame.dataset.numbers[work.batch[:_LISTED]]]
+        listed = ", ".join(numbers) + ", …" * (len(work.batch) > _LISTED)
+        words = f"The sum is over a batch of b = {len(work.batch):,} of the m = {m:,} training "
+        words += f"points: {listed}."
+    if settings.balanced:
+        words += " Each has the weight w = m / (K mₖ), where its class has mₖ of the points."
+    words += " Here x stands for a point's scaled terms, given below." * settings.scaling
+    return [Maths(formula), Words(words)]
+
+
+def _rule(run: Recording, step: int) -> list[Block]:
+    optimiser, problem = run.optimiser, run.problem
+    if not optimiser.uses_alpha:
+        lasso = " The direction allows for the lasso, which ∇J leaves out." * bool(
+            problem.settings.l1
+        )
+        words = "has no α. It picks a direction from ∇J and the curvature, and searches along it."
+        return [Words(f"{optimiser.title} {words}{lasso}")]
+    alpha = _operand(run.alpha_at(step))
+    if run.decays:
+        alpha = f"{_operand(run.alpha)} / (1 + {step:,}/{DECAY_STEPS}) = {alpha}"
+    blocks: list[Block] = [Maths([line]) for line in (*optimiser.rule, f"α = {alpha}")]
+    if problem.settings.l1:
+        cut = _operand(run.alpha_at(step) * problem.settings.l1 / problem.objective.m)
+        blocks += [
+            Words("The lasso then moves each weight but θ₀ towards 0, and stops it there, by"),
+            Maths([Over(["α λ₁"], ["m"]), f" = {cut}"]),
+        ]
+    return blocks
 
 
 def _unscaling(work: StepWorking, focus: int) -> list[Block]:
@@ -201,11 +230,16 @@ def _unscaling(work: StepWorking, focus: int) -> list[Block]:
         }
         blocks += [Words("Each scaled θ weighs (term − mean) / spread:"), grid_of(columns)]
     columns = {"term": [term_symbol(term) for term in features.terms]}
-    for title, hypothesis in ("θ", work.now), ("next θ", work.following):
-        if hypothesis:
-            columns[title] = figures(hypothesis.weights[focus], _WEIGHT_DIGITS)
-    blocks.append(Words("Putting these into the score and multiplying out gives:"))
-    return [*blocks, grid_of(columns)]
+    columns["θ"] = figures(work.now.weights[focus], _WEIGHT_DIGITS)
+    columns["∇J"] = figures(work.gradient_in_data_units[focus], _WEIGHT_DIGITS)
+    if work.following:
+        columns["next θ"] = figures(work.following.weights[focus], _WEIGHT_DIGITS)
+    return [
+        *blocks,
+        Words("Putting these into the score and multiplying out gives:"),
+        grid_of(columns),
+        Words("The step is taken on the scaled θ, so here next θ is not θ − α ∇J."),
+    ]
 
 
 class ArithmeticView(DetailView):
@@ -214,12 +248,16 @@ class ArithmeticView(DetailView):
         self.part = Segments(_PARTS, partial(state.set_option, PART))
         self.choice, self.page = ClassChoice(state), Page("The arithmetic")
         self._step: Deferred[list[Block]] = Deferred(self, state, self.refresh)
-        self.lay_out(self.control(row(self.part, self.choice)), self.page)
+        self._textbook = textbook_button(state)
+        controls = column(row(self.part, self.choice), self._textbook, spacing=0)
+        self.lay_out(self.control(controls), self.page)
 
     def show_frame(self, frame: Frame) -> None:
         part, focus = self.state.option(PART, "point"), row_in_focus(self.state, frame)
         self.part.show_value(part)
         self.choice.show_frame(frame)
+        settings = self.state.document.settings
+        self._textbook.setVisible(part == "step" and not is_textbook(settings))
         if part == "step":
             name = class_in_focus(self.state, frame)
 

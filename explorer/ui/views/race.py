@@ -1,27 +1,34 @@
 """Several runs on the same points, side by side."""
 
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 
+from PySide6.QtCore import QPoint
+
 from explorer.document import edits
+from explorer.document.document import Document
 from explorer.model.numerals import cost_text, short
+from explorer.model.optimisers import OPTIMISERS
 from explorer.model.recording import Recording
-from explorer.training.frame import Frame
+from explorer.training.frame import Frame, Position
 from explorer.ui.plots.cost_curve import LOG_STEPS
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import DetailView
-from explorer.ui.widgets.controls import button
-from explorer.ui.widgets.layout import row
+from explorer.ui.widgets.controls import button, check_box, pop_up
+from explorer.ui.widgets.layout import column, row
 
+RUNNERS = "race.runners"
 _ALONE = (
-    "Race all five optimisers from one start. Or pin this run, then change α, λ, the degree or the "
-    "mode: the pinned run is played beside the new one."
+    "Race {} from one start. Or pin this run, then change α, λ, the degree or the mode: the pinned "
+    "run is played beside the new one."
 )
 _COMPARING = (
-    "Evals count how often J and ∇J were computed; Newton's method also computes a Hessian "
-    "at each step. Time is the processor's."
+    "Evals count how often J and ∇J of all the points were computed; Newton's method also "
+    "computes a Hessian at each step. Time is the processor's."
 )
 
 
@@ -30,6 +37,35 @@ def _totals(run: Recording) -> list[str]:
         return [f"{run.steps:,}+", "…", "…", "…"]
     time = f"{1000 * run.seconds:.3g} ms" if run.seconds < 0.9995 else f"{run.seconds:.3g} s"
     return [f"{run.steps:,}", f"{run.evaluations:,}", time, cost_text(run.at(run.steps)[1])]
+
+
+def _held_out(position: Position) -> str:
+    test, history = position.problem.test, position.run.history
+    if test is None:
+        return ""
+    if history.steps[index := history.index(position.step)] == position.step:
+        return cost_text(history.curve().held_out[index])
+    return cost_text(test(position.hypothesis.theta)[0])
+
+
+def runners(state: State) -> list[str]:
+    """The chosen optimisers that can train this model. The document's own always runs.
+
+    Until there is a choice, those that can take batches race descent, and the others each other.
+    """
+    settings = state.document.settings
+    usual = [
+        name
+        for name, each in OPTIMISERS.items()
+        if (each.uses_alpha if settings.optimiser.takes_batches else not each.takes_batches)
+    ]
+    chosen = {settings.optimizer, *str(state.option(RUNNERS, ",".join(usual))).split(",")}
+    return [name for name in _able(state) if name in chosen]
+
+
+def _able(state: State) -> list[str]:
+    lasso = state.document.settings.l1
+    return [name for name, each in OPTIMISERS.items() if each.proximal_step or not lasso]
 
 
 def race_blocks(frame: Frame) -> list[Block]:
@@ -43,8 +79,12 @@ def race_blocks(frame: Frame) -> list[Block]:
     totals = [
         [short(title, 10), *_totals(p.run)] for title, p in zip(titles, positions, strict=True)
     ]
+    head = ["At the playhead", "", "J"]
+    if any(p.problem.test for p in positions):
+        head = ["At the playhead", "J", "held out"]
+        now = [[title, j, _held_out(p)] for (title, _, j), p in zip(now, positions, strict=True)]
     return [
-        Grid([["At the playhead", "", "J"], *now], colours),
+        Grid([head, *now], colours),
         Words(""),
         Grid([["", "steps", "evals", "time", "final J"], *totals], colours),
     ]
@@ -56,8 +96,9 @@ class RaceView(DetailView):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.race = button(
-            "Race all five", "Run every optimiser from the same start", self._race, "primary"
+            "Race", "Run the chosen optimisers from the same start", self._race, "primary"
         )
+        self.who = button("Who runs…", "Choose the optimisers for the race", self._choose)
         self.pin = button(
             "Pin this run",
             "Keep these settings to compare with the next",
@@ -69,7 +110,9 @@ class RaceView(DetailView):
             lambda: state.edit("Clear the race", edits.clear_rivals),
         )
         self.page = Page("The race")
-        self.lay_out(self.control(row(self.race, self.pin, self.unpin)), self.page)
+        self.lay_out(
+            self.control(row(self.race, self.who, self.pin, self.unpin, spacing=4)), self.page
+        )
         # SciPy takes a quarter of a second to load, which would hold up the start of a race.
         self._loading: Deferred[object] = Deferred(self, state, lambda: None)
         self._loading.get("SciPy", lambda: [import_module("scipy.optimize")])
@@ -83,7 +126,8 @@ class RaceView(DetailView):
         if frame.rivals:
             notes.append(Words(_COMPARING + self.hint(" Any change restarts every run.")))
         elif not failures:
-            notes.append(Words(self.hint("Pinned. Now change a setting." if pinned else _ALONE)))
+            alone = _ALONE.format(", ".join(OPTIMISERS[name].title for name in runners(self.state)))
+            notes.append(Words(self.hint("Pinned. Now change a setting." if pinned else alone)))
         self.page.show_blocks(race_blocks(frame) + notes)
 
     def refresh(self) -> None:
@@ -93,8 +137,27 @@ class RaceView(DetailView):
             self.unpin.setEnabled(bool(self.state.document.rivals))
             self.page.show_blocks([Words(self.why_no_fit())])
 
+    def _choose(self) -> None:
+        boxes = []
+        for name in _able(self.state):
+            title = OPTIMISERS[name].title
+            boxes.append(box := check_box(title, f"Race {title}", partial(self._enter, name)))
+            box.setChecked(name in runners(self.state))
+            box.setEnabled(name != self.state.document.settings.optimizer)
+        pop_up(column(*boxes, margins=(12,) * 4), self.who, QPoint(0, self.who.height()))
+
+    def _enter(self, name: str, runs: bool) -> None:
+        others = [each for each in runners(self.state) if each != name]
+        self.state.set_option(RUNNERS, ",".join(others + [name] * runs))
+
     def _race(self) -> None:
-        self.state.edit("Race the optimisers", edits.race_optimisers)
+        chosen = runners(self.state)
+
+        def line_up(document: Document) -> Document:
+            rivals = edits.race_optimisers(document).rivals
+            return replace(document, rivals=tuple(r for r in rivals if r.optimizer in chosen))
+
+        self.state.edit("Race the optimisers", line_up)
         self.state.set_option(LOG_STEPS, True)  # or the quick ones are a single dot
         self.state.restart()
         self.state.playback(self.state.player.play)
