@@ -96,7 +96,8 @@ class TrainingPanel(QWidget):
         self.zeros.setVisible(bool(frame and self._state.document.settings.l1))
         if frame:
             weights = frame.hypothesis.theta[:, 1:]
-            self.zeros.setText(f"Weights at exactly 0: {(weights == 0).sum()} of {weights.size}")
+            kind = "Scaled weights" if frame.problem.settings.scaling else "Weights"
+            self.zeros.setText(f"{kind} at 0: {(weights == 0).sum()} of {weights.size}")
 
     def _show_alpha(self) -> None:
         frame = self._state.frame

@@ -89,11 +89,11 @@ class CostCurve(Plot):
         frame = self.state.frame
         if frame is None or not self._curves:
             return
+        if frame.run.batches:
+            self._draw_batch_costs(layer)
         layer.part("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
         earlier = self.state.player.earlier
         layer.part("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
-        if frame.run.batches:
-            self._draw_batch_costs(layer)
         runs = np.arange(len(self._curves))[::-1]  # the main one on top
         colours = [layer.theme.series_colour(k) for k in range(len(runs))]
         ends = np.array([(curve.steps[-1], curve.costs[-1]) for curve in self._curves])
