@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats, Integers
 from explorer.model.features import exponents, monomials
+from explorer.model.nonnegative import nonnegative_fit
 from explorer.model.objective import Objective
 from explorer.model.pausing import pause
 from explorer.model.terms import Term, can_centre
@@ -21,7 +22,7 @@ _CONTESTED = 10.0
 _TIED = 1e-11
 _SAMPLE = 2_000
 _BLOCK = 8_000
-# The solver holds the interpreter's lock. With more weights, one call would take about a second.
+# With more weights than this the search takes too long.
 _MOST_WEIGHTS = 400
 
 
@@ -106,8 +107,6 @@ def _search(objective: Objective, points: Floats, whitened: Whitened, active: In
     of a least-squares fit with no negative multiplier. It starts with the `active` margins, and
     keeps those that bind. It takes in others only when its answer lowers them.
     """
-    from scipy.optimize import nnls
-
     (rows, n), m = objective.shape, objective.columns
     coupled, targets = objective.loss.coupled, objective.targets
     parts = [slice(start, start + _BLOCK) for start in range(0, m, _BLOCK)]
@@ -117,6 +116,7 @@ def _search(objective: Objective, points: Floats, whitened: Whitened, active: In
         gain += ((rows if coupled else 2) * targets[:, part] - 1.0) @ whitened(points[part]).T
 
     gain /= max(float(np.linalg.norm(gain)), 1.0)
+    multipliers = np.empty(0)
 
     for _ in range(50):
         rival, point = np.divmod(active, m)
@@ -125,12 +125,9 @@ def _search(objective: Objective, points: Floats, whitened: Whitened, active: In
         normals = (signs[:, None] * whitened(points[point])).reshape(gain.size, -1)
         # A slight price on the multipliers, or huge ones would make use of rounding errors.
         price = np.full(len(active), 1e-6)
-        try:
-            multipliers, _ = nnls(
-                np.vstack([normals, price]), np.r_[-gain.ravel(), 0.0], maxiter=20 * gain.size
-            )
-        except RuntimeError:
-            break
+        multipliers = nonnegative_fit(
+            np.vstack([normals, price]), np.r_[-gain.ravel(), 0.0], multipliers
+        )
         direction = gain + (normals @ multipliers).reshape(rows, n)
         if (left := np.linalg.norm(direction)) < 1e-8:
             break
@@ -142,7 +139,7 @@ def _search(objective: Objective, points: Floats, whitened: Whitened, active: In
             margins[:, part] = objective.loss.margins(z, targets[:, part])
         if margins.min() > -1e-6:
             return bool(margins.max() > 1e-4)
-        active = active[multipliers > 0]
+        active, multipliers = active[multipliers > 0], multipliers[multipliers > 0]
         broken = _least(margins.ravel(), gain.size)
         broken = np.setdiff1d(broken[margins.ravel()[broken] <= -1e-6], active)
         if not len(broken):

@@ -26,7 +26,7 @@ from explorer.model.pausing import pause
 from explorer.model.problem import Problem
 from explorer.model.speed import takes_short_cuts, tuned_newton
 
-# Each state holds its h and its Hessian. A run is handed no more numbers than this in all.
+# Each state holds its h. A run is handed no more numbers than this in all.
 _SHARED_NUMBERS = 20_000_000
 _PLAIN_STEPS = 6
 _MOST_STEPS = 300
@@ -94,8 +94,10 @@ def find_separation(
             proven = True
         if largest(abs(here.gradient)) < 1e-11 or (there := newton(objective, here)) is None:
             break
-        if path and steps * (here.h.size + found.hessian.size) < _SHARED_NUMBERS:
+        if path and steps * here.h.size < _SHARED_NUMBERS:
             path.append(there)
+        if steps > _PLAIN_STEPS:
+            here.memory = None  # the run has the next state, so it needs no Hessian here
         here, gain = there, here.cost - there.cost
         if proven and gain < 1e-5 * here.cost:  # only the floor was still wanted
             break
