@@ -45,7 +45,9 @@ class History:
         stride = (1 << step.bit_length()) // (2 * _KEPT_PER_DOUBLING)
         return not self._thinned or stride <= 1 or step % stride == 0
 
-    def keep(self, step: int, theta: Floats, cost: float, held_out: float, batch: float) -> None:
+    def keep(
+        self, step: int, theta: Floats, cost: float, held_out: float, batch: float = math.nan
+    ) -> None:
         count = len(self.steps)
         if count == len(self._table):
             self._table = np.concatenate([self._table, self._table])

@@ -291,3 +291,10 @@ def test_a_lasso_that_removes_every_term_is_too_strong():
 def test_balanced_classes_leave_no_imbalance():
     problem = ailments.imbalance(np.random.default_rng(0)).train().problem
     assert codes(Run(problem.with_settings(balanced=True, optimizer="newton")).train()) == []
+
+
+@pytest.mark.parametrize("predictors", [5, 40])
+def test_a_higher_degree_with_too_many_terms_is_not_tried(predictors):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(2000, predictors))
+    assert codes(trained(points, (points[:, 0] > rng.logistic(size=2000)).astype(int))) == []

@@ -12,6 +12,7 @@ from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Moment
 from explorer.document.examples import Recipe, generate
+from explorer.model.optimisers import OPTIMISERS
 from explorer.model.run import Run
 from explorer.training import trainer
 from explorer.training.pacing import film, timeline_share, timeline_step
@@ -160,7 +161,7 @@ def test_rivals_with_the_same_terms_share_one_matrix_of_features(player):
     cubic = replace(document.settings, degree=3, steps=50)
     player.open(replace(document, rivals=(*document.rivals, cubic)), Moment())
     watch(player)
-    assert len(player.race.runs) == 6
+    assert len(player.race.runs) == len(OPTIMISERS) + 1
     assert len({id(run.problem.objective.features) for run in player.race.runs}) == 2
 
 
@@ -183,7 +184,9 @@ def test_runs_are_named_by_their_positive_class_and_their_terms(player):
 def test_a_third_class_takes_the_rivals_to_softmax_too(player):
     document = edits.add_class(edits.race_optimisers(player.document))
     document = edits.add_points(document, np.zeros((1, 2)), 2)
-    assert [each.mode for each in (document.settings, *document.rivals)] == ["softmax"] * 5
+    assert [each.mode for each in (document.settings, *document.rivals)] == ["softmax"] * len(
+        OPTIMISERS
+    )
 
 
 def test_the_timeline_reaches_every_early_step_and_both_ends():

@@ -145,7 +145,6 @@ def _plain(lines: list[str], function: ast.FunctionDef) -> str:
     nested = [node for node in function.body if isinstance(node, ast.FunctionDef)]
     plain = {node.lineno - 1: _signature(node) for node in nested}
     body = "\n".join(plain.get(i, lines[i]) for i in range(start, function.end_lineno or 0))
-    body = re.sub(r"(?m)^ +pause\(\)\n", "", body)  # a script has no window to give way to
     # A value is only named before it is returned in order to give it a type.
     body = re.sub(r"(?m)^( +)(\w+): \w+ = (.+)\n +return \2$", r"\1return \3", body)
     return "\n".join([*head, re.sub(r"(?m)^( +[\w.]+): \w+ = ", r"\1 = ", body)])

@@ -172,7 +172,7 @@ def _curvatures(trials: TrialFits) -> Floats:
     """The eigenvalues of ∇²J at the optimum."""
     small = trials.problem(trials.settings)
     theta = trials.original.features.convert(best_known(trials)[0], small.features)
-    return np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h))
+    return np.linalg.eigvalsh(small.objective.hessian(small.objective.at(theta).h)).astype(float)
 
 
 def _suits_lbfgs(trials: TrialFits) -> bool:

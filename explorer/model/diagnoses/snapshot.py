@@ -47,7 +47,7 @@ class RunSnapshot:
     def late_costs(self, step: int) -> Floats:
         """J in the second half of the run up to that step."""
         curve = self.run.history.curve(min(step, self.steps))
-        return curve.costs[curve.steps >= curve.steps[-1] // 2]
+        return curve.costs[int(curve.steps.searchsorted(curve.steps[-1] // 2)) :]
 
     @property
     def separable(self) -> bool:
@@ -88,7 +88,8 @@ class RunSnapshot:
         if self.outcome or step <= self.steps:
             # A run on batches hovers above the optimum, by a few times its own noise.
             late = self.late_costs(step) if self.run.batches else np.zeros(1)
-            return self.gap(step) - (late[-1] - late.min()) > self.tolerance + 3 * float(late.std())
+            noise = float(late[-1] - late.min() + 3 * late.std())
+            return self.gap(step) > self.tolerance + noise
         return (
             self.run.plain_descent
             and self.steps >= _STEPS_BEFORE_FORECAST

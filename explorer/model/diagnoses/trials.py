@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.free_direction import SMALL_CHANGE
+from explorer.model.limits import MAX_TERMS
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.proximal_newton import proximal_newton
@@ -119,13 +120,19 @@ class TrialFits:
     def unknowns(self, settings: Settings) -> int:
         """How many weights one of Newton's linear systems has."""
         rows = len(self.original.outputs) if settings.classifier.loss.coupled else 1
-        return rows * len(settings.terms(self.original.features.coding))
+        return rows * self._terms(settings)
 
     def work(self, settings: Settings) -> float:
         """Roughly the multiplications that one point adds to a Hessian."""
         rows = self.original.objective.shape[0]
         grams = rows * (rows - 1) / 2 if settings.classifier.loss.coupled else rows
-        return grams * (len(settings.terms(self.original.features.coding)) ** 2 + 100)
+        return grams * (self._terms(settings) ** 2 + 100)
+
+    def _terms(self, settings: Settings) -> int:
+        """How many, even where that is past the limit."""
+        coding = self.original.features.coding
+        count = coding.count_terms(settings.degree)
+        return count if count > MAX_TERMS else len(settings.terms(coding))
 
     @remembered
     def _draw(self) -> tuple[Sample, Sample]:

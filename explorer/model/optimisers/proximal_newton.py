@@ -5,7 +5,6 @@ import numpy as np
 from explorer.model.arrays import Floats
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.line_search import line_search
-from explorer.model.pausing import pause
 
 
 def proximal_newton(objective: Objective, here: State, alpha: float = 1.0) -> State | None:
@@ -32,7 +31,6 @@ def lasso_minimum(hessian: Floats, gradient: Floats, theta: Floats, prices: Floa
     curvature = hessian / np.outer(sizes, sizes) + 1e-12 * np.eye(len(theta))  # never singular
     x, signs, slopes = theta.copy(), np.sign(theta), gradient
     for _ in range(10 * len(theta)):
-        pause()
         used, step = (signs != 0) | (prices == 0), np.zeros(len(theta))
         downhill = -(slopes + prices * signs) / sizes
         step[used] = np.linalg.solve(curvature[np.ix_(used, used)], downhill[used]) / sizes[used]

@@ -123,7 +123,8 @@ def pulls_of(glide: Glide, cloud: Cloud, rows: Integers, columns: Integers) -> F
         (slopes * _change(hypothesis, points, axis, size)).sum(axis=0)
         for axis, size in zip(cloud.shown.axes, pixel, strict=True)
     ]
-    angles = np.arctan2(rises[1], rises[0])
+    # Between categories the cost has no slope, so the arrow is upright there too.
+    angles = np.arctan2(np.where(np.any(rises, axis=0), rises[1], -slopes[-1]), rises[0])
     return np.column_stack([np.cos(angles) * lengths, np.sin(angles) * lengths])
 
 
@@ -156,6 +157,10 @@ def _draw_pulls(
     side = back[:, ::-1] * [0.5, -0.5] * (not upright)
     strokes = np.stack([tails[drawn], tips, tips + back + side, tips, tips + back - side], axis=1)
     joined = np.tile([True, False, True, True, False], len(tips))
+    if cloud.dense:  # an edge, or they would be lost among the dots
+        layer.pixel_lines(
+            strokes.reshape(-1, 2), joined, layer.theme.paper, 3.2 * layer.theme.weight
+        )
     layer.pixel_lines(strokes.reshape(-1, 2), joined, _colour(), 1.2 * layer.theme.weight)
 
 
