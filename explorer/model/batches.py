@@ -29,9 +29,9 @@ class Batches:
         self._whole, self.size, self.per_epoch = whole, size, -(-whole.m // size)
         self._ends = None if counts is None else np.cumsum(counts)
         # The weight of a single point, which is 1 unless the classes are balanced.
-        self._weights = whole.weights
+        self.weights = whole.weights
         if whole.weights is not None and counts is not None:
-            self._weights = whole.weights / counts
+            self.weights = whole.weights / counts
         self._order = lru_cache(maxsize=3)(_Shuffles(whole.m, seed).order)
 
     def rows(self, step: int) -> Integers:
@@ -44,7 +44,7 @@ class Batches:
         """The mean cost of those points, with the whole penalty."""
         whole, rows = self._whole, self.rows(step)
         x, y = whole.features.take(rows, axis=1), whole.targets.take(rows, axis=1)
-        weights = None if self._weights is None else self._weights[rows]
+        weights = None if self.weights is None else self.weights[rows]
         return Objective(whole.loss, x, y, whole.penalties, weights, m=len(rows))
 
     @property
@@ -52,7 +52,7 @@ class Batches:
         """Roughly how much more sharply a batch's cost curves than J does."""
         whole = self._whole
         lengths = np.einsum("nm,nm->m", whole.features, whole.features)
-        lengths = whole.weighted(lengths if self._weights is None else lengths * self._weights)
+        lengths = whole.weighted(lengths if self.weights is None else lengths * self.weights)
         return whole.loss.curvature_bound * float(lengths.sum()) / whole.m / self.size
 
 

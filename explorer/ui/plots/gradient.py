@@ -14,6 +14,7 @@ from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.markers import SQUARE, Marker
+from explorer.ui.plots.points import Points
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -52,7 +53,7 @@ class GradientMarks:
         self._known: tuple[Problem, Integers, Integers] | None = None
         state.opened.connect(self._forget)
 
-    def draw(self, layer: Layer, glide: Glide, cloud: Cloud, pulls: bool) -> None:
+    def draw(self, layer: Layer, glide: Glide, cloud: Cloud, points: Points, pulls: bool) -> None:
         frame, batches = glide.frame, glide.frame.run.batches
         if not (batches or pulls) or frame.dataset.numbers is not cloud.dataset.numbers:
             return  # or an edit has changed the rows, and its run is on its way
@@ -65,11 +66,11 @@ class GradientMarks:
                 return
             columns = batch[:MOST_SHAPES]
             lit = _in_view(cloud, rows[columns])[1]
-            size = -2 if cloud.dense else cloud.size
+            mark = (lambda size: batch_mark(-2)) if cloud.dense else batch_mark
             layer.part(
                 "batch",
-                (Same(batch), cloud),
-                lambda own: own.stamp(cloud.pixels(lit), [batch_mark(size)]),
+                (Same(batch), points),
+                lambda own: points.mark(own, cloud.pixels(lit), mark),
             )
         if pulls:
             columns = columns[:_MOST_ARROWS]
@@ -111,7 +112,8 @@ def pulls_of(glide: Glide, cloud: Cloud, rows: Integers, columns: Integers) -> F
     h = problem.loss.probabilities(hypothesis.scores(points))
     slopes = problem.loss.slopes(h, problem.targets[:, rows])
     lengths = abs(slopes).max(axis=0)
-    if (weights := problem.objective.weights) is not None:
+    weights = frame.run.batches.weights if frame.run.batches else problem.objective.weights
+    if weights is not None:
         lengths *= weights[columns] / weights.max()
     if len(cloud.shown.axes) == 1:
         return np.column_stack([np.zeros(len(rows)), lengths])
