@@ -10,9 +10,10 @@ import numpy as np
 
 from explorer.model.arrays import Floats
 from explorer.model.free_direction import SMALL_CHANGE
+from explorer.model.limits import MAX_TERMS
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers import OPTIMISERS
-from explorer.model.optimisers.gradient_descent import proximal_descent
+from explorer.model.optimisers.proximal_newton import proximal_newton
 from explorer.model.outcome import NEAR
 from explorer.model.pausing import pause
 from explorer.model.problem import Problem, Sample
@@ -25,7 +26,7 @@ _MOST_POINTS = 4000
 _FEWEST_POINTS = 1000
 # Multiplications for one Hessian, which sets the size of the sample for a large model.
 _HESSIAN_WORK = 3e7
-_NEWTON_STEPS, _LBFGS_STEPS, _PROXIMAL_STEPS = 40, 100, 2000
+_NEWTON_STEPS, _LBFGS_STEPS = 40, 100
 _SAMPLE_SEED = 101
 
 # The window asks again and again while a run grows. What does not depend on the newest step is
@@ -51,6 +52,7 @@ def remembered(compute: Function) -> Function:
 class TrialFits:
     """
     settings  the run's model, without the choices that only decide how it is trained or cut
+    compared  the same with no class weights, since models are compared point by point
     sample    training points: all of them if `whole`, else the same share of each class
     held_out  points that the user holds out, bounded in the same way
     huge      the run's model is too large for trials and forecasts
@@ -60,6 +62,7 @@ class TrialFits:
         self.original = problem
         self.memo = _MEMOS.setdefault(problem, {})
         self.settings = replace(problem.settings, held_out=0.0, threshold=0.5)
+        self.compared = replace(self.settings, balanced=False)
         self.sample, self.held_out = self._draw()
         self.size = len(self.sample.labels)
         self.whole = self.size == problem.objective.m
@@ -97,10 +100,9 @@ class TrialFits:
             done = settled and not pushes_an_outlier(here.theta - before.theta)
             return done or here.cost < NEAR or steps >= limit
 
-        if not all(penalty.smooth for penalty in objective.penalties):
-            for _ in range(_PROXIMAL_STEPS):
-                pause()
-                here = proximal_descent(objective, here, objective.safe_alpha)
+        if objective.corners.any():
+            while (there := proximal_newton(objective, here)) and not visit(there):
+                pass
         elif here.cost < NEAR:
             pass
         elif self.huge and (lbfgs := OPTIMISERS["lbfgs"].loop):
@@ -118,13 +120,19 @@ class TrialFits:
     def unknowns(self, settings: Settings) -> int:
         """How many weights one of Newton's linear systems has."""
         rows = len(self.original.outputs) if settings.classifier.loss.coupled else 1
-        return rows * len(settings.terms(self.original.features.coding))
+        return rows * self._terms(settings)
 
     def work(self, settings: Settings) -> float:
         """Roughly the multiplications that one point adds to a Hessian."""
         rows = self.original.objective.shape[0]
         grams = rows * (rows - 1) / 2 if settings.classifier.loss.coupled else rows
-        return grams * (len(settings.terms(self.original.features.coding)) ** 2 + 100)
+        return grams * (self._terms(settings) ** 2 + 100)
+
+    def _terms(self, settings: Settings) -> int:
+        """How many, even where that is past the limit."""
+        coding = self.original.features.coding
+        count = coding.count_terms(settings.degree)
+        return count if count > MAX_TERMS else len(settings.terms(coding))
 
     @remembered
     def _draw(self) -> tuple[Sample, Sample]:

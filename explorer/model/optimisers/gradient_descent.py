@@ -1,4 +1,4 @@
-"""Gradient descent."""
+"""Gradient descent, on all the points or on a batch at a time."""
 
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.optimiser import Optimiser
@@ -22,6 +22,18 @@ GRADIENT_DESCENT = Optimiser(
     step_limit=200_000,
     step=gradient_descent,
     proximal_step=proximal_descent,
+    rule=["next θ = θ − α ∇J"],
     uses_alpha=True,
     plain_descent=True,
+)
+STOCHASTIC_DESCENT = Optimiser(
+    "Stochastic descent",
+    step_limit=20_000,
+    step=gradient_descent,
+    proximal_step=proximal_descent,
+    rule=["next θ = θ − α ∇J"],
+    uses_alpha=True,
+    plain_descent=True,
+    takes_batches=True,
+    batch=8,
 )
