@@ -111,6 +111,8 @@ def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> 
     if arguments.alpha is not None and not optimiser.uses_alpha:
         warning = f"--alpha has no effect: {optimiser.title} has no α. Add --optimizer gd."
         print(warning, file=sys.stderr)
+    if arguments.batch is not None and not optimiser.takes_batches:
+        print("--batch has no effect without --optimizer sgd, momentum or adam.", file=sys.stderr)
     for name in ("positive", "threshold"):
         if getattr(arguments, name) is not None and not settings.classifier.two_sided:
             print(f"--{name} has no effect without --mode binary.", file=sys.stderr)

@@ -124,17 +124,21 @@ def equation_parts(
     names: Sequence[str],
     digits: int = 5,
     most: tuple[int | None, int | None] = (None, None),
+    zeros: bool = True,
 ) -> list[tuple[str, list[str], str]]:
     """For each row of θ, in the data's units: an opening, the summands and a closing.
 
-    `most` limits how many rows, and how many summands of each, are written out.
+    `most` limits how many rows, and how many summands of each, are written out. Without
+    `zeros`, terms whose weight is exactly 0 are left out.
     """
     (rows, count), terms = most, hypothesis.features.terms
     opening, closing = hypothesis.mode.equation
-    return [
-        (opening.format(names[label]), summands(row[:count], terms[:count], digits), closing)
-        for label, row in zip(hypothesis.row_classes[:rows], hypothesis.weights, strict=False)
-    ]
+    parts = []
+    for label, row in zip(hypothesis.row_classes[:rows], hypothesis.weights, strict=False):
+        kept = [j for j, weight in enumerate(row.tolist()) if zeros or weight or not j][:count]
+        pieces = summands(row[kept], [terms[j] for j in kept], digits)
+        parts.append((opening.format(names[label]), pieces, closing))
+    return parts
 
 
 def equation_text(hypothesis: Hypothesis, names: Sequence[str], digits: int = 5) -> str:

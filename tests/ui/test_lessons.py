@@ -270,7 +270,7 @@ def test_optimisers_that_need_no_alpha(me, user):
         assert near(user.frame.step, 40)
         assert not me.window.parts.settings.training.alpha.isVisible()
     with me.task():
-        user.press("Race all five")
+        user.press("Race")
         me.succeeds()
         first = min(user.frame.rivals, key=lambda rival: rival.step)
         assert first.problem.settings.optimizer == "newton"

@@ -243,7 +243,7 @@ def test_a_calculator_gets_the_digits_of_a_step(user, real_data):
     user.state.playback(user.state.player.seek, 5)
     view = user.view("arithmetic")
     user.press("One step")
-    (theta, gradient, following), (_, following_weights) = map(columns, grids(view))
+    (theta, gradient, following), (_, _, following_weights) = map(columns, grids(view))
     x = np.c_[np.ones(100), (user.data.points - user.data.points.mean(0)) / user.data.points.std(0)]
     penalty = 2.0 * theta * [0, 1, 1]
     assert gradient == pytest.approx(
@@ -285,7 +285,7 @@ def test_quality_agrees_with_scikit_learn_as_the_threshold_and_the_split_change(
 def test_five_optimisers_race_to_one_optimum_on_one_playhead(user):
     at_step(user, "overlapping")
     view = user.view("race")
-    user.press("Race all five")
+    user.press("Race")
     user.finish()
     totals = grids(view)[1]
     for row, name in zip(totals[1:], ["gd", "cg", "bfgs", "lbfgs", "newton"], strict=True):

@@ -86,11 +86,10 @@ class Equation(QWidget):
         ]
         # No summand is narrower than this, so there is no need to write out more of them.
         room = int(each * width / metrics.horizontalAdvance(" + 0 x₁")) + 1
-        parts = equation_parts(
-            frame.hypothesis, names, most=(self._lines * (1 if self._narrow else 2), room)
-        )
-        terms = frame.hypothesis.theta.shape[1]
-        return [_wrapped(*part, terms, metrics, width, each) for part in parts]
+        zeros, most = not frame.problem.settings.l1, (self._lines * (2 - self._narrow), room)
+        parts = equation_parts(frame.hypothesis, names, most=most, zeros=zeros)
+        terms = 1 + ((frame.hypothesis.weights[:, 1:] != 0) | zeros).sum(axis=1)
+        return [_wrapped(*part, terms[k], metrics, width, each) for k, part in enumerate(parts)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         frame, look = self._state.frame, theme.current()

@@ -20,6 +20,7 @@ from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots import switches
 from explorer.ui.plots.curves import draw_curves, draw_level_rows, level_entries, write_chances
+from explorer.ui.plots.gradient import GradientMarks, gradient_entries
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import added_mark, marker_of, ring
@@ -51,6 +52,7 @@ class Scene(Plot):
         self.uncertainty = Uncertainty(self, state, self.refresh)
         self._nearness: tuple[object, Nearness] | None = None
         self._grades: tuple[object, Integers | None] = None, None
+        self._gradient = GradientMarks(self, state, self.redraw)
         self._overlay: DetailView | None = None
         self._cloud: tuple[object, Cloud] | None = None
         self._points: tuple[object, Points] | None = None
@@ -156,12 +158,14 @@ class Scene(Plot):
             self._points_for(layer).draw(layer, None, grades=self.grades())
             return
         dense, hypothesis, data = self.cloud().dense, glide.hypothesis, glide.frame.dataset
+        pulls = switches.PULLS.is_on(state)
         self._draw_shading(layer, glide)
         if shown.by_level:
             key: object = (shown.levels, shown.overlaid)
             layer.part("level rows", key, partial(draw_level_rows, shown))
         if not dense:
             self._draw_lines(layer, glide)
+            self._gradient.draw(layer, glide, self.cloud(), self._points_for(layer), pulls)
         if overlay:
             overlay.draw_under_points(layer, glide)
         # At θ = 0 every point is on the boundary, and calling half of them wrong would mislead.
@@ -171,6 +175,7 @@ class Scene(Plot):
         if overlay:
             overlay.draw_over_points(layer, glide)
         if dense:  # dots would bury them
+            self._gradient.draw(layer, glide, self.cloud(), self._points_for(layer), pulls)
             self._draw_lines(layer, glide)
         if shown.levels[0]:
             layer.part("chances", (glide.frame, shown), partial(write_chances, glide.frame, shown))
@@ -282,6 +287,7 @@ class Scene(Plot):
         if hypothesis.mode.two_sided and len(frame.problem.classes) > 2:
             positive = output_names(hypothesis.outputs, frame.dataset.class_names)[1]
             entries.insert(0, Entry(f"{positive} against all the others:"))
+        notes += gradient_entries(frame, switches.PULLS.is_on(state))
         if self._overlay:
             notes += self._overlay.canvas_legend(frame)
         notes = run_entries(frame) + notes
