@@ -6,13 +6,16 @@ from explorer.model.settings import SETTINGS, Settings
 
 def idle_settings(settings: Settings) -> dict[str, str]:
     """Each one's name, with the reason."""
-    optimiser, reasons = OPTIMISERS[settings.optimizer], {}
-    if settings.alpha is not None and not optimiser.uses_alpha:
-        reasons["alpha"] = f"{optimiser.title} has no learning rate α. Use the optimizer gd."
+    optimiser, reasons = settings.optimiser, {}
+    for name in sorted(settings.idle):
+        if getattr(settings, name) != SETTINGS[name].default:
+            users = [key for key in OPTIMISERS if name not in Settings(optimizer=key).idle]
+            reasons[name] = f"{optimiser.title} has none. These optimizers do: {', '.join(users)}."
     if not settings.classifier.two_sided:
         for name in ("positive", "threshold"):
             if getattr(settings, name) != SETTINGS[name].default:
                 reasons[name] = "it is for binary mode."
-    if settings.seed and not (settings.start == "guess" or settings.held_out):
+    shuffled = optimiser.takes_batches and (settings.batch or optimiser.batch)
+    if settings.seed and not (settings.start == "guess" or settings.held_out or shuffled):
         reasons["seed"] = "nothing in this fit is random."
     return reasons

@@ -230,3 +230,14 @@ def test_load_gives_the_fit_and_the_points_of_a_project_with_no_qt(run, table, t
     subprocess.run([sys.executable, "-c", code, tmp_path / "mine.logit"], check=True)
     with pytest.raises(ValueError, match="Cannot open"):
         load(tmp_path / "absent.logit")
+
+
+def test_trials_count_as_points_and_a_logarithm_is_predicted_from_its_column(run, tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("dose,wilted,trays,note\n1,1,9,a\n2,3,9,b\n4,5,9,c\n8,9,9,d\n")
+    words = "--x1 dose --x2 none --label wilted --trials trays --log dose --predict=4 --json"
+    found = run(table, *words.split(), "--save", tmp_path / "p.logit")
+    assert (found["points"], found["rows"], found["unused_columns"]) == (36, 4, ["note"])
+    h = 1 / (1 + np.exp(-np.dot(found["theta"][0], [1, np.log(4)])))
+    assert found["predictions"][0][1] == pytest.approx(h)
+    assert load(tmp_path / "p.logit").predict_proba({"dose": 4})[0, 1] == pytest.approx(h)

@@ -92,7 +92,7 @@ def test_a_history_ignores_steps_that_arrive_while_it_is_written():
     before = history_csv(dataset, run)
 
     def grow(share):
-        run.history.keep(run.steps + 2, run.start, 1.0, 1.0)
+        run.history.keep(run.steps + 2, run.start, 1.0, 1.0, 1.0)
 
     assert history_csv(dataset, run, grow) == before
 

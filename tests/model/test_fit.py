@@ -479,7 +479,13 @@ def test_measurements_given_as_labels_are_refused_with_their_count():
 
 @pytest.mark.parametrize(
     ("classes", "settings"),
-    [(2, {"alpha": 0.1}), (3, {"threshold": 0.3}), (3, {"positive": 0}), (2, {"seed": 4})],
+    [
+        (2, {"alpha": 0.1}),
+        (3, {"threshold": 0.3}),
+        (3, {"positive": 0}),
+        (2, {"seed": 4}),
+        (2, {"batch": 4}),
+    ],
 )
 def test_a_setting_that_would_be_ignored_warns(classes, settings):
     points, labels = clouds(classes)
@@ -487,7 +493,7 @@ def test_a_setting_that_would_be_ignored_warns(classes, settings):
         fit(points, labels, **settings)
     assert caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
-        fit(points, labels, mode="binary", optimizer="gd", steps=2, start="guess", **settings)
+        fit(points, labels, mode="binary", optimizer="sgd", steps=2, **settings)
 
 
 def test_the_history_has_every_step_of_a_descent_by_hand():

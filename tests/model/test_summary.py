@@ -132,6 +132,8 @@ X, Y = patients(90, 2, 3)
     [
         (X, {"mode": "ovr"}, "no likelihood"),
         (X, {"l2": 1}, "Set λ to 0"),
+        (X, {"l1": 1}, "Set λ to 0"),
+        (X, {"balanced": True}, "balanced"),
         (X + 99 * (Y[:, None] == 2), {}, "separable"),
         (np.c_[X, X.sum(axis=1)], {}, "cannot fix the weights"),
     ],

@@ -190,6 +190,8 @@ def _ruled_out(settings: Settings) -> str | None:
         return _SEPARATE
     if settings.squared_error:
         return "Standard errors come from the likelihood, not from squared error. Use log loss."
+    if settings.balanced:
+        return "With balanced classes J is not the likelihood, so there are no standard errors."
     if settings.lambdas:
         return (
             "λ pulls the weights towards 0, so the usual standard errors do not hold. Set λ to 0."
