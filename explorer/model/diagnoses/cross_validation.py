@@ -10,7 +10,7 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
-from explorer.model.problem import Problem
+from explorer.model.problem import Problem, Sample
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned
 
@@ -21,10 +21,19 @@ _FOLD_SEED = 7
 
 
 class PointResults(NamedTuple):
-    """For each point, −log of the probability given to its class, and 1 if it is called wrongly."""
+    """For each point, the probability given to its class, and 1 if it is called wrongly."""
 
-    costs: Floats
+    chances: Floats
     errors: Floats
+
+    @property
+    def costs(self) -> Floats:
+        return self.costs_down_to(_LEAST_PROBABILITY)
+
+    def costs_down_to(self, least: float) -> Floats:
+        """−log of each probability, or of `least` if that is more."""
+        costs: Floats = -np.log(np.fmax(self.chances, least))
+        return costs
 
 
 def surely_above(differences: Floats, least: float) -> bool:
@@ -59,10 +68,11 @@ def unseen(trials: TrialFits, settings: Settings) -> PointResults:
     scores = theta @ whole.features
     # Without a penalty there may be no optimum to forget the start, which has seen every point.
     start = theta if settings.l2 >= 0.01 and settings.scaling else np.zeros(whole.shape)
-    for fold in _folds(trials):
+    for fold in folds(trials.sample):
         features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
         penalties = problem.settings.penalties(features.shape[1])
-        rest = tuned(Objective(whole.loss, features, targets, penalties, None, whole.magnitudes))
+        weights = None if whole.weights is None else whole.weights[~fold]
+        rest = tuned(Objective(whole.loss, features, targets, penalties, weights, whole.magnitudes))
         scores[:, fold] = trials.solve(rest, start)[0] @ whole.features[:, fold]
     truth = problem.truth
     if len(trials.held_out.labels):
@@ -78,11 +88,10 @@ def _with_log_loss(settings: Settings) -> Settings:
     return replace(settings, cost="log")
 
 
-@remembered
-def _folds(trials: TrialFits) -> list[Mask]:
+def folds(sample: Sample) -> list[Mask]:
     """Each holds a fifth of every class. The only point of a class is never left out."""
-    labels = trials.sample.labels
-    places = sum(trials.sample.held_out(k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
+    labels = sample.labels
+    places = sum(sample.held_out(k / FOLDS, _FOLD_SEED) for k in range(1, FOLDS))
     has_company = np.bincount(labels)[labels] > 1
     return [fold for k in range(FOLDS) if (fold := (places == k) & has_company).any()]
 
@@ -90,6 +99,4 @@ def _folds(trials: TrialFits) -> list[Mask]:
 def _results(problem: Problem, scores: Floats, truth: Integers) -> PointResults:
     hypothesis = problem.hypothesis(np.zeros(problem.objective.shape))
     given = own_probability(hypothesis, scores, truth)
-    return PointResults(
-        -np.log(np.fmax(given, _LEAST_PROBABILITY)), 1.0 * (hypothesis.decide(scores) != truth)
-    )
+    return PointResults(given, 1.0 * (hypothesis.decide(scores) != truth))

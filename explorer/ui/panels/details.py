@@ -47,7 +47,7 @@ class Details(QWidget):
         self._tab_row = with_role(tabs, "tabs")
 
         groups = [self._group(title) for title in VIEW_GROUPS]
-        self._list = Scrolling(column(*groups, STRETCH, margins=(14, 10, 10, 8), spacing=10))
+        self._list = Scrolling(column(*groups, STRETCH, margins=(14, 6, 10, 2), spacing=4))
         self.choice = Choice("Detail view", "Choose what to look at", show)
         self.keep_settings = action_button(actions["keep_settings"])
         close = icon_button("close", "Close the view", "Close the view", lambda: show(""))
@@ -77,7 +77,8 @@ class Details(QWidget):
         tiles = QWidget()
         grid = QGridLayout(tiles)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(4)
+        grid.setHorizontalSpacing(4)
+        grid.setVerticalSpacing(2)
         for index, (name, entry) in enumerate(VIEW_GROUPS[title].items()):
             show = partial(self._state.set_option, OPEN_VIEW, name)
             tile = button(entry.title, entry.question, show, "tile")
@@ -87,7 +88,7 @@ class Details(QWidget):
             grid.addWidget(tile, index // 2, index % 2)
         for across in range(2):
             grid.setColumnStretch(across, 1)
-        return column(label(title, "note"), tiles, spacing=4)
+        return column(label(title, "note"), tiles, spacing=2)
 
     def _refresh(self) -> None:
         name = self._state.option(OPEN_VIEW, "")

@@ -22,6 +22,9 @@ VIEW_GROUPS = {
         "sigmoid": ViewEntry(
             "Sigmoid", "How does a score become a probability?", "sigmoid.SigmoidView"
         ),
+        "odds": ViewEntry(
+            "Odds", "Probability, odds and log-odds, and the likelihood", "odds.OddsView"
+        ),
         "surface": ViewEntry(
             "In 3D", "The probability surface, the lift and the cost bowl", "surface.SurfaceView"
         ),
@@ -56,6 +59,11 @@ VIEW_GROUPS = {
             "Threshold, confusion matrix, ROC, held-out points",
             "quality.QualityView",
         ),
+        "validation": ViewEntry(
+            "Validation",
+            "Which degree or λ does best on unseen points?",
+            "validation.ValidationView",
+        ),
         "coefficients": ViewEntry(
             "Coefficients",
             "Standard errors, p-values and odds ratios",
@@ -64,6 +72,9 @@ VIEW_GROUPS = {
     },
     "The data": {
         "table": ViewEntry("Points", "Every point in a table, to sort and edit", "table.TableView"),
+        "pairs": ViewEntry(
+            "Pairs", "Which two columns tell the classes apart best?", "pairs.PairsView"
+        ),
     },
 }
 """The views, by the question that they answer."""
