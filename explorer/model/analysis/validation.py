@@ -42,9 +42,10 @@ def try_model(sample: Sample, settings: Settings, m: float) -> Trial:
     shrunk: dict[str, Any] = {name: x * sample.count() / m for name, x in settings.lambdas.items()}
     trials = TrialFits(Problem(sample, replace(settings, **shrunk)))
     own = trials.settings
-    costs = unseen(trials, own).costs_down_to(LEAST_PROBABILITY)
+    weighted = trials.problem(own).objective.weighted  # balanced classes count as they do in J
+    costs = weighted(unseen(trials, own).costs_down_to(LEAST_PROBABILITY))
     return Trial(
-        float(seen(trials, own).costs_down_to(1e-300).mean()),
+        float(weighted(seen(trials, own).costs_down_to(1e-300)).mean()),
         float(costs.mean()),
         float(costs.std() / len(costs) ** 0.5),
         trials.problem(own).hypothesis(trials.optimum(own)[0]),

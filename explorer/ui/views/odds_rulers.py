@@ -54,6 +54,11 @@ def _signed(change: float) -> str:
     return f"{'−' if change < 0 else '+'} {number(abs(change), 4)}"
 
 
+def _chance(h: float) -> str:
+    """With digits enough to tell it from 0 and from 1."""
+    return number(h, 4) if h < 0.999 else f"{h:.7f}"
+
+
 def _rulers(hops: Hops) -> list[_Ruler]:
     z, then = hops.exact
     h, later = sigmoid(np.array(hops.exact))
@@ -80,7 +85,7 @@ def _rulers(hops: Hops) -> list[_Ruler]:
         ),
         _Ruler(
             "P = odds / (1 + odds)",
-            f"{h:.4f} → {later:.4f}",
+            f"{_chance(h)} → {_chance(later)}",
             _signed(gain),
             (0.0, 1.0),
             0.5,
@@ -155,9 +160,12 @@ def _paint(painter: QPainter, box: QRectF, ruler: _Ruler, hops: Hops) -> None:
 
     start, end, *others = map(x_of, ruler.places)
     faint = QPen(faded(look.muted, 0.55), look.weight)
+    highest = _height(start, end, rise)
     for a, b in pairwise(others if hops.chained else ()):
         if left <= min(a, b) and max(a, b) <= right:
-            painter.strokePath(_arc(a, b, y - thick, 0.7 * rise), faint)
+            painter.strokePath(_arc(a, b, y - thick, rise), faint)
+            if abs(a + b - start - end) < abs(a - b) + look.px(120):  # it is under the words
+                highest = max(highest, _height(a, b, rise))
     for x in others:
         if left <= x <= right:
             paint_marker(painter, dot(look.muted, 6), x, y)
@@ -165,7 +173,7 @@ def _paint(painter: QPainter, box: QRectF, ruler: _Ruler, hops: Hops) -> None:
     painter.strokePath(arc, QPen(QColor(look.accent), 2 * look.weight))
     painter.setPen(QColor(look.accent))
     painter.setFont(look.font(BODY, bold=True))
-    write((start + end) / 2, y - thick - rise - line, ruler.change)
+    write((start + end) / 2, y - thick - highest - line, ruler.change)
     paint_marker(painter, moved_mark(), end, y)
     paint_marker(painter, hops.marker, start, y)
 
@@ -176,7 +184,11 @@ def moved_mark() -> Marker:
     return ring(9, look.accent, 2)._replace(fill=look.paper)
 
 
+def _height(start: float, end: float, highest: float) -> float:
+    return min(highest, 6 + abs(end - start) / 2)
+
+
 def _arc(start: float, end: float, y: float, highest: float) -> QPainterPath:
-    path, height = QPainterPath(QPointF(start, y)), min(highest, 6 + abs(end - start) / 2)
+    path, height = QPainterPath(QPointF(start, y)), _height(start, end, highest)
     path.cubicTo(start, y - height * 4 / 3, end, y - height * 4 / 3, end, y)
     return path

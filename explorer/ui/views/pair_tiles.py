@@ -20,6 +20,7 @@ from explorer.ui.plots.markers import marker_of, paint_marker
 from explorer.ui.style import theme
 from explorer.ui.style.theme import SMALL, faded, mixed
 from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.layout import with_role
 
 MOST_TILES = 60
 _MOST_DOTS, _CELLS, _GAP = 200, 36, 6
@@ -143,9 +144,8 @@ class Tiles(QScrollArea):
         super().__init__()
         self.tiles: list[Tile] = []
         self.whole_only = False
-        self._picked, self._count, self._sheet = picked, 0, QWidget()
+        self._picked, self._count, self._sheet = picked, 0, with_role(QWidget(), "paper")
         self.setWidget(self._sheet)
-        self._sheet.setAutoFillBackground(False)
         self.setAccessibleName("Pairs of columns, the best first")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -185,4 +185,4 @@ class Tiles(QScrollArea):
         for k, tile in enumerate(self.tiles):
             tile.setGeometry(k % across * width, k // across * height, width - _GAP, height - _GAP)
             tile.setVisible(k < shown)
-        self._sheet.resize(room, -(-shown // across) * height)
+        self._sheet.resize(self.width(), max(-(-shown // across) * height, self.height()))
