@@ -66,7 +66,8 @@ def test_every_view_works_or_says_why_not(user, example, mode):
         if view.reason.isVisible():
             blocked.add(name)
     binary_only = {"line", "log-loss", "coefficients"}
-    assert blocked == {"binary": {"one-vs-rest"}, "ovr": binary_only}.get(
+    assert ("pairs" in blocked) == (example == "one")
+    assert blocked - {"pairs"} == {"binary": {"one-vs-rest"}, "ovr": binary_only}.get(
         mode, {"one-vs-rest", "line", "log-loss"}
     )
 

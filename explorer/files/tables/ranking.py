@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.document.dataset import Dataset
 from explorer.document.table import Column, Roles, Table
+from explorer.files.tables.doubt import Doubt
 from explorer.files.tables.guessing import profiles_of
 from explorer.files.tables.importing import to_dataset
 from explorer.model.analysis.pairs import (
@@ -18,7 +19,7 @@ from explorer.model.analysis.pairs import (
     try_pairs,
 )
 from explorer.model.analysis.validation import SAMPLE_SEED, model_of
-from explorer.model.arrays import Floats, Integers
+from explorer.model.arrays import Integers
 from explorer.model.limits import MAX_LEVELS, Refusal
 from explorer.model.pausing import pause
 from explorer.model.problem import Problem
@@ -30,6 +31,7 @@ class Ranking:
     """
     pairs    the best first. They are those of the `tried` pairs that could be fitted
     paired   how many of the `usable` columns are paired
+    doubted  the names of columns that are left out, because a value may stand for "missing"
     size     how many of the `m` training points are used
     """
 
@@ -37,6 +39,7 @@ class Ranking:
     tried: int
     paired: int
     usable: int
+    doubted: tuple[str, ...]
     size: int
     m: int
 
@@ -62,34 +65,33 @@ def pair_settings(settings: Settings) -> Settings:
 def rank_pairs(data: Dataset, problem: Problem) -> Iterator[Ranking]:
     """The ranking as it grows. Held-out points take no part."""
     trained, m = problem.design.trained, problem.objective.m
-    sample = replace(trained, points=trained.numbers[:, None]).at_most(MOST_POINTS, SAMPLE_SEED)
+    # Drawing a sample renumbers points that have counts, so the numbers go along as the points.
+    sample = replace(trained, points=trained.numbers[:, None].astype(float)).at_most(
+        MOST_POINTS, SAMPLE_SEED
+    )
     numbers = sample.points[:, 0].astype(np.int64)
     # The predictors are taken from the points, which may have been edited.
     points = data.points[data.rows_of(numbers)].T
     own = [*map(Candidate, columns_in_model(data), data.predictors, points)]
     merits = {c.column: evidence(c.values, sample.labels, bool(c.predictor.levels)) for c in own}
-    table, in_table = data.table, numbers <= data.table_rows
-    rows = numbers[in_table] - 1
-    if table and data.roles:
-        for k in _other_columns(table, data.roles):
-            pause()
-            if (values := _rough_values(table.columns[k], rows)) is not None:
-                text = table.columns[k].kind == "text"
-                merits[k] = evidence(values, sample.labels[in_table], text)
+    others = (
+        _OtherColumns(data.table, data.roles, numbers, data.per_row)
+        if data.table and data.roles
+        else None
+    )
+    merits |= others.merits(sample.labels) if others else {}
 
     candidates, usable, known = [], len(merits), {each.column: each for each in own}
     for k in sorted(merits, key=lambda k: -merits[k]):
-        pause()
-        if found := known.get(k) or (
-            table and _as_chosen(table, k, rows, np.flatnonzero(in_table), len(numbers))
-        ):
+        if found := known.get(k) or (others and others.candidate(k)):
             candidates.append(found)
         else:
             usable -= 1
         if len(candidates) == MOST_COLUMNS:
             break
 
-    ranking = Ranking((), 0, len(candidates), usable, sample.count(), m)
+    doubted = tuple(others.doubted) if others else ()
+    ranking = Ranking((), 0, len(candidates), usable, doubted, sample.count(), m)
     if ranking.finished:
         yield ranking
     for pair in try_pairs(candidates, sample, pair_settings(problem.settings), m):
@@ -99,47 +101,61 @@ def rank_pairs(data: Dataset, problem: Problem) -> Iterator[Ranking]:
         yield ranking
 
 
-def _other_columns(table: Table, roles: Roles) -> list[int]:
-    """Those with no role, but for identifiers and what the file says to ignore."""
-    taken = {*roles.features, roles.label}
-    return [
-        profile.column
-        for profile in profiles_of(table)
-        if not (profile.column in taken or table.columns[profile.column].ignored)
-        and not (profile.is_id or profile.counts_rows)
-    ]
+class _OtherColumns:
+    """The columns that have no role, at the points with these numbers. An added point has none."""
 
+    def __init__(self, table: Table, roles: Roles, numbers: Integers, per_row: int) -> None:
+        self._table, self._roles, self._size = table, roles, len(numbers)
+        self._places = np.flatnonzero(numbers <= len(table) * per_row)
+        self._rows = (numbers[self._places] - 1) // per_row
+        self.doubted: list[str] = []
 
-def _at(column: Column, rows: Integers) -> tuple[Floats, Integers]:
-    """Its numbers and its codes in those rows."""
-    places = column.sparse.places(rows) if column.sparse else rows
-    return column.stored_numbers[places], column.stored_codes[places]
+    def merits(self, labels: Integers) -> dict[int, float]:
+        """Of those that can be predictors. It takes cells as they are, to be quick on thousands."""
+        merits, labels = {}, labels[self._places]
+        for profile in profiles_of(self._table):
+            pause()
+            serial = profile.column == 0 and profile.may_be_serial
+            if profile.column in self._roles.used or profile.is_id or profile.counts_rows or serial:
+                continue
+            column = self._sampled(profile.column)
+            text = column.kind == "text"
+            values = np.where(column.codes > 0, column.codes, np.nan) if text else column.numbers
+            known = values[~np.isnan(values)]
+            if len(known) < self._size / 2 or known.min() == known.max():
+                continue
+            if not text or len(np.unique(known)) <= min(MAX_LEVELS, len(known) / 2):
+                merits[profile.column] = evidence(values, labels, text)
+        return merits
 
+    def candidate(self, k: int) -> Candidate | None:
+        """Column k as the column chooser reads it, unless the chooser would refuse or ask."""
+        pause()
+        table, roles, rows, column = self._table, self._roles, self._rows, self._sampled(k)
+        blank = np.full(len(rows), np.nan)
+        label = Column("", "", "text", blank, ("", "any class"), np.ones(len(rows), int))
+        small = Table(
+            (column, label), table.lines[rows], table.unusable[rows], verbatim=table.verbatim
+        )
+        alone = Roles(
+            (0,),
+            1,
+            categorical=(0,) * (k in roles.categorical),
+            logged=(0,) * (k in roles.logged),
+            missing=roles.missing,
+            keep=roles.keep,
+        )
+        try:
+            data = to_dataset(small, alone, single_class=True).dataset
+        except Refusal as refusal:
+            self.doubted += [column.name] * isinstance(refusal, Doubt)
+            return None
+        values = np.full(self._size, np.nan)
+        values[self._places[data.numbers - 1]] = data.points[:, 0]
+        return Candidate(k, data.predictors[0], values)
 
-def _rough_values(column: Column, rows: Integers) -> Floats | None:
-    """Good enough to choose among thousands of columns. None if it cannot be a predictor."""
-    numbers, codes = _at(column, rows)
-    values = np.where(codes > 0, codes, np.nan) if column.kind == "text" else numbers
-    known = values[~np.isnan(values)]
-    if len(known) < max(len(rows) / 2, 2) or known.min() == known.max():
-        return None
-    if column.kind == "text" and len(np.unique(known)) > min(MAX_LEVELS, len(known) / 2):
-        return None
-    return values
-
-
-def _as_chosen(
-    table: Table, k: int, rows: Integers, places: Integers, size: int
-) -> Candidate | None:
-    """Column k as the column chooser reads it: those rows, at those places among so many."""
-    numbers, codes = _at(table.columns[k], rows)
-    column = replace(table.columns[k], stored_numbers=numbers, stored_codes=codes, sparse=None)
-    label = Column("", "", "number", np.arange(len(rows)) % 2.0, ("",), np.zeros_like(codes))
-    small = Table((column, label), table.lines[rows], table.unusable[rows], verbatim=table.verbatim)
-    try:
-        data = to_dataset(small, Roles((0,), 1), single_class=True).dataset
-    except Refusal:
-        return None
-    values = np.full(size, np.nan)
-    values[places[data.numbers - 1]] = data.points[:, 0]
-    return Candidate(k, replace(data.predictors[0], name=column.name), values)
+    def _sampled(self, k: int) -> Column:
+        column = self._table.columns[k]
+        places = column.sparse.places(self._rows) if column.sparse else self._rows
+        numbers, codes = column.stored_numbers[places], column.stored_codes[places]
+        return replace(column, stored_numbers=numbers, stored_codes=codes, sparse=None)

@@ -74,7 +74,7 @@ def try_pairs(
         first, second = sorted((candidates[a], candidates[b]), key=lambda each: each.column)
         points = np.column_stack([first.values, second.values])
         both = replace(sample, points=points, predictors=(first.predictor, second.predictor))
-        both = both.take(~np.isnan(points).any(axis=1))
+        both = both.take(~np.isnan(first.values + second.values))
         # A few rows may well be easier than the rest, and so win unfairly.
         if both.count() < max(FEWEST_POINTS, sample.count() / 2):
             yield None

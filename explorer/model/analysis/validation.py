@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from explorer.model.arrays import Floats
 from explorer.model.diagnoses.cross_validation import seen, unseen
-from explorer.model.diagnoses.trials import TrialFits
+from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_DEGREE, MAX_FEATURES, MAX_TERMS, Refusal
 from explorer.model.problem import Problem, Sample
@@ -21,6 +22,8 @@ LEAST_PROBABILITY = 1e-4
 """Where a fold can be separated, an unseen point's cost has no bound but the one this sets."""
 
 FEWEST_POINTS, _MOST_POINTS = 10, 4000
+# Weights in one Hessian, which a penalty with corners cannot do without.
+_MOST_WITH_CORNERS = 1000
 _DECADES = 6
 SAMPLE_SEED = 101
 
@@ -42,6 +45,9 @@ def try_model(sample: Sample, settings: Settings, m: float) -> Trial:
     shrunk: dict[str, Any] = {name: x * sample.count() / m for name, x in settings.lambdas.items()}
     trials = TrialFits(Problem(sample, replace(settings, **shrunk)))
     own = trials.settings
+    smooth = all(penalty.smooth for penalty in own.penalties(1))
+    if not smooth and trials.unknowns(own) > _MOST_WITH_CORNERS:
+        raise Refusal("The model has too many weights to cross-validate.")
     weighted = trials.problem(own).objective.weighted  # balanced classes count as they do in J
     costs = weighted(unseen(trials, own).costs_down_to(LEAST_PROBABILITY))
     return Trial(
@@ -67,6 +73,7 @@ class Curve:
     """
     name     one of SWEPT, and `values` all that it is to take
     trials   for the values that have been tried so far
+    refused  how many values give a model that cannot be tried
     size     how many of the `m` training points are used
     """
 
@@ -75,10 +82,11 @@ class Curve:
     trials: dict[float, Trial]
     size: int
     m: int
+    refused: int = 0
 
     @property
     def finished(self) -> bool:
-        return len(self.trials) == len(self.values)
+        return len(self.trials) + self.refused == len(self.values)
 
     @property
     def best(self) -> float:
@@ -116,18 +124,27 @@ def validation_curve(problem: Problem, name: str) -> Iterator[Curve]:
     models = {value: model_of(problem.settings, **{name: value}) for value in values}
     sample = problem.design.trained.at_most(_MOST_POINTS, SAMPLE_SEED)
     # Every model gets the same points: as many as the largest can be tried on.
-    sample = TrialFits(Problem(sample, replace(models[values[-1]], scaling=True))).sample
+    for value in reversed(values):
+        with suppress(Refusal):  # a high power of huge values is past the range of numbers
+            sample = TrialFits(Problem(sample, models[value])).sample
+            break
     curve = Curve(name, values, {}, sample.count(), m)
     for value in values if name == DEGREE else reversed(values):
         try:
             trial = try_model(sample, models[value], m)
-        except Refusal:  # unscaled terms of a high degree can pass the range of numbers
-            curve = replace(curve, values=tuple(x for x in curve.values if x != value))
+        except Refusal:
+            curve = replace(curve, refused=curve.refused + 1)
         else:
             curve = replace(curve, trials=curve.trials | {value: trial})
         yield curve
 
 
 def whole_curve(problem: Problem, name: str) -> Curve:
-    *_, curve = validation_curve(problem, name)
+    """It is worked out once for each problem, so a lesson can ask on every frame."""
+    return _whole_curve(TrialFits(problem), name)
+
+
+@remembered
+def _whole_curve(trials: TrialFits, name: str) -> Curve:
+    *_, curve = validation_curve(trials.original, name)
     return curve

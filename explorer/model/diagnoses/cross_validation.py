@@ -43,9 +43,9 @@ def surely_above(differences: Floats, least: float) -> bool:
 
 
 def can_try(trials: TrialFits, settings: Settings) -> bool:
-    if trials.huge or trials.is_huge(settings):
-        return False
     try:
+        if trials.huge or trials.is_huge(settings):  # even counting the terms can be refused
+            return False
         trials.problem(_with_log_loss(settings))
     except Refusal:
         return False

@@ -59,16 +59,17 @@ class LikelihoodPlot(PointsOnCurve):
         total, problem = self.total.value, frame.problem
         if total is None:
             return []
-        first = self._subject or 0
-        rows = np.roll(self.rows, -first)[:_WRITTEN]
-        logs = log_chances(problem, frame.scores[:, rows], rows)
+        # The point that is pointed at, and then the smallest factors: the others are all near 1.
+        logs = log_chances(problem, frame.scores[:, self.rows], self.rows)
+        order = np.lexsort([logs, np.arange(len(logs)) != self._subject])[:_WRITTEN]
+        rows, logs = self.rows[order], logs[order]
         places = problem.design.trained.numbers.searchsorted(frame.dataset.numbers[rows])
         weights = problem.objective.weights
         powers = np.ones(len(rows)) if weights is None else weights[places]
         product: list[str | Up] = ["L = "]
         for k, (log, power) in enumerate(zip(logs, powers, strict=True)):
             product += [
-                " × " * bool(k) + exp_text(log, 2),
+                " × " * bool(k) + exp_text(log, 2 if log < -0.006 else 4),
                 *[Up(number(power, 9 if power.is_integer() else 3))] * int(power != 1),
             ]
         more = problem.objective.columns > len(rows)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from explorer.document.dataset import Dataset
 from explorer.model.analysis.odds import exp_text, log_odds_along, visible_step
@@ -38,7 +39,7 @@ _EVEN = (
 )
 _UNEVEN = "Here the steps differ, even in log-odds, because {}."
 _LEVELS = "Another level adds to the log-odds, which multiplies the odds. Dots are other levels."
-_PRODUCT = "L is the probability of all the labels at once. Its log is a sum, and raising it "
+_PRODUCT = "L is the probability of all the labels at once. Its log is a sum. Raising it lowers {}."
 
 
 class Change(NamedTuple):
@@ -76,10 +77,14 @@ class OddsView(DetailView):
             widget.setVisible(one)
         for widget in (self.plot, self.page):
             widget.setVisible(not one)
+        self.note.setVisible(self._exported or self.height() > theme.current().px(370))
         if one:
             self._show_point(frame)
         else:
             self._show_likelihood(frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def change(self, data: Dataset) -> Change:
         state = self.state
@@ -173,9 +178,7 @@ class OddsView(DetailView):
         self.page.setFixedHeight(theme.current().px(20) * 3 + 12)
         self.page.show_blocks(self.plot.blocks(frame))
         squared = frame.problem.settings.squared_error
-        note = _PRODUCT + (
-            "lowers log loss, which this run does not use." if squared else "lowers J."
-        )
+        note = _PRODUCT.format("log loss, which this run does not use" if squared else "J")
         if frame.hypothesis.mode is ONE_VS_REST:
             note += " Each p is itself a product: h or 1 − h from every class's model."
         if frame.problem.objective.weights is not None:

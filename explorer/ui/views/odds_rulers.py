@@ -100,7 +100,6 @@ class Rulers(QWidget):
         self.hops: Hops | None = None
         self.setAccessibleName("Log-odds, odds and probability")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setMinimumHeight(170)
 
     def show_hops(self, hops: Hops | None) -> None:
         self.hops = hops
@@ -127,8 +126,9 @@ def _paint(painter: QPainter, box: QRectF, ruler: _Ruler, hops: Hops) -> None:
     left, right = box.left() + look.px(12), box.right() - look.px(12)
     # The title, the hop and the ruler stay together in the middle of a tall box.
     rise = min(max(box.height() - 3.9 * line, 4), look.px(44))
+    roomy = box.height() > 3.7 * line
     top = box.top() + max(box.height() - 3.9 * line - rise, 0) / 2
-    y = top + 2.3 * line + rise
+    y = min(top + 2.3 * line + rise, box.bottom() - look.px(7))
 
     def x_of(value: float) -> float:
         return left + (right - left) * min(max((value - low) / (high - low), -1), 2)
@@ -154,7 +154,7 @@ def _paint(painter: QPainter, box: QRectF, ruler: _Ruler, hops: Hops) -> None:
     painter.setFont(look.font(SMALL))
     painter.setPen(QColor(look.muted))
     ticks = linear_ticks(low, high, box.width() / look.px(52 if 1e-2 < high < 1e5 else 80))
-    for value, text in zip(ticks.values, ticks.labels, strict=True):
+    for value, text in zip(ticks.values, ticks.labels, strict=True) if roomy else ():
         painter.drawLine(QLineF(x_of(value), y + thick, x_of(value), y + thick + 3))
         write(x_of(value), y + thick + 3, text)
 

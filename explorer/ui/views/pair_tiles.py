@@ -16,6 +16,7 @@ from explorer.model.analysis.pairs import Pair
 from explorer.model.arrays import Floats
 from explorer.model.modes import REST
 from explorer.model.numerals import counted, short
+from explorer.ui.plots.legend import Entry, Legend
 from explorer.ui.plots.markers import marker_of, paint_marker
 from explorer.ui.style import theme
 from explorer.ui.style.theme import SMALL, faded, mixed
@@ -47,7 +48,7 @@ class Thumbnail:
 
     @cached_property
     def regions(self) -> dict[int, list[Floats]]:
-        """The outlines of where each class is the likeliest."""
+        """Where each class beats those before it. Painted in this order, they leave no gaps."""
         hypothesis, steps = self.pair.trial.hypothesis, np.linspace(0, 1, _CELLS)
         grid = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
         scores = np.nan_to_num(hypothesis.scores(self._corner + grid * self._sides)).clip(-1e9, 1e9)
@@ -55,7 +56,7 @@ class Thumbnail:
             scores = np.concatenate([0 * scores, scores])
         regions = {}
         for k, label in enumerate(hypothesis.outputs):
-            lead = (scores[k] - np.delete(scores, k, axis=0).max(axis=0)).reshape(_CELLS, _CELLS)
+            lead = (scores[k] - scores[:k].max(axis=0, initial=-2e9)).reshape(_CELLS, _CELLS)
             generator = contourpy.contour_generator(steps, steps, lead, fill_type="OuterOffset")
             parts = zip(*generator.filled(0, np.inf), strict=True)
             regions[label] = [ring for xy, ends in parts for ring in np.split(xy, ends[1:-1])]
@@ -131,10 +132,27 @@ class Tile(QAbstractButton):
         for each, room, top in zip(
             pair.sample.predictors, (box.width(), box.height()), (1, -line - 1), strict=True
         ):
-            name = short(each.name, 60)
+            name = short(each.name + f": {', '.join(each.levels)}" * bool(each.levels), 120)
             name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(room))
             painter.drawText(QRectF(0, top, room, line), _Align.AlignCenter, name)
             painter.rotate(-90)
+
+
+class ClassKey(QWidget):
+    """For a picture that leaves the window, and so the canvas's key."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._legend = Legend()
+
+    def show_classes(self, classes: Sequence[PointClass]) -> None:
+        self._legend.entries = [Entry(short(each.name, 24), marker_of(each, 8)) for each in classes]
+        self.setFixedHeight(theme.current().px(18) * (1 + len(classes) // 7))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._legend.resize(self.width(), self.height())
+        with QPainter(self) as painter:
+            self._legend.paint(painter)
 
 
 class Tiles(QScrollArea):

@@ -6,23 +6,29 @@ from dataclasses import replace
 
 from PySide6.QtGui import QHideEvent
 
-from explorer.document import edits
+from explorer.document.rechoosing import with_columns
+from explorer.document.table import Roles, Table
 from explorer.files.tables import to_dataset
 from explorer.files.tables.ranking import Ranking, columns_in_model, pair_settings, rank_pairs
+from explorer.files.wording import listed, quoted
 from explorer.model.analysis.pairs import Pair
 from explorer.model.numerals import counted
 from explorer.model.pausing import pausing
 from explorer.training.frame import Frame
+from explorer.ui.dialogs.columns import import_summary
+from explorer.ui.dialogs.messages import refusals_shown
+from explorer.ui.dialogs.task import run_task
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
-from explorer.ui.views.pair_tiles import MOST_TILES, Tiles
+from explorer.ui.views.pair_tiles import MOST_TILES, ClassKey, Tiles
 from explorer.ui.views.validation import too_few_points, training_points
 from explorer.ui.views.view import DetailView, Obstacle
 from explorer.ui.widgets.controls import button, label
-from explorer.ui.widgets.layout import row
+from explorer.ui.widgets.layout import refill, row
 
 # Pictures that changed places any more often could not be clicked.
 _SECONDS_BETWEEN = 0.4
+_UNDO = "Undo brings back the other columns, and any points that you had added or moved."
 
 
 class PairsView(DetailView):
@@ -35,9 +41,11 @@ class PairsView(DetailView):
         self._key: object = None
         self._columns: object = None
         self._stopped = False
-        footer = row(self.note, self.control(self.stop))
-        footer.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        self.lay_out(self.tiles, footer)
+        footer = row()
+        refill(footer, {self.note: 1, self.control(self.stop): 0})
+        self.key = ClassKey()
+        self.lay_out(self.key, self.tiles, footer)
+        self.key.hide()
 
     def obstacle(self, frame: Frame) -> Obstacle | None:
         if few := too_few_points(frame):
@@ -51,6 +59,7 @@ class PairsView(DetailView):
         ranking, columns = self.ranking, columns_in_model(frame.dataset)
         current = {columns[i] for i in self.state.slice.axes if i < len(columns)}
         self.tiles.show_pairs(ranking.pairs if ranking else (), frame.dataset.classes, current)
+        self.key.show_classes([frame.dataset.classes[k] for k in frame.problem.classes])
         arrived = self._arriving.value
         self.stop.setVisible(not (arrived and arrived.finished))
         self.stop.setText("Start again" if self._stopped else "Stop")
@@ -59,6 +68,7 @@ class PairsView(DetailView):
     def hide_controls(self) -> None:
         super().hide_controls()
         self.tiles.whole_only = True
+        self.key.show()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -103,6 +113,9 @@ class PairsView(DetailView):
             words += f"{ranking.total} pairs."
         if ranking.paired < ranking.usable:
             words += f" Of {ranking.usable:,} columns, the {ranking.paired} that say most alone."
+        if ranking.doubted:
+            names = listed([*map(quoted, ranking.doubted)], 2)
+            words += f" Left out, as a value may mean “missing”: {names}."
         if ranking.size < ranking.m:
             words += f" On a sample of {ranking.size:,} of the {ranking.m:,} points."
         return words + self.hint(" Click one to see it." * ranking.finished)
@@ -117,8 +130,11 @@ class PairsView(DetailView):
         columns = columns_in_model(data)
         if set(pair.columns) <= set(columns):
             self.state.show_axes(tuple(map(columns.index, pair.columns)))
-        elif (table := data.table) and data.roles:
-            roles = replace(data.roles, features=pair.columns)
-            self.state.edit(
-                "Choose columns", lambda d: edits.replace_data(d, to_dataset(table, roles).dataset)
-            )
+        elif data.table and data.roles:
+            with refusals_shown(self.window()):
+                self._choose_columns(data.table, replace(data.roles, features=pair.columns))
+
+    def _choose_columns(self, table: Table, roles: Roles) -> None:
+        imported = run_task(self.window(), "Reading…", lambda _: to_dataset(table, roles), False)
+        self.state.edit("Choose columns", lambda d: with_columns(d, imported.dataset))
+        self.state.noticed.emit(f"{import_summary(imported)} {_UNDO}")

@@ -76,8 +76,10 @@ class ValidationView(DetailView):
         self.note.setText(self._summary(curve))
 
     def _summary(self, curve: Curve | None) -> str:
-        if not (curve and curve.finished and curve.trials):
+        if not (curve and curve.finished):
             return "Fitting each model, with a fifth of the points left out in turn…"
+        if not curve.trials:
+            return "These models are too large to cross-validate."
         best = curve.trials[curve.best]
         words = f"Best in {FOLDS}-fold cross-validation: {phrase_of(curve.name, curve.best)}, "
         words += f"at {best.validation:.4f} ± {best.error:.4f}."
@@ -85,10 +87,12 @@ class ValidationView(DetailView):
             words += f" Degree {curve.simplest} is simpler, and within that error."
         if curve.size < curve.m:
             words += f" On a sample of {curve.size:,} of the {curve.m:,} points."
+        if curve.refused:
+            words += " The models that are missing are too large to try."
         if len(curve.values) == 1:
             words += " A higher degree would add no terms, or too many."
         if zeros := int((best.hypothesis.theta[:, ~best.hypothesis.features.constant] == 0).sum()):
-            words += f" There {zeros} of the weights {'is' if zeros == 1 else 'are'} 0."
+            words += f" {zeros} of its weights {'is' if zeros == 1 else 'are'} 0."
         return words + self.hint(" Click to use a model.")
 
     def _point_at(self, value: float | None) -> None:
