@@ -388,3 +388,17 @@ def test_the_table_sorts_shows_probabilities_and_shares_the_selection(user):
     user.keys("M")
     user.click(user.data.points[user.data.rows_of(np.array([h.argmin() + 1]))[0]])
     assert view.table.currentIndex().row() == 197
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 640)])
+def test_the_list_of_views_needs_no_scrolling(user, size):
+    user.window.resize(*size)
+    at_step(user, "overlapping")
+    user.press("Look closer")
+    user.rest()
+    details = user.window.parts.details
+    tiles = [
+        each for each in details.findChildren(QAbstractButton) if each.property("role") == "tile"
+    ]
+    assert [each.visibleRegion().boundingRect() for each in tiles] == [t.rect() for t in tiles]
+    assert len(tiles) == len(VIEWS)

@@ -25,6 +25,8 @@ from explorer.model.pausing import pause
 from explorer.model.problem import Problem
 from explorer.model.settings import Settings
 
+_SLOW_TO_SCREEN = 500  # columns
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -73,6 +75,10 @@ def rank_pairs(data: Dataset, problem: Problem) -> Iterator[Ranking]:
     # The predictors are taken from the points, which may have been edited.
     points = data.points[data.rows_of(numbers)].T
     own = [*map(Candidate, columns_in_model(data), data.predictors, points)]
+    settings = pair_settings(problem.settings)
+    if data.table and len(data.table.columns) > _SLOW_TO_SCREEN:  # the model's own, meanwhile
+        first = _in_order(*try_pairs(own[:3], sample, settings, m))
+        yield Ranking(first, 0, MOST_COLUMNS, MOST_COLUMNS, (), sample.count(), m)
     merits = {c.column: evidence(c.values, sample.labels, bool(c.predictor.levels)) for c in own}
     others = (
         _OtherColumns(data.table, data.roles, numbers, data.per_row)
@@ -94,11 +100,13 @@ def rank_pairs(data: Dataset, problem: Problem) -> Iterator[Ranking]:
     ranking = Ranking((), 0, len(candidates), usable, doubted, sample.count(), m)
     if ranking.finished:
         yield ranking
-    for pair in try_pairs(candidates, sample, pair_settings(problem.settings), m):
-        pairs = [*ranking.pairs, pair] if pair else [*ranking.pairs]
-        pairs.sort(key=lambda each: each.trial.validation)
-        ranking = replace(ranking, pairs=tuple(pairs), tried=ranking.tried + 1)
+    for pair in try_pairs(candidates, sample, settings, m):
+        ranking = replace(ranking, pairs=_in_order(*ranking.pairs, pair), tried=ranking.tried + 1)
         yield ranking
+
+
+def _in_order(*pairs: Pair | None) -> tuple[Pair, ...]:
+    return tuple(sorted(filter(None, pairs), key=lambda each: each.trial.validation))
 
 
 class _OtherColumns:
