@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from explorer.files.lesson import Vocabulary
+from explorer.model.analysis.validation import SWEPT
 from explorer.model.settings import SETTINGS
 from explorer.training.goals import MEASURES
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS
@@ -11,11 +12,13 @@ from explorer.ui.state.pointer import Tool
 from explorer.ui.views import VIEWS
 from explorer.ui.views.arithmetic import PART
 from explorer.ui.views.landscape import ACROSS, EQUAL, UP
+from explorer.ui.views.odds import LEVEL, PREDICTOR, SHOWN, STEP
 from explorer.ui.views.one_vs_rest import ALONE, REGIONS
 from explorer.ui.views.point_cost import SIZES
 from explorer.ui.views.quality import CURVE, SCORED
 from explorer.ui.views.relief_plot import TILT, TURN
 from explorer.ui.views.surface import AGAINST, PICTURE, RISE
+from explorer.ui.views.validation import ALONG
 from explorer.ui.views.view import FOCUS
 from explorer.ui.views.weights import SCALED
 
@@ -42,6 +45,11 @@ VOCABULARY = Vocabulary(
         **dict.fromkeys((switch.option for switch in SWITCHES), bool),
         **dict.fromkeys((FOCUS, ACROSS, UP, ALONE, TURN, TILT, RISE, AGAINST), int),
         PICTURE: Literal["probability", "lift", "bowl"],
+        PREDICTOR: int,
+        LEVEL: int,
+        STEP: float,
+        ALONG: Literal[SWEPT],
+        SHOWN: Literal["point", "likelihood"],
         PART: Literal["point", "step"],
         REGIONS: Literal["claims", "softmax"],
         CURVE: Literal["roc", "precision-recall", "calibration"],
