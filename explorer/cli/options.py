@@ -13,8 +13,8 @@ from explorer.document.rechoosing import with_columns
 from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
+from explorer.model.idle import idle_settings
 from explorer.model.limits import Refusal
-from explorer.model.optimisers import OPTIMISERS
 from explorer.model.setting import Between
 from explorer.model.settings import SETTINGS, Settings
 
@@ -107,15 +107,9 @@ def _read_project(arguments: argparse.Namespace) -> tuple[Project, tables.Import
 
 
 def _warn_of_idle_options(arguments: argparse.Namespace, settings: Settings) -> None:
-    optimiser = OPTIMISERS[settings.optimizer]
-    if arguments.alpha is not None and not optimiser.uses_alpha:
-        warning = f"--alpha has no effect: {optimiser.title} has no α. Add --optimizer gd."
-        print(warning, file=sys.stderr)
-    if arguments.batch is not None and not optimiser.takes_batches:
-        print("--batch has no effect without --optimizer sgd, momentum or adam.", file=sys.stderr)
-    for name in ("positive", "threshold"):
-        if getattr(arguments, name) is not None and not settings.classifier.two_sided:
-            print(f"--{name} has no effect without --mode binary.", file=sys.stderr)
+    for name, reason in idle_settings(settings).items():
+        if getattr(arguments, name) is not None:
+            print(f"--{name} has no effect: {reason}", file=sys.stderr)
 
 
 def _find_class(document: Document, wanted: str) -> int:

@@ -109,6 +109,15 @@ class Dataset:
     def coding(self) -> Coding:
         return Coding(self.predictors)
 
+    def trains_like(self, other: "Dataset") -> bool:
+        """Whether only names and colours differ. An edit makes new arrays, so this is quick."""
+        return (
+            self.points is other.points
+            and self.labels is other.labels
+            and self.counts is other.counts
+            and self.coding.variables == other.coding.variables
+        )
+
     def sample(self) -> Sample:
         return Sample(
             self.points, self.labels, self.numbers, self.one_unit, self.predictors, self.counts

@@ -46,10 +46,7 @@ class Document:
     def trains_like(self, other: "Document") -> bool:
         """Whether both give the same runs. Names, colours and the threshold make no difference."""
         return (
-            self.dataset.points is other.dataset.points
-            and self.dataset.labels is other.dataset.labels
-            and self.dataset.counts is other.dataset.counts
-            and self.dataset.coding.variables == other.dataset.coding.variables
+            self.dataset.trains_like(other.dataset)
             and self.settings.effect_of(other.settings) is Effect.KEEPS
             and self.rivals == other.rivals
         )

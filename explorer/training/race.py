@@ -24,8 +24,7 @@ class _Problems:
         self._lock = threading.Lock()
 
     def suit(self, document: Document) -> bool:
-        data = document.dataset
-        return data.points is self._data.points and data.labels is self._data.labels
+        return document.dataset.trains_like(self._data)
 
     def run(self, settings: Settings, start: Start, wanted: Collection[Settings]) -> Run:
         """For a model thread to call. Only the `wanted` problems are kept for the next launch."""
