@@ -75,6 +75,15 @@ def run_window(
     file: Path | None, no_display: str, begin: Callable[[Window], None] | None = None
 ) -> int:
     application = make_application(no_display)
+    window = open_window(application)
+    if begin:
+        begin(window)
+    if file:
+        QTimer.singleShot(0, lambda: window.open(file))
+    return run(application, window)
+
+
+def open_window(application: QApplication) -> Window:
     window = make_window()
     Mishaps(window).install()
     if sys.platform == "darwin":  # the filter is asked about every event, so only where needed
@@ -82,10 +91,10 @@ def run_window(
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
     gc.freeze()
-    if begin:
-        begin(window)
-    if file:
-        QTimer.singleShot(0, lambda: window.open(file))
+    return window
+
+
+def run(application: QApplication, window: Window) -> int:
     status = application.exec()
     window.state.close()
     return status

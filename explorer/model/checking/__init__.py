@@ -1,0 +1,1 @@
+"""Where somebody's own gradient descent goes wrong, and which slip explains it."""

@@ -1,0 +1,1 @@
+"""For scripts and notebooks: `check`, `show`, and a result's picture. None of it imports Qt."""
