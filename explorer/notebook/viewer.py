@@ -17,7 +17,7 @@ from explorer.files.project import decode_project, encode_project
 from explorer.files.thetas import thetas_text
 from explorer.model.checking.finding import check_descent
 from explorer.model.checking.textbook import plain
-from explorer.model.fit import _as_theta
+from explorer.model.fit import as_theta
 from explorer.model.inputs import as_sample
 from explorer.model.limits import Refusal
 from explorer.model.values import values_of
@@ -81,20 +81,22 @@ class Viewer:
 
     def wait(self) -> "Viewer":
         """Until the window is closed. The points come back here, so it does not ask to save."""
-        try:
-            self._say("wait")
-            self._wait_for(lambda: False)
-        finally:
-            self._say("go")
+        self._until_closed("wait")
         return self
 
     def close(self) -> None:
         """Close the window, and keep its points here."""
-        self._say("close")
-        self._wait_for(lambda: False)
+        self._until_closed("close")
 
     def __repr__(self) -> str:
         return f"Viewer({'closed' if self.closed else 'open'})"
+
+    def _until_closed(self, word: str) -> None:
+        try:
+            self._say(word)
+            self._wait_for(lambda: False)
+        finally:
+            self._say("go")  # if this was interrupted, the window must ask to save again
 
     def _now(self) -> Dataset:
         with self._news:
@@ -168,7 +170,7 @@ def show(
     if document.trainable:
         problem = document.problem()  # which refuses a model that is past the limits
         if start is not None and not isinstance(start, str):
-            return Viewer(Project(document, Moment(_as_theta(start, problem))), names)
+            return Viewer(Project(document, Moment(as_theta(start, problem))), names)
     return Viewer(Project(document), names)
 
 

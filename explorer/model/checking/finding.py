@@ -70,13 +70,13 @@ class Working(NamedTuple):
     """One step's arithmetic. The first of the `rows` is a header."""
 
     title: str
-    formula: str
+    formulas: list[str]
     rows: list[list[str]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Finding:
-    """`step` is the first that differs, and `cause` is a key of `CAUSES`. Both are None if none does.
+    """`step` is the first that differs, and `cause` a key of `CAUSES`. Both are None if none does.
 
     expected, got  θ after that step, done rightly and as it was given
     trace          their θs, in the model's order of weights
@@ -97,9 +97,9 @@ class Finding:
 
     def __repr__(self) -> str:
         lines = [f"{self.headline}.", self.explanation]
-        for title, formula, rows in self.workings:
+        for title, formulas, rows in self.workings:
             widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-            lines += ["", f"{title}: {formula}" if formula else title]
+            lines += ["", title, *(f"  {formula}" for formula in formulas)]
             lines += ["  " + "   ".join(map(str.rjust, row, widths)) for row in rows]
         return "\n".join(lines)
 
@@ -152,10 +152,10 @@ def _difference(on: Exercise, verdict: Verdict) -> Finding:
         rows = ([_name(on, j), *(number(c[j], digits) for c in columns.values())] for j in shown)
         return [["", *columns], *rows]
 
-    workings = [Working(f"θ after step {step:,}", "", table(results))]
+    workings = [Working(f"θ after step {step:,}", [], table(results))]
     for name, rule in [("The right", right.rule), *([("Your", slip.rule)] if slip else [])]:
         columns = _arithmetic(on, rule, trace.thetas[start])
-        workings.append(Working(f"{name} step {begun + 1:,}", _formula(on, rule), table(columns)))
+        workings.append(Working(f"{name} step {begun + 1:,}", _formulas(on, rule), table(columns)))
     where = f"Step {step:,}" if step == begun + 1 else f"Steps {begun + 1:,} to {step:,}"
     headline = f"{where}: {title[0].lower()}{title[1:]}"
     expected, got = (results[name].reshape(on.shape) for name in ("right", "yours"))
@@ -198,17 +198,12 @@ def _arithmetic(on: Exercise, rule: Rule, theta: Floats) -> dict[str, Floats]:
     return columns
 
 
-def _formula(on: Exercise, rule: Rule) -> str:
+def _formulas(on: Exercise, rule: Rule) -> list[str]:
     h = {"sigmoid": "h", "score": "z"}.get(rule.h, "round(h)")
+    sign, joint = "−" if rule.slope > 0 else "+", "+" if rule.slope * rule.penalty > 0 else "−"
+    change = f"(slope {joint} penalty)" if on.l2 else "slope"
     slope = "(1/m) " * (abs(rule.slope) == 1) + f"Σ ({h} − y) x"
-    text = f"θ {'−' if rule.slope > 0 else '+'} {number(rule.alpha)} × "
-    if on.l2:
-        text += f"(slope {'+' if rule.slope * rule.penalty > 0 else '−'} penalty)"
-    else:
-        text += "slope"
-    text += f", where slope = {slope}"
     if rule.cause == "one_at_a_time":
-        text += " with the weights changed so far"
-    if on.l2:
-        text += f" and penalty = {'(λ/m)' if abs(rule.penalty) == 1 else 'λ'} θ"
-    return text
+        slope += ", with the weights changed so far"
+    lines = [f"after = before {sign} {number(rule.alpha)} × {change}", f"slope = {slope}"]
+    return lines + [f"penalty = {'(λ/m)' if abs(rule.penalty) == 1 else 'λ'} θ"] * bool(on.l2)

@@ -59,7 +59,9 @@ class Descents:
         steps, thetas = found.trace.steps.tolist(), found.trace.thetas.reshape(-1, *objective.shape)
         most = min(_PLAYED_STEPS, _PLAYED_WORK // (thetas[0].size * objective.columns))
         last = max(steps[0] + most, found.step or steps[1])
-        yours, right = (Checked(problem, title, found) for title in ("Yours", "Right"))
+        yours, right = (
+            Checked(problem, title, found) for title in ("Your descent", "Right descent")
+        )
         here, reached = objective.at(thetas[0]), steps[0]
         for step, theta in zip(steps, thetas, strict=True):
             if step > last:

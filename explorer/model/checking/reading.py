@@ -35,11 +35,14 @@ _KINDS = {
 
 
 class _Number(NamedTuple):
-    """`kind` is that of the word before it. `group` counts the brackets or lines that it is in."""
+    """`kind` is that of the word before it.
+
+    `array` counts its outermost brackets from 1, or is 0. `group` is its innermost, or its line.
+    """
 
     text: str
     kind: str
-    bracketed: bool
+    array: int
     line: int
     group: int
 
@@ -78,7 +81,12 @@ def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
     width, names = len(rows[1]), []
     if width < size or any(len(row) != width for row in rows[1:]):
         return None
-    if len(rows[0]) == width - 1 or not all(map(is_number, rows[0])):
+    nameless = rows[0] == list(map(str, range(len(rows[0]))))  # as pandas heads its columns
+    if (
+        (nameless and len(rows[0]) > 1)
+        or len(rows[0]) == width - 1
+        or not all(map(is_number, rows[0]))
+    ):
         rows.pop(0)
         names = re.split(r"[,;\t]" if re.search(r"[,;\t]", lines[0]) else r"\s+", lines[0].strip())
     if len(rows[0]) != width:
@@ -90,8 +98,8 @@ def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
     if len(weights) > size and weights[0] == 0 and _count_up([row[0] for row in rows]):
         counter = counter or 0
         weights.pop(0)
-    if len(weights) != size and not (weights := [k for k in weights if kinds[k]] or weights):
-        return None
+    if len(weights) > size:
+        weights = [k for k in weights if kinds[k]] or weights
     if len(weights) != size:
         raise _wrong_size(len(weights), size)
     numerals = [row[k] for row in rows for k in weights]
@@ -101,13 +109,13 @@ def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
 def _numbers(text: str) -> Iterator[_Number]:
     """A word such as “theta” names the numbers after it. “Step” and “cost” name only the next."""
     kind, counting, used, words = "", False, False, {}
-    depth = line = group = named_on = 0
+    depth = array = line = group = named_on = 0
     for number, word, mark in (found.groups() for found in _TOKEN.finditer(text)):
         if number and counting:
             counting = False
-            yield _Number(number, "step", False, line, group)
+            yield _Number(number, "step", 0, line, group)
         elif number:
-            yield _Number(number, kind, depth > 0, line, group)
+            yield _Number(number, kind, array * (depth > 0), line, group)
             kind, used = "" if kind == "figure" else kind, True
         elif word:
             if word not in words:
@@ -124,6 +132,7 @@ def _numbers(text: str) -> Iterator[_Number]:
                 kind, group = "" if used and named_on == line else kind, group + 1
             line, counting = line + 1, False
         else:
+            array += not depth
             depth, group = max(0, depth + (1 if mark == "[" else -1)), group + 1
             counting = False
             if mark == "]" and not depth and kind == "gradient":
@@ -135,18 +144,24 @@ def _from_log(text: str, size: int) -> tuple[list[str], list[str]]:
     numbers = list(_numbers(text))
     named = [each for each in numbers if each.kind == "theta"]
     nameless = [each for each in numbers if each.kind in ("", "theta")]
-    bracketed = [each for each in nameless if each.bracketed]
+    bracketed = [each for each in nameless if each.array]
     choices = [named] if len(named) > size else [bracketed or nameless, named]
     if bracketed and not named:  # as from print(w, b)
         choices.append(nameless)
+    # Each θ ends where an array does, or else a row of the only array, or a line.
+    several = len({each.array for each in bracketed}) > 1
+
+    def piece(each: _Number) -> int:
+        return -each.array if several and each.array else each.group
+
     for weights in choices:
         ends = range(size, len(weights), size)
-        whole = all(weights[k - 1].group != weights[k].group for k in ends)
+        whole = all(piece(weights[k - 1]) != piece(weights[k]) for k in ends)
         if weights and whole and len(weights) % size == 0:
             return [each.text for each in weights], _steps(numbers, weights, size)
     if not choices[0]:
         raise Refusal("There is no θ in this. Print θ after each step, and give all of that text.")
-    lengths = Counter(Counter(each.group for each in choices[0]).values())
+    lengths = Counter(Counter(map(piece, choices[0])).values())
     usual = lengths.most_common(1)[0][0]
     if usual in (1, size):
         raise Refusal(f"Some θ is incomplete: each needs {counted(size, 'number')}.")

@@ -20,7 +20,7 @@ from explorer.ui.views.page import Block, Grid, Page, Words
 from explorer.ui.views.view import DetailView
 from explorer.ui.widgets.controls import button, label
 from explorer.ui.widgets.fields import NumberField
-from explorer.ui.widgets.layout import STRETCH, column, row
+from explorer.ui.widgets.layout import STRETCH, row
 
 _INVITATION = (
     "Have your own code print θ after each step, with the intercept first. Copy all that it "
@@ -43,8 +43,8 @@ def finding_blocks(found: Finding) -> list[Block]:
         Words(f"{where} went wrong" if found.cause else where, True, found.cause and look.alert),
         Words(f"{what[:1].upper()}{what[1:]}. " * bool(what) + found.explanation, colour=look.ink),
     ]
-    for title, formula, rows in found.workings:
-        blocks += [Words(title, heading=True), *[Words(formula)] * bool(formula), Grid(rows)]
+    for title, formulas, rows in found.workings:
+        blocks += [Words(title, heading=True), *map(Words, formulas), Grid(rows)]
     return blocks
 
 
@@ -64,7 +64,7 @@ class CheckView(DetailView):
         self.page = Page("What was found")
         self._going = False
         self._actions = row(self.go, self.resume, STRETCH, self.clear)
-        controls = column(row(self.paste, self.open, STRETCH, label("α"), self.alpha))
+        controls = row(self.paste, self.open, STRETCH, label("Your α"), self.alpha)
         self.lay_out(self.control(controls), self.page, self.control(self._actions))
         state.clock.beat.connect(self._watch)
 

@@ -1,0 +1,237 @@
+"""`explorer.check` on descents that are written out in `students.py`, with none of our code."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import explorer
+from explorer.cli import main
+from explorer.model.checking.reading import read_trace
+from tests.model.students import CAUSES, PRINTS, checked, descend
+
+RANDOM = np.random.default_rng(1)
+X = RANDOM.normal(1, 1.5, (40, 2))
+Y = (X @ [1, -1] + RANDOM.logistic(0.8, size=40) > 0).astype(int)
+RIGHT, UPHILL = (descend(X, Y, 0.3, 6, slip) for slip in (None, "wrong_sign"))
+
+
+def lines(form):
+    return lambda thetas: "\n".join(form(k, theta) for k, theta in enumerate(thetas))
+
+
+def saved(thetas, **how):
+    np.savetxt(text := io.StringIO(), thetas, **how)
+    return text.getvalue()
+
+
+def frame(thetas):
+    return pd.DataFrame(thetas, columns=["theta0", "theta1", "theta2"])
+
+
+FORMS = {
+    "array": np.array,
+    "column vectors": lambda thetas: [theta[:, None] for theta in thetas],
+    "generator": iter,
+    "rounded float32": lambda thetas: np.round(np.float32(thetas), 3).tolist(),
+    "pairs": lambda thetas: [(theta[0], theta[1:]) for theta in thetas],
+    "dictionary": lambda thetas: dict(enumerate(thetas)),
+    "frame": frame,
+    "printed matrix": lambda thetas: str(np.array(thetas)),
+    "printed arrays": repr,
+    "printed float32": lambda thetas: repr([np.float32(theta) for theta in thetas]),
+    "printed scalars": lambda thetas: str([list(theta) for theta in thetas]),
+    "printed frame": lambda thetas: str(frame(thetas)),
+    "printed nameless frame": lambda thetas: str(pd.DataFrame(thetas)),
+    "printed columns": lines(lambda k, t: str(t[:, None])),
+    "log": lines(lambda k, t: f"iter {k}: cost {0.6 / (k + 1):.4f} theta {t}"),
+    "log, cost last": lines(lambda k, t: f"Epoch {k + 1}/7, θ = {t.round(3)}, loss=0.5"),
+    "log, step last": lines(lambda k, t: f"{t} at step {k}"),
+    "log with gradient": lines(lambda k, t: f"step {k} grad {t * 3} theta {t}"),
+    "log on two lines": lines(lambda k, t: f"Cost after iteration {k}: 0.69\n{t}"),
+    "log of single weights": lines(
+        lambda k, t: f"i={k} theta[0]={t[0]:.2f} theta[1]={t[1]:.4g} theta[2]={t[2]:.3e}"
+    ),
+    "b and w": lines(lambda k, t: f"Iteration {k:4}: Cost 0.31  b: {t[0]:.5f}, w: {t[1:]}"),
+    "w and b": lines(lambda k, t: f"w = {t[1:]}, b = {t[0]}"),
+    "bare w and b": lines(lambda k, t: f"{t[1:]} {t[0]}"),
+    "bare step and cost": lines(lambda k, t: f"{k} 0.6931 {t}"),
+    "bare step": lines(lambda k, t: f"{k} {t[0]:g} {t[1]:g} {t[2]:g}"),
+    "Octave column": lines(lambda k, t: "theta =\n\n" + "".join(f"  {w:.6f}\n" for w in t)),
+    "Octave row": lines(lambda k, t: f"iter = {k}\ntheta =\n\n" + "".join(f" {w:.4e}" for w in t)),
+    "MATLAB": lines(
+        lambda k, t: "theta =\n\n   1.0e-03 *\n\n" + "".join(f"  {1e3 * w:.4f}\n" for w in t)
+    ),
+    "R": lines(lambda k, t: "[1] " + " ".join(f"{w:.7f}" for w in t)),
+    "PyTorch": lines(
+        lambda k, t: f"tensor([{', '.join(f'{w:.4f}' for w in t)}], grad_fn=<SubBackward0>)"
+    ),
+    "savetxt": saved,
+    "savetxt with a header": lambda thetas: saved(thetas, header="b w1 w2", fmt="%.5f"),
+    "CSV": lambda thetas: frame(thetas).assign(cost=0.5).rename_axis("iteration").to_csv(),
+    "CSV with an index": lambda thetas: frame(thetas).to_csv(),
+    "CSV with no names": lambda thetas: pd.DataFrame(thetas).to_csv(),
+    "CSV with numbers for names": lambda thetas: pd.DataFrame(thetas).to_csv(index=False),
+    "CSV with decimal commas": lambda t: frame(t).to_csv(sep=";", decimal=",", index=False),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_thetas_are_read_as_people_print_them(form):
+    right = explorer.check(X, Y, FORMS[form](RIGHT), alpha=0.3)
+    assert (right.step, right.cause, right.headline) == (None, None, "Right, over 6 steps")
+    np.testing.assert_allclose(right.trace.thetas, RIGHT, atol=5e-3)
+    wrong = explorer.check(X, Y, FORMS[form](UPHILL), alpha=0.3)
+    assert (wrong.step, wrong.cause) == (1 + (form == "log, cost last"), "wrong_sign")
+
+
+@pytest.mark.parametrize("slip", CAUSES)
+def test_each_slip_is_named(slip):
+    assert [checked(seed, slip, "exact").cause for seed in range(4)] == [slip] * 4
+    l2 = 4.0 * ("penal" in slip)
+    for form, write in PRINTS.items():
+        dtype = np.float32 if form == "float32" else np.float64
+        found = explorer.check(X, Y, write(descend(X, Y, 0.5, 12, slip, l2, None, dtype)), 0.5, l2)
+        assert (found.step, found.cause) == (2 if l2 else 1, slip), form
+
+
+@pytest.mark.parametrize("form", PRINTS)
+@pytest.mark.parametrize(
+    "how",
+    [
+        {},
+        {"boldness": (2, 1000)},
+        {"every": 10},
+        {"every": 10, "numbered": True, "boldness": (0.1, 1000)},
+    ],
+    ids=str,
+)
+def test_a_right_descent_is_not_accused(form, how):
+    assert [checked(seed, None, form, **how).cause for seed in range(4)] == [None] * 4
+
+
+def test_nor_is_one_that_overflows_or_is_rounded_by_hand():
+    overflowing = descend(X, Y, 1e4, 200, l2=100.0)
+    assert np.isnan(overflowing[-1]).any()
+    assert explorer.check(X, Y, overflowing, 1e4, 100.0).cause is None
+    by_hand = [np.zeros(3)]
+    for _ in range(80):
+        by_hand.append(descend(X, Y, 0.01, 1, start=by_hand[-1])[1].round(3))
+    assert explorer.check(X, Y, by_hand, 0.01).cause is None
+
+
+@pytest.mark.parametrize("steps", [[1, 51, 101, 151], [0, 1, 51, 101], [0, 50, 100, 150, 170]])
+def test_unnumbered_thetas_may_be_many_steps_apart(steps):
+    thetas = np.array(descend(X, Y, 0.02, 170))[steps]
+    found = explorer.check(X, Y, str(thetas), 0.02)
+    assert found.cause is None
+    assert "50 steps apart" in found.message
+
+
+@pytest.mark.parametrize("slip", ["wrong_sign", "other_alpha", "intercept_not_updated"])
+def test_a_slip_is_named_across_numbered_gaps(slip):
+    thetas = dict(list(enumerate(descend(X, Y, 0.05, 60, slip)))[::20])
+    found = explorer.check(X, Y, thetas, 0.05)
+    assert (found.step, found.cause) == (20, slip)
+    assert found.message.startswith("Steps 1 to 20")
+
+
+def test_a_slip_that_hides_in_the_rounding_adds_up():
+    thetas = np.round(descend(X, Y, 0.001, 100, "wrong_sign"), 3)
+    assert abs(np.diff(thetas, axis=0)).max() < 0.0011
+    assert explorer.check(X, Y, thetas, 0.001).cause == "wrong_sign"
+
+
+def test_the_first_wrong_step_is_shown_with_its_arithmetic():
+    thetas = RIGHT[:4] + descend(X, Y, 0.3, 5, "sum_not_mean", start=RIGHT[3])[1:]
+    found = explorer.check(X, Y, thetas, alpha=0.3)
+    assert (found.step, found.cause) == (4, "sum_not_mean")
+    np.testing.assert_allclose([found.expected[0], found.got[0]], [RIGHT[4], thetas[4]])
+    for working, after in zip(found.workings[1:], (RIGHT[4], thetas[4]), strict=True):
+        cells = [[float(cell.replace("−", "-")) for cell in row[1:]] for row in working.rows[1:]]
+        before, slope, shown = np.transpose(cells)
+        np.testing.assert_allclose([shown, before - 0.3 * slope], [after, after], atol=1e-3)
+    assert "m = 40" in found.message and "Your step 4" in str(found)
+
+
+def test_other_faults_are_unknown_and_another_alpha_is_found():
+    found = explorer.check(X, Y, [*RIGHT[:3], RIGHT[3] + [0, 0.01, 0], *RIGHT[4:]], alpha=0.3)
+    assert (found.step, found.cause) == (3, "unknown")
+    found = explorer.check(X, Y, [*RIGHT[:3], [np.nan] * 3], alpha=0.3)
+    assert (found.step, found.cause) == (3, "unknown") and "no longer a number" in found.message
+    for alpha in (0.03, 3):
+        found = explorer.check(X, Y, RIGHT, alpha=alpha)
+        assert found.cause == "other_alpha" and "α = 0.3," in found.message
+
+
+def test_an_intercept_that_is_last_is_pointed_out():
+    for thetas, cause in ((RIGHT, None), (UPHILL, "wrong_sign")):
+        found = explorer.check(X, Y, np.roll(thetas, -1, axis=1), alpha=0.3)
+        assert found.cause == cause and "intercept last" in found.message
+
+
+def test_polynomials_a_column_of_ones_and_softmax():
+    a, b = X.T
+    curved = descend(np.column_stack([a, b, a * a, a * b, b * b]), Y, 0.05, 5, "no_sigmoid")
+    assert explorer.check(X, Y, curved, 0.05, degree=2).cause == "no_sigmoid"
+    ones = np.column_stack([np.ones(40), X])
+    assert explorer.check(ones, Y[:, None], RIGHT, 0.3).cause is None
+    labels = np.arange(40) % 4
+    for m, cause in ((40, None), (1, "sum_not_mean")):
+        thetas = [np.zeros((3, 4))]
+        for _ in range(5):
+            p = np.exp(ones @ thetas[-1])
+            errors = p / p.sum(axis=1, keepdims=True) - np.eye(4)[labels]
+            thetas.append(thetas[-1] - 0.02 * ones.T @ errors / m)
+        assert explorer.check(X, labels, "\n".join(map(str, thetas)), 0.02).cause == cause
+
+
+def test_zeros_that_were_left_off_cost_no_precision():
+    errors = read_trace("[0. 0. 0.]\n[0.1 1.20092166 0.]\n[0.12345678 1.5 0.]", 3).errors
+    assert errors.max() < 1e-7
+
+
+@pytest.mark.parametrize(
+    ("thetas", "complaint"),
+    [
+        ("", "no θ"),
+        ([], "no θ"),
+        ("cost 0.69\ncost 0.5", "no θ"),
+        (RIGHT[:1], "only one θ"),
+        ([theta[1:] for theta in RIGHT[:6]], "2 numbers, but this model has 3"),
+        ([np.zeros((4, 1)) + k for k in range(3)], "4 numbers, but"),
+        ("\n".join(str(np.zeros((2, 1)) + k) for k in range(3)), "2 numbers, but"),
+        ("1 2 3 4 5\n1 2 3 4 5", "5 numbers, but"),
+        ("[1 2 3]\n[1 2]\n[1 2 3]", "incomplete"),
+        (str(np.ones((2000, 3))), "left out"),
+        ([RIGHT[-1]] * 5, "theta.copy"),
+        ("step 0 [0 0 0]\nstep 1000000000 [1 1 1]", "too many steps apart"),
+        ("step 1 [0 0 0]\nstep 2 [1 1 1]\nstep 1 [0 0 0]", "one run"),
+        ([[np.nan] * 3, [0] * 3], "not finite"),
+        ("absent.txt", "Cannot open absent.txt"),
+        ([[None] * 3] * 2, "same array"),
+        ([[None, 1, 2], [1, 2, 3]], "numbers only"),
+        (3, "must be a list"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_unusable_thetas_are_refused_by_name(thetas, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        explorer.check(X, Y, thetas, alpha=0.3)
+
+
+def test_the_command(tmp_path, capsys):
+    table, text, array = (str(tmp_path / name) for name in ("x.csv", "out.txt", "thetas.npy"))
+    np.savetxt(table, np.column_stack([X, Y]), delimiter=",")
+    (tmp_path / "out.txt").write_text(FORMS["log"](UPHILL), encoding="utf-16")
+    np.save(array, RIGHT)
+    assert main(["check", table, array, "--alpha", "0.3"]) == 0
+    assert "Right, over 6 steps" in capsys.readouterr().out
+    assert main(["check", table, text, "--alpha", "0.3", "--json"]) == 1
+    found = json.loads(capsys.readouterr().out)
+    assert (found["step"], found["cause"]) == (1, "wrong_sign")
+    assert main(["check", table, text]) == 2
+    assert main(["check", table, text, "--alpha", "0.3", "--optimizer", "newton"]) == 2
+    assert "only plain gradient descent" in capsys.readouterr().err
