@@ -30,7 +30,6 @@ def view(user):
     view = user.view("check")
     QApplication.clipboard().setText(printed(SLIPPED))
     user.press("Paste θs")
-    user.rest()
     assert "type the learning rate" in view.page.text()
     user.type(view.alpha, "0.3")
     user.wait(lambda: view.finding)

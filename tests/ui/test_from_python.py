@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -44,20 +45,20 @@ def scratch(home, tmp_path, monkeypatch):
 @pytest.fixture
 def line(user):
     """The test's own window, with the test as its caller."""
-    (hears, says), (answers, tells) = os.pipe(), os.pipe()
-    with open(hears, "rb") as a, open(says, "wb") as b, open(answers, "rb") as c:
-        with open(tells, "wb") as d:
-            project = encode_project(Project(Document.of(Dataset.of(X, Y, ["0", "1"]))))
-            Caller(user.window, project, received(a), d)
-            user.rest()
+    hears, says, answers, tells = map(os.fdopen, [*os.pipe(), *os.pipe()], ["rb", "wb"] * 2)
+    project = encode_project(Project(Document.of(Dataset.of(X, Y, ["0", "1"]))))
+    Caller(user.window, project, received(hears), tells)
+    user.rest()
 
-            def ask(*words):
-                for word in (*words, "get"):
-                    send(b, word)
-                return next(received(c))[1]
+    def ask(*words):
+        for word in (*words, "get"):
+            send(says, word)
+        return next(received(answers))[1]
 
-            yield ask, b
-            b.close()
+    yield ask, says
+    for pipe in (says, hears, tells, answers):
+        pipe.close()
+    user.wait(lambda: all(thread.name != "caller" for thread in threading.enumerate()))
 
 
 def test_points_that_are_drawn_go_back_and_a_waiting_caller_needs_no_saving(user, line):
@@ -115,7 +116,7 @@ def test_with_no_display_it_says_what_to_use_and_a_result_still_has_its_picture(
     result = explorer.fit(table, np.where(Y, "<b>yes", "no"))
     html = result._repr_html_()
     assert "&lt;script&gt;a" in html and "<script" not in html and "<b>yes" not in html
-    assert "Std. error" in html and f"{result.theta[0, 1]:.5g}" in html
+    assert "Std. error" in html and f"{abs(result.theta[0, 1]):.5g}" in html
     picture = Image.open(io.BytesIO(base64.b64decode(re.search('base64,([^"]+)', html)[1])))
     assert picture.size == (1120, 840) and len(picture.getcolors(10**6)) > 100
     assert not list(scratch.iterdir())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.model.analysis.text_tables import aligned
 from explorer.model.arrays import Floats
 from explorer.model.checking.comparing import flattened, stacked
 from explorer.model.checking.judging import Verdict, judge
@@ -98,9 +99,7 @@ class Finding:
     def __repr__(self) -> str:
         lines = [f"{self.headline}.", self.explanation]
         for title, formulas, rows in self.workings:
-            widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
-            lines += ["", title, *(f"  {formula}" for formula in formulas)]
-            lines += ["  " + "   ".join(map(str.rjust, row, widths)) for row in rows]
+            lines += ["", title, *formulas, aligned(rows, right=True)]
         return "\n".join(lines)
 
 
