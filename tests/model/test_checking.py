@@ -172,6 +172,18 @@ def test_an_intercept_that_is_last_is_pointed_out():
         assert found.cause == cause and "intercept last" in found.message
 
 
+def test_the_other_class_may_be_the_positive_one():
+    found = explorer.check(X, np.where(Y, "admitted", "refused"), RIGHT, alpha=0.3)
+    assert found.cause is None and "other class" in found.message
+
+
+def test_a_slip_that_the_rounding_hides_is_not_called_right():
+    thetas = np.round(descend(X, Y, 0.05, 8, "penalised_intercept", l2=0.1), 3)
+    found = explorer.check(X, Y, thetas, 0.05, 0.1)
+    assert found.cause is None and found.headline == "No slip shows in 8 steps"
+    assert "the intercept is penalised" in found.message
+
+
 def test_polynomials_a_column_of_ones_and_softmax():
     a, b = X.T
     curved = descend(np.column_stack([a, b, a * a, a * b, b * b]), Y, 0.05, 5, "no_sigmoid")

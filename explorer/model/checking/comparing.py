@@ -42,10 +42,10 @@ class Comparison:
 
     @property
     def vague(self) -> Mask:
-        """Where rounding allows so much that standing still would have passed as well."""
+        """Where standing still would have passed as well, and their θ is not plainly the rule's."""
         moves = abs(self.expected - self.trace.thetas[self.pairs[:, 0]])
         vague: Mask = ~(moves > self.allowed).any(axis=1)
-        return vague
+        return vague & ~(self.misses.max(axis=1) < moves.max(axis=1) / 20)
 
     @property
     def distance(self) -> float:

@@ -117,10 +117,13 @@ def check_descent(sample: Sample, settings: Settings) -> Finding:
 def _agreement(on: Exercise, verdict: Verdict) -> Finding:
     right, notes = verdict.right, _notes(verdict)
     steps = counted(int(right.trace.steps[-1] - right.trace.steps[0]), "step")
-    headline = "Too few digits to tell" if right.vague.all() else f"Right, over {steps}"
+    vague = right.vague.mean() > 0.5
+    headline = f"No slip shows in {steps}" if vague or verdict.slips else f"Right, over {steps}"
+    if right.vague.all():
+        headline = "These θs are too rough to check"
     agree = f"No step differs from gradient descent with α = {number(right.rule.alpha)}"
     agree += f" and λ = {number(on.l2)}" * bool(on.l2) + ", to the digits that you gave."
-    if right.vague.mean() > 0.5:
+    if vague:
         notes.append("Rounding could hide a slip in most steps. Print each one, with more digits.")
     return Finding(None, None, headline, " ".join([agree, *notes]), right.trace)
 
@@ -166,6 +169,8 @@ def _notes(verdict: Verdict) -> list[str]:
     notes, steps = [], verdict.right.trace.steps
     if verdict.intercept_last:
         notes.append("Your θ has the intercept last. Here it is θ₀, and comes first.")
+    if verdict.mirrored:
+        notes.append("Your code takes the other class as positive. Here θ has its signs changed.")
     if verdict.spaced:
         k = int(steps[-1] - steps[-2])
         notes.append(
@@ -175,8 +180,8 @@ def _notes(verdict: Verdict) -> list[str]:
     if verdict.unread:
         notes.append(f"The last {counted(verdict.unread, 'θ')} could not be checked.")
     causes = list(dict.fromkeys(slip.rule.cause or "" for slip in verdict.slips))
-    if others := [CAUSES[cause].title.lower() for cause in causes[1:]]:
-        notes.append(f"With so few digits, it could also be that {', or '.join(others)}.")
+    if others := [CAUSES[cause].title.lower() for cause in causes[not verdict.right.fits :]]:
+        notes.append(f"With so few digits, it could be that {', or '.join(others[:3])}.")
     return notes
 
 

@@ -1,5 +1,6 @@
 """The first step that differs from a right one, and the slip that reproduces it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,7 +28,9 @@ _ROWS_TO_NAME, _ROWS_TO_ADD_UP = 64, 1024
 class Verdict:
     """
     right     the right rule beside their steps. Its trace is in the model's order of weights
-    slips     those that reproduce their steps from the first that differs, the closest first
+    slips     those that reproduce their steps from the first that differs, the closest first.
+              If none differs, those that the rounding would hide
+    mirrored  their θ is for the other class, and so has the other sign
     unread    how many θs at the end were past the limit on work
     spaced    their θs had no step numbers, and turned out to be several steps apart
     """
@@ -35,6 +38,7 @@ class Verdict:
     right: Comparison
     slips: tuple[Comparison, ...] = ()
     intercept_last: bool = False
+    mirrored: bool = False
     spaced: bool = False
     unread: int = 0
 
@@ -46,7 +50,16 @@ def judge(on: Exercise, trace: Trace, alpha: float) -> Verdict:
         raise Refusal("There is only one θ. A step needs two: give θ before it and after it.")
     if not np.isfinite(trace.thetas[0]).all():
         raise Refusal("The first θ is not finite. Print θ from the start of the descent.")
-    rule, readings = Rule(alpha), []
+    verdict = _judge(on, trace, Rule(alpha))
+    if not (verdict.right.fits or verdict.slips) and on.shape[0] == 1:
+        other = _judge(on, replace(trace, thetas=-trace.thetas), Rule(alpha))
+        if other.right.fits or other.slips:
+            verdict = replace(other, mirrored=True)
+    return replace(verdict, slips=_hidden(on, verdict.right)) if verdict.right.fits else verdict
+
+
+def _judge(on: Exercise, trace: Trace, rule: Rule) -> Verdict:
+    readings = []
     for order, last in _layouts(*on.shape):
         right = _beside_the_right(on, rule, trace.reordered(order))
         readings.append(Verdict(right, intercept_last=last))
@@ -117,26 +130,48 @@ def _spaced_out(on: Exercise, rule: Rule, trace: Trace) -> Comparison | None:
     return None
 
 
+def _pairs_from(on: Exercise, trace: Trace, first: int, gap: int) -> Integers:
+    rows = max(2, min(_ROWS_TO_NAME, _SEARCH_WORK // (on.y.size * len(on.x) * gap)))
+    last = min(len(trace.steps) - 1, first + rows)
+    return np.concatenate([neighbours(first, last), strides(trace, first, last)])
+
+
+def _fitting(on: Exercise, alpha: float, trace: Trace, pairs: Integers) -> Iterator[Comparison]:
+    for rule in slips(on, alpha):
+        if compare(on, rule, trace, pairs[:1]).fits:
+            slip = compare(on, rule, trace, pairs)
+            if slip.fits:
+                yield slip
+
+
+def _hidden(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
+    """The slips that come about as near to their steps as the right rule does."""
+    gap = int(np.diff(right.trace.steps).max())
+    if gap > _ROWS_TO_NAME:
+        return ()
+    pairs = _pairs_from(on, right.trace, 0, gap)
+    right = compare(on, right.rule, right.trace, pairs)
+    fitting = _fitting(on, right.rule.alpha, right.trace, pairs)
+    return tuple(slip for slip in fitting if slip.distance < right.distance + 0.2)
+
+
 def _slips(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
     trace, pair = right.trace, right.pairs[right.differs.argmax()]
     first, gap = int(pair[0]), int(np.diff(trace.steps[pair])[0])
-    rows = max(2, min(_ROWS_TO_NAME, _SEARCH_WORK // (on.y.size * len(on.x) * gap)))
-    last = min(len(trace.steps) - 1, first + rows)
-    pairs = np.concatenate([[pair], neighbours(first, last), strides(trace, first, last)])
+    pairs = np.concatenate([[pair], _pairs_from(on, trace, first, gap)])
     right = compare(on, right.rule, trace, pairs)
 
     def explains(slip: Comparison) -> bool:
         """An unstable rule allows nearly anything, so it must also come nearer than the right."""
-        if not slip.fits or (slip.allowed <= 2 * right.allowed).all():
-            return slip.fits
+        if (slip.allowed <= 2 * right.allowed).all():
+            return True
         ours, theirs = (
             np.linalg.norm(each.misses[right.differs], axis=1) for each in (slip, right)
         )
         return bool((ours < 0.7 * theirs).sum() >= np.isfinite(theirs).sum() / 2 > 0)
 
-    hopeful = (r for r in slips(on, right.rule.alpha) if compare(on, r, trace, pairs[:1]).fits)
     found = sorted(
-        filter(explains, (compare(on, rule, trace, pairs) for rule in hopeful)),
+        filter(explains, _fitting(on, right.rule.alpha, trace, pairs)),
         key=lambda slip: slip.distance,
     )
     other = with_fitted_alpha(on, right)
