@@ -20,7 +20,7 @@ def settings_of(function: str, names: list[Any], keywords: dict[str, Any]) -> Se
     positive = keywords.get("positive")
     if positive is not None and positive not in names:
         raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
-    chosen = {
+    chosen: dict[str, Any] = {
         "mode": keywords.get("mode") or default_mode(len(names)),
         "positive": None if positive is None else names.index(positive),
     }

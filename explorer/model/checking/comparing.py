@@ -33,8 +33,7 @@ class Comparison:
     def differs(self) -> Mask:
         """Nothing is held against a step that overflows when it is done rightly."""
         in_range = (abs(self.expected) + self.allowed < _OVERFLOWING).all(axis=1)
-        differs: Mask = in_range & ~(self.misses <= self.allowed).all(axis=1)
-        return differs
+        return np.asarray(in_range & ~(self.misses <= self.allowed).all(axis=1))
 
     @property
     def fits(self) -> bool:
@@ -44,8 +43,8 @@ class Comparison:
     def vague(self) -> Mask:
         """Where standing still would have passed as well, and their θ is not plainly the rule's."""
         moves = abs(self.expected - self.trace.thetas[self.pairs[:, 0]])
-        vague: Mask = ~(moves > self.allowed).any(axis=1)
-        return vague & ~(self.misses.max(axis=1) < moves.max(axis=1) / 20)
+        near = self.misses.max(axis=1) < moves.max(axis=1) / 20
+        return np.asarray(~(near | (moves > self.allowed).any(axis=1)))
 
     @property
     def distance(self) -> float:
@@ -96,7 +95,7 @@ def strides(trace: Trace, first: int, last: int) -> Integers:
     """Pairs that are further apart. A slip that hides in one step's rounding adds up over them."""
     pairs = np.concatenate([neighbours(first, last, stride) for stride in _STRIDES])
     pairs = pairs[np.diff(trace.steps[pairs]).ravel() <= 4 * _STRIDES[-1]]
-    return pairs[np.argsort(pairs[:, 1], kind="stable")]
+    return np.take(pairs, np.argsort(pairs[:, 1], kind="stable"), axis=0)
 
 
 def with_fitted_alpha(on: Exercise, right: Comparison) -> Comparison | None:

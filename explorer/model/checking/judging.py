@@ -73,9 +73,9 @@ def _judge(on: Exercise, trace: Trace, rule: Rule) -> Verdict:
             right = _beside_the_right(on, rule, replace(whole, single=True))
             if right.fits:
                 return _counted(replace(reading, right=right), trace)
-        right = _spaced_out(on, rule, whole)
-        if right and not (best.slips and right.distance > best.slips[0].distance + 1):
-            return _counted(Verdict(right, intercept_last=last, spaced=True), trace)
+        apart = _spaced_out(on, rule, whole)
+        if apart and not (best.slips and apart.distance > best.slips[0].distance + 1):
+            return _counted(Verdict(apart, intercept_last=last, spaced=True), trace)
     return best
 
 

@@ -112,7 +112,7 @@ class Rule:
         if self.h == "sigmoid":  # it is steepest on the side that is towards 0
             g, size = on.loss.probabilities, abs(z)
             return g(z), g(dz - size) - g(-size)
-        return 1.0 * (z >= 0 if self.h == "up" else z > 0), 1.0 * (abs(z) <= dz)
+        return (z >= 0 if self.h == "up" else z > 0).astype(float), (abs(z) <= dz).astype(float)
 
 
 def slips(on: Exercise, alpha: float) -> list[Rule]:

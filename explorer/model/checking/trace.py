@@ -71,7 +71,9 @@ def _errors(values: Floats, places: Floats, digits: Floats, scientific: Floats) 
     def kept(shown: Floats, among: Floats) -> Floats:
         shown = np.where(among, shown, -np.inf)
         by_weight = np.where(silent, shown.max(), shown.max(axis=0))
-        return np.minimum(by_weight, np.where(telling, shown.max(axis=1, keepdims=True), np.inf))
+        by_step = np.where(telling, shown.max(axis=1, keepdims=True), np.inf)
+        fewest: Floats = np.minimum(by_weight, by_step)
+        return fewest
 
     plain = finite & (scientific == 0)
     by_places = np.where(scientific, np.inf, kept(places, plain))
