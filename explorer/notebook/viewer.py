@@ -52,7 +52,7 @@ class Viewer:
             self._process.kill()  # nothing has been drawn yet
             raise
         except RuntimeError:
-            raise RuntimeError(f"The window cannot open. {self._failure} {_INSTEAD}") from None
+            raise RuntimeError(f"The window cannot open. {self._failure}\n{_INSTEAD}") from None
 
     @property
     def points(self) -> NDArray[Any]:

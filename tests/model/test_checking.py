@@ -112,6 +112,14 @@ def test_a_right_descent_is_not_accused(form, how):
     assert [checked(seed, None, form, **how).cause for seed in range(4)] == [None] * 4
 
 
+def test_nor_is_one_in_float32_on_many_points():
+    random = np.random.default_rng(0)
+    points, y = random.normal(50, 20, (200_000, 2)), (random.random(200_000) < 0.4).astype(int)
+    assert (
+        explorer.check(points, y, descend(points, y, 1.0, 4, dtype=np.float32), 1.0).cause is None
+    )
+
+
 def test_nor_is_one_that_overflows_or_is_rounded_by_hand():
     overflowing = descend(X, Y, 1e4, 200, l2=100.0)
     assert np.isnan(overflowing[-1]).any()
@@ -203,6 +211,11 @@ def test_polynomials_a_column_of_ones_and_softmax():
 def test_zeros_that_were_left_off_cost_no_precision():
     errors = read_trace("[0. 0. 0.]\n[0.1 1.20092166 0.]\n[0.12345678 1.5 0.]", 3).errors
     assert errors.max() < 1e-7
+
+
+def test_the_start_and_the_end_may_have_more_digits_than_the_rest():
+    thetas = descend(X, Y, 0.1, 6, start=np.array([1, 2, 3]) / 70)
+    assert explorer.check(X, Y, [thetas[0], *np.round(thetas[1:-1], 3), thetas[-1]]).cause is None
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,13 @@ def compare(
     return Comparison(rule, trace, pairs, expected, allowed + rounding)
 
 
+def fitting(on: Exercise, rule: Rule, trace: Trace, pairs: Integers) -> Comparison | None:
+    """The comparison, if the rule fits every pair. Most rules fail on the first."""
+    if compare(on, rule, trace, pairs[:1]).fits and (found := compare(on, rule, trace, pairs)).fits:
+        return found
+    return None
+
+
 def neighbours(first: int, last: int, stride: int = 1) -> Integers:
     rows = np.arange(first, last + 1, stride)
     return np.column_stack([rows[:-1], rows[1:]])
@@ -114,8 +121,8 @@ def with_fitted_alpha(on: Exercise, right: Comparison) -> Comparison | None:
         if abs(correction) < 1e-9 * alpha:
             break
     for rounded in dict.fromkeys(float(f"{alpha:.{digits}g}") for digits in (1, 2, 3, 5, 17)):
-        found = compare(on, Rule(rounded, "other_alpha"), trace, right.pairs)
-        if found.fits:
+        rule = Rule(rounded, "other_alpha")
+        if found := fitting(on, rule, trace, right.pairs):
             return found
     return None
 

@@ -9,6 +9,7 @@ from explorer.model.arrays import Integers
 from explorer.model.checking.comparing import (
     Comparison,
     compare,
+    fitting,
     neighbours,
     spacings,
     strides,
@@ -19,7 +20,7 @@ from explorer.model.checking.trace import Trace
 from explorer.model.limits import Refusal
 
 # Work is counted as steps × points × weights.
-_MOST_WORK, _SEARCH_WORK = 500_000_000, 20_000_000
+_MOST_WORK, _SEARCH_WORK = 500_000_000, 4_000_000
 _WIDEST_GAP, _WIDEST_UNNUMBERED = 20_000, 1000
 _ROWS_TO_NAME, _ROWS_TO_ADD_UP = 64, 1024
 
@@ -98,13 +99,10 @@ def _beside_the_right(on: Exercise, rule: Rule, trace: Trace) -> Comparison:
         raise Refusal("The θs are too many steps apart to follow. Print the first few steps.")
     trace = trace.first(int(too_far.argmax())) if too_far.any() else trace
     last = len(trace.steps) - 1
-    if last > _ROWS_TO_ADD_UP:  # most slips show early
-        early = compare(on, rule, trace, neighbours(0, _ROWS_TO_NAME))
-        if not early.fits:
-            return early
-    right = compare(on, rule, trace, neighbours(0, last))
-    if not right.fits:
-        return right
+    for end in sorted({min(4, last), min(_ROWS_TO_NAME, last), last}):  # most slips show early
+        right = compare(on, rule, trace, neighbours(0, end))
+        if not right.fits:
+            return right
     last = min(last, _ROWS_TO_ADD_UP)
     drift = compare(on, rule, trace, strides(trace, 0, last))
     # Someone who works by hand goes on from the rounded θ, and may rightly drift.
@@ -136,12 +134,10 @@ def _pairs_from(on: Exercise, trace: Trace, first: int, gap: int) -> Integers:
     return np.concatenate([neighbours(first, last), strides(trace, first, last)])
 
 
-def _fitting(on: Exercise, alpha: float, trace: Trace, pairs: Integers) -> Iterator[Comparison]:
-    for rule in slips(on, alpha):
-        if compare(on, rule, trace, pairs[:1]).fits:
-            slip = compare(on, rule, trace, pairs)
-            if slip.fits:
-                yield slip
+def _fitting_slips(
+    on: Exercise, alpha: float, trace: Trace, pairs: Integers
+) -> Iterator[Comparison]:
+    return filter(None, (fitting(on, rule, trace, pairs) for rule in slips(on, alpha)))
 
 
 def _hidden(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
@@ -151,8 +147,8 @@ def _hidden(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
         return ()
     pairs = _pairs_from(on, right.trace, 0, gap)
     right = compare(on, right.rule, right.trace, pairs)
-    fitting = _fitting(on, right.rule.alpha, right.trace, pairs)
-    return tuple(slip for slip in fitting if slip.distance < right.distance + 0.2)
+    found = _fitting_slips(on, right.rule.alpha, right.trace, pairs)
+    return tuple(slip for slip in found if slip.distance < right.distance + 0.2)
 
 
 def _slips(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
@@ -171,7 +167,7 @@ def _slips(on: Exercise, right: Comparison) -> tuple[Comparison, ...]:
         return bool((ours < 0.7 * theirs).sum() >= np.isfinite(theirs).sum() / 2 > 0)
 
     found = sorted(
-        filter(explains, _fitting(on, right.rule.alpha, trace, pairs)),
+        filter(explains, _fitting_slips(on, right.rule.alpha, trace, pairs)),
         key=lambda slip: slip.distance,
     )
     other = with_fitted_alpha(on, right)

@@ -27,6 +27,7 @@ class Exercise:
         self.shape, self.l2 = objective.shape, problem.settings.l2
         self.shares = objective.weighted(np.ones(objective.columns)) / objective.total_weight
         self.sizes = abs(self.x)
+        self.summing = 4 + objective.columns**0.5 / 4  # how rounding grows in a long sum
 
     @cached_property
     def steepest(self) -> float:
@@ -70,7 +71,7 @@ class Rule:
         for turn in self.turns:
             j = np.s_[..., turn]
             h, doubt = self._predict(on, theta @ on.x, error @ on.sizes)
-            doubt += 4 * noise * (abs(h) + on.y)
+            doubt += on.summing * noise * (abs(h) + on.y)
             slope[j] = self.slope * ((h - on.y) * on.shares) @ on.x[turn].T
             penalty[j] = shrinking[turn] * theta[j]
             error[j] *= 1 + abs(self.alpha * shrinking[turn])
@@ -89,11 +90,11 @@ class Rule:
         curvature = {"sigmoid": on.loss.curvature_bound, "score": 1.0}.get(self.h, np.inf)
         rate = abs(self.slope) * curvature * on.steepest + abs(self.penalty) * on.l2 / on.m
         stretch = max(1.0, abs(1 - self.alpha * np.sign(self.slope) * rate))
-        sums = 8 * abs(self.alpha * self.slope) * np.sqrt(on.steepest * len(theta))
+        sums = 2 * on.summing * abs(self.alpha * self.slope) * np.sqrt(on.steepest * len(theta))
         length = _length(error)
         for _ in range(steps):
             pause()
-            added = noise * (sums + (1 + stretch) * _length(theta))
+            added = noise * (sums + 4 * (1 + self.alpha * rate) * _length(theta))
             theta, error, _, _ = self.step(on, theta, error, noise)
             length = np.fmin(stretch * length + added, _length(error))
             error = np.fmin(error, length)

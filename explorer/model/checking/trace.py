@@ -64,13 +64,15 @@ def _errors(values: Floats, places: Floats, digits: Floats, scientific: Floats) 
     format kept at least as many places, or else as many digits, as they show.
     """
     finite = np.isfinite(values)
+    # The start and the end are often printed by another line of code, in another format.
+    looped = slice(min(1, len(values) - 1), -1 if len(values) > 3 else None)
     # A weight that stays at 0.0 shows nothing of its format, so the other weights speak for it.
-    silent = (values == values[0]).all(axis=0) & (places.max(axis=0) < 2)
+    silent = (values == values[0]).all(axis=0) & (places[looped].max(axis=0) < 2)
     telling = (digits * finite).max(axis=1, keepdims=True) >= 4
 
     def kept(shown: Floats, among: Floats) -> Floats:
         shown = np.where(among, shown, -np.inf)
-        by_weight = np.where(silent, shown.max(), shown.max(axis=0))
+        by_weight = np.where(silent, shown[looped].max(), shown[looped].max(axis=0))
         by_step = np.where(telling, shown.max(axis=1, keepdims=True), np.inf)
         fewest: Floats = np.minimum(by_weight, by_step)
         return fewest
