@@ -6,8 +6,6 @@ import sys
 from pathlib import Path
 from typing import IO
 
-import explorer
-
 # -P keeps the caller's folder off the path, where a random.py of theirs would hide Python's own.
 _PROGRAM = """
 import importlib, sys
@@ -30,7 +28,7 @@ def start(words: list[str], errors: IO[bytes]) -> "subprocess.Popen[bytes]":
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", _PROGRAM, str(Path(explorer.__file__).parents[1]), *words],
+        [sys.executable, "-P", "-c", _PROGRAM, str(Path(__file__).parents[2]), *words],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=errors,

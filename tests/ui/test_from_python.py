@@ -110,7 +110,7 @@ def test_with_no_display_it_says_what_to_use_and_a_result_still_has_its_picture(
 ):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
-    with pytest.raises(RuntimeError, match=r"no display.*explorer\.fit"):
+    with pytest.raises(RuntimeError, match=r"no display.*\nexplorer\.fit"):
         explorer.show(X, Y)
     table = pd.DataFrame(X, columns=["<script>a</script>", "b & c"])
     result = explorer.fit(table, np.where(Y, "<b>yes", "no"))
