@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from explorer.files.loading import load
     from explorer.model.fit import Result, fit
+    from explorer.notebook.checking import check
+    from explorer.notebook.viewer import show
 
-__all__ = ["Result", "fit", "load"]
+__all__ = ["Result", "check", "fit", "load", "show"]
 __version__ = "0.1.0"
 
 _HOMES = {
     "Result": "explorer.model.fit",
     "fit": "explorer.model.fit",
     "load": "explorer.files.loading",
+    "check": "explorer.notebook.checking",
+    "show": "explorer.notebook.viewer",
 }
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from explorer.cli.terminal import escaped, safe_output
 from explorer.model.limits import Refusal
 
-SUBCOMMANDS = ("fit", "render", "predict")
+SUBCOMMANDS = ("fit", "render", "predict", "check")
 
 # Exit statuses.
 DIVERGED = 1

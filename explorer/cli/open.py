@@ -14,6 +14,7 @@ _MORE = """other commands:
   logit-explorer fit FILE            train with no window, and print a report
   logit-explorer predict FILE NEW    give the class and probabilities of NEW's rows
   logit-explorer render FILE -o OUT  draw a fit as .png, .svg or .gif
+  logit-explorer check FILE THETAS   find where a descent of your own goes wrong
 
 Add --help to one for its options."""
 

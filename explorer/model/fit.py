@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -169,6 +170,10 @@ class Result:
             raise Refusal("A point to predict lies so far out that its score is not a number.")
         return scores
 
+    def _repr_html_(self) -> str:
+        """For a notebook. It is found by name, since the model knows nothing of pictures."""
+        return str(import_module("explorer.notebook.display").result_html(self, self._names))
+
     def __repr__(self) -> str:
         return f"Result({self.outcome} after {self.steps} steps, cost={self.cost:.6g})"
 
@@ -207,11 +212,11 @@ def fit(
     for name, reason in idle_settings(settings).items():
         warnings.warn(f"{name} has no effect: {reason}", stacklevel=2)
     problem = Problem(sample, settings)
-    theta = None if isinstance(start, str) else _as_theta(start, problem)
+    theta = None if isinstance(start, str) else as_theta(start, problem)
     return Result(Run(problem, theta).train(), names, skipped_rows)
 
 
-def _as_theta(start: ArrayLike, problem: Problem) -> Floats:
+def as_theta(start: ArrayLike, problem: Problem) -> Floats:
     """The θ that the optimiser works with, from one in the data's units."""
     try:
         theta = np.atleast_2d(np.asarray(start, dtype=np.float64))

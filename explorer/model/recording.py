@@ -28,6 +28,7 @@ class Recording:
     continued = plain_descent = False
     alpha, evaluations, seconds = math.nan, 0, 0.0
     start: Floats
+    title = ""  # its name in a race, unless its settings tell it apart
 
     def __init__(self, problem: Problem, thinned: bool = False) -> None:
         self.problem = problem

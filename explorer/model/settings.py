@@ -94,6 +94,10 @@ class Settings:
         0, "Seed", "It draws the poor guess and the held-out points.",
         RESTARTS, Between(0, 2**32 - 1, whole=True), "seed {}".format, shapes=True,
     )
+    descent: str = setting(
+        "", "Your θs", "The steps of the user's own descent as text, to be checked.",
+        RESTARTS, option=False,
+    )
     # fmt: on
 
     def __post_init__(self) -> None:

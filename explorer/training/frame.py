@@ -56,6 +56,8 @@ class Frame(Position):
     @cached_property
     def titles(self) -> list[str]:
         """A name for each of the `positions`."""
+        if self.run.title:
+            return [each.run.title for each in self.positions]
         names = self.dataset.class_names
         return run_titles(
             [each.problem.settings for each in self.positions],

@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from explorer.document.document import Document
+from explorer.model.checking.textbook import is_checking
 from explorer.model.problem import Problem, Start
 from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
+from explorer.training.own_descent import own_trainers
 from explorer.training.scheduler import Scheduler
 from explorer.training.trainer import Trainer
 
@@ -60,6 +62,9 @@ class Race:
         self.trainers = [Trainer(partial(copy, run), self._wake, scheduler) for run in recordings]
         if recordings or not document.trainable:
             self._problems = None
+            return
+        if is_checking(document.settings):
+            self.trainers = own_trainers(document, self._wake, scheduler)
             return
         if not (self._problems and self._problems.suit(document)):
             self._problems = _Problems(document)

@@ -191,7 +191,7 @@ class State(QObject):
         ):
             return
         self._begin(text, drag).retrained = True
-        document = edit(self.document)
+        document = edits.configure(edit(self.document), descent="")
         self.player.load(document, Moment(theta), by_hand=drag is not None)
         if play:
             self.player.play()

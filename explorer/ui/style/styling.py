@@ -154,7 +154,7 @@ QCheckBox::indicator {{
     background: {t.paper}; border: 1px solid {mixed(t.border, t.muted, 0.5)};
 }}
 QCheckBox::indicator:checked {{
-    background: {t.accent}; border-color: {t.accent}; image: url("{icons}/check.svg");
+    background: {t.accent}; border-color: {t.accent}; image: url("{icons}/tick.svg");
 }}
 QSlider {{ min-height: 18px; }}
 QSlider::groove:horizontal {{ height: 4px; background: {t.border}; border-radius: 2px; }}

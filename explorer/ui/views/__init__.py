@@ -46,6 +46,7 @@ VIEW_GROUPS = {
             "Arithmetic", "Where does each number come from?", "arithmetic.ArithmeticView"
         ),
         "race": ViewEntry("Race", "Which optimiser or setting gets there first?", "race.RaceView"),
+        "check": ViewEntry("Check my descent", "Why does my code not work?", "check.CheckView"),
         "log-loss": ViewEntry(
             "Why log loss?", "What goes wrong with squared error?", "log_loss.LogLossView"
         ),

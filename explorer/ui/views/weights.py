@@ -26,11 +26,13 @@ from explorer.ui.plots.markers import dot
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
+from explorer.ui.views.pasted_start import paste_button
 from explorer.ui.views.view import FOCUS, DetailView, FramePlot, class_in_focus, row_in_focus
 from explorer.ui.widgets.cell_editing import CellEditing
 from explorer.ui.widgets.controls import as_tip, described, label
 from explorer.ui.widgets.fields import Segments, parse_number
 from explorer.ui.widgets.keys import give_keys_back
+from explorer.ui.widgets.layout import row
 
 SCALED = "weights.scaled"
 # Dragging by one pixel changes a typical point's score by this much.
@@ -176,7 +178,8 @@ class WeightsView(DetailView):
         self.table, self.paths = WeightTable(self._grab, state), WeightPaths(state)
         note = label("Click a weight to type, or drag it sideways. Then play.", "note", wrap=True)
         self._shape: object = None
-        self.lay_out(self.control(self.units), self.table, self.control(note), self.paths)
+        top = row(self.units, paste_button(state))
+        self.lay_out(self.control(top), self.table, self.control(note), self.paths)
         self.share_height(self.table, 4)
         self.share_height(self.paths, 5)
         self.table.itemChanged.connect(self._typed)
