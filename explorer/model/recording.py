@@ -32,6 +32,7 @@ class Recording:
     alpha, evaluations, seconds = math.nan, 0, 0.0
     batches: Batches | None = None
     start: Floats
+    title = ""  # its name in a race, unless its settings tell it apart
 
     def __init__(self, problem: Problem, thinned: bool = False) -> None:
         self.problem = problem
