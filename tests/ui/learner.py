@@ -39,8 +39,11 @@ class Learner:
         frame = self.user.frame
         return frame.problem.loss.costs(frame.scores, frame.problem.targets)
 
-    def start(self, number):
-        self.window.open(built_in_lessons()[number - 1])
+    def start(self, which):
+        """A lesson by its number, or by the words of its file's name."""
+        paths = built_in_lessons()
+        named = {path.stem[3:]: path for path in paths}
+        self.window.open(paths[which - 1] if isinstance(which, int) else named[which])
         self.settle()
 
     def settle(self):
@@ -58,6 +61,43 @@ class Learner:
 
     def answer(self, index):
         self.user.press(self.card.answers[index])
+
+    def give_number(self, text):
+        assert self.card.number.isVisible()
+        self.card.number.setFocus()
+        self.card.number.clear()
+        QTest.keyClicks(self.card.number, text)
+        QTest.keyClick(self.card.number, Qt.Key_Return)
+
+    def complete(self):
+        """Brings the card to what it says when the step is done, by the shortest way."""
+        step = self.stepper.step
+        if step.answers:
+            self.answer([answer.right for answer in step.answers].index(True))
+        elif step.number is not None:
+            self.give_number(str(step.number))
+        else:
+            self.card.show_done(step.done)
+
+    @contextmanager
+    def number(self, value):
+        """Tries twice the value, then the value. The block checks the reply."""
+        self.look()
+        self.give_number(f"{2 * value:.6g}")
+        assert not self.stepper.done
+        self.give_number(f"{value:.6g}")
+        self.succeeds()
+        yield
+        self._go_on()
+
+    @contextmanager
+    def sentence(self):
+        self.look()
+        QTest.keyClicks(self.card.sentence, "Because.")
+        self.user.press("Keep", self.card)
+        self.succeeds()
+        yield
+        self._go_on()
 
     @contextmanager
     def question(self, right):

@@ -76,13 +76,13 @@ def test_the_users_work_undo_history_and_controls_come_back(me, user):
     user.click((3, 1), RIGHT)
     before, theta = on_show(me.window), user.finish().hypothesis.theta
     canvas = user.canvas.size()
-    me.start(7)
+    me.start("gradient-descent")
     me.press("Skip")
     me.press("Skip")
     assert on_show(me.window) == [
         *("alpha", "equation", "transport", "cost", "details", "status", "training")
     ]
-    me.start(3)
+    me.start("linear-boundary")
     me.press("Leave")
     user.rest()
     assert (on_show(me.window), user.canvas.size()) == (before, canvas)
@@ -94,14 +94,14 @@ def test_the_users_work_undo_history_and_controls_come_back(me, user):
 
 def test_opening_something_else_ends_the_lesson(me, user):
     before = on_show(me.window)
-    me.start(2)
+    me.start("sigmoid")
     user.command("example.rings")
     assert (me.window.parts.lesson.active, on_show(me.window)) == (False, before)
 
 
 def test_in_a_room_every_step_fits_and_each_lesson_leads_to_the_next(me, user):
     user.keys("F5")
-    me.start(1)
+    me.start("straight-line")
     titles = []
     while me.window.parts.lesson.active:
         titles.append(me.stepper.lesson.title)
@@ -115,7 +115,7 @@ def test_in_a_room_every_step_fits_and_each_lesson_leads_to_the_next(me, user):
 
 
 def test_back_and_reset_undo_any_amount_of_messing_about(me, user):
-    me.start(4)
+    me.start("circle")
     me.press("Skip")
     assert me.card.back.isEnabled()
     user.press("Polynomial")
@@ -136,7 +136,7 @@ def test_back_and_reset_undo_any_amount_of_messing_about(me, user):
 
 
 def test_a_number_left_half_typed_does_not_do_the_next_step(me, user, qtbot):
-    me.start(7)
+    me.start("gradient-descent")
     me.press("Skip")
     me.press("Skip")
     me.window.parts.settings.training.alpha.setFocus()
@@ -154,7 +154,7 @@ def test_a_number_left_half_typed_does_not_do_the_next_step(me, user, qtbot):
 
 
 def test_a_lesson_can_be_taken_with_the_keyboard_and_its_controls_are_named(me, user):
-    me.start(2)
+    me.start("sigmoid")
     for control in me.card.findChildren(QAbstractButton):
         assert control.accessibleName()
         assert control.toolTip()
@@ -166,7 +166,7 @@ def test_a_lesson_can_be_taken_with_the_keyboard_and_its_controls_are_named(me, 
 
 
 def test_after_next_by_keyboard_space_plays_as_the_step_says(me, user):
-    me.start(5)
+    me.start("cost-of-a-point")
     for _ in range(4):
         me.card.onward.setFocus()
         user.keys("Space")

@@ -34,7 +34,7 @@ def near(value, about):
 
 
 def test_why_a_straight_line_fails(me, user):
-    me.start(1)
+    me.start("straight-line")
     hours, passed = user.data.points[:, 0], user.data.labels
     line = np.poly1d(np.polyfit(hours, passed, 1))
     assert len(hours) == 16
@@ -61,7 +61,7 @@ def test_why_a_straight_line_fails(me, user):
 
 
 def test_the_sigmoid_as_a_probability(me, user):
-    me.start(2)
+    me.start("sigmoid")
     assert me.weights == pytest.approx([-5, 1])
     with me.question("0.5"):
         assert me.h(*user.state.pointer.probe) == pytest.approx(0.5)
@@ -84,7 +84,7 @@ def test_the_sigmoid_as_a_probability(me, user):
 
 
 def test_the_linear_boundary(me, user):
-    me.start(3)
+    me.start("linear-boundary")
     assert not me.weights.any()
     with me.question("= 3"):
         for line in user.canvas.shading.boundary:
@@ -113,7 +113,7 @@ def test_the_linear_boundary(me, user):
 
 
 def test_a_circle_from_squared_terms(me, user):
-    me.start(4)
+    me.start("circle")
     with me.question("half"):
         me.says("of the {} points", len(user.data))
         me.says("It gets {},", user.frame.right)
@@ -136,7 +136,7 @@ def test_a_circle_from_squared_terms(me, user):
 
 
 def test_the_cost_of_one_point(me, user):
-    me.start(5)
+    me.start("cost-of-a-point")
     with me.question("A fail"):
         me.says("−log 0.1 = {}", -math.log(0.1))
         for index, chance in enumerate((0.9, 0.5)):
@@ -172,7 +172,7 @@ def test_the_cost_of_one_point(me, user):
 
 
 def test_why_not_squared_error(me, user):
-    me.start(6)
+    me.start("squared-error")
     with me.question("0.5"):
         me.says("log loss is {}", -math.log(0.001))
         me.says("still about {}", (1e-6 - 1) ** 2 / 2)
@@ -200,7 +200,7 @@ def test_why_not_squared_error(me, user):
 
 
 def test_gradient_descent_and_alpha(me, user):
-    me.start(7)
+    me.start("gradient-descent")
     with me.task():
         for _ in range(3):
             assert not me.stepper.done
@@ -234,7 +234,7 @@ def test_gradient_descent_and_alpha(me, user):
 
 
 def test_scaling(me, user):
-    me.start(8)
+    me.start("scaling")
     me.says("Here are {} made-up", len(user.data))
     me.says("run to {} and years only to {}", *user.data.points.max(axis=0))
     with me.question("hardly"):
@@ -259,7 +259,7 @@ def test_scaling(me, user):
 
 
 def test_optimisers_that_need_no_alpha(me, user):
-    me.start(9)
+    me.start("optimisers")
     assert len(me.weights) == 10
     with me.question("10,000"):
         assert user.frame.outcome == "converged"
@@ -284,7 +284,7 @@ def test_optimisers_that_need_no_alpha(me, user):
 
 
 def test_overfitting_and_lambda(me, user):
-    me.start(10)
+    me.start("overfitting")
     line = user.frame
     with me.task():
         me.says("the {} solid points. The {} hollow", line.problem.objective.m, line.problem.test.m)
@@ -318,7 +318,7 @@ def test_overfitting_and_lambda(me, user):
 
 
 def test_one_vs_rest(me, user):
-    me.start(11)
+    me.start("one-vs-rest")
     me.says("These {} made-up", len(user.data))
     assert me.window.parts.settings.model.positive.currentText() == "Work"
     with me.task():
@@ -347,7 +347,7 @@ def test_one_vs_rest(me, user):
 
 
 def test_softmax_and_cross_entropy(me, user):
-    me.start(12)
+    me.start("softmax")
     me.says("Here are {} made-up", len(user.data))
     with me.task():
         user.keys("Space")

@@ -1,7 +1,9 @@
 """A lesson's points: an example, a list in the lesson itself, or a file beside it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from types import GenericAlias
 
 import numpy as np
 
@@ -13,16 +15,19 @@ from explorer.files.lesson.schema import (
     ExampleData,
     FileData,
     InlineData,
+    Name,
     Number,
+    ProjectData,
     Table,
     checked,
     known,
     under,
 )
-from explorer.files.project import is_project, load_project
+from explorer.files.project import decode_project, is_project, load_project
 from explorer.files.wording import quoted
 from explorer.model.limits import Refusal, check_counts
 from explorer.model.notation import skipped_text
+from explorer.model.predictors import Predictor
 
 
 def read_data(table: Table, folder: Path, note: Callable[[str], None]) -> Project:
@@ -31,6 +36,9 @@ def read_data(table: Table, folder: Path, note: Callable[[str], None]) -> Projec
         return Project(Document.of(_example(checked(table, ExampleData))))
     if "points" in table:
         return Project(Document.of(_inline(checked(table, InlineData))))
+    if "project" in table:
+        with under("project"):
+            return decode_project(checked(table, ProjectData).project.encode())
     if "file" in table:
         data = checked(table, FileData)
         with under("file"):
@@ -62,17 +70,39 @@ def _example(data: ExampleData) -> Dataset:
 
 
 def _inline(data: InlineData) -> Dataset:
-    kind = list[Number] if len(data.axes) == 1 else list[tuple[Number, Number]]
-    groups = []
+    width, cell = len(data.axes), Number | Name
+    kind = cell if width == 1 else GenericAlias(tuple, (cell,) * width)
+    groups = {}
     with under("points"):
         check_counts(0, len(data.points))
         for name, points in data.points.items():
             with under(name):
-                groups.append(np.reshape(checked(points, kind), (-1, len(data.axes))))
-    labels = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    return Dataset.of(
-        np.concatenate(groups), labels, list(data.points), data.axes, one_unit=data.one_unit
+                groups[name] = checked(points, GenericAlias(list, kind))
+        rows = [row if width > 1 else [row] for group in groups.values() for row in group]
+        columns = [_column(name, [row[i] for row in rows]) for i, name in enumerate(data.axes)]
+    predictors, values = zip(*columns, strict=True)
+    sizes = {name: len(group) for name, group in groups.items()}
+    labels = np.repeat(np.arange(len(groups)), list(sizes.values()))
+    dataset = Dataset.of(
+        np.transpose(values), labels, list(groups), data.axes, one_unit=data.one_unit
     )
+    counts = None
+    if data.counts is not None:
+        if {name: len(each) for name, each in data.counts.items()} != sizes:
+            raise Refusal("counts: each class needs one count for each of its points.")
+        counts = np.array([count for name in groups for count in data.counts[name]], np.int64)
+    return replace(dataset, predictors=predictors, counts=counts)
+
+
+def _column(name: str, cells: list[float | str]) -> tuple[Predictor, list[float | str]]:
+    """Text makes a category, whose levels are in the order in which they first occur."""
+    words = [cell for cell in cells if isinstance(cell, str)]
+    if not words:
+        return Predictor(name), cells
+    if len(words) < len(cells):
+        raise Refusal(f"{quoted(name)} has both numbers and text, such as {quoted(words[0])}.")
+    predictor = Predictor(name, tuple(dict.fromkeys(words)))
+    return predictor, [predictor.levels.index(word) for word in words]
 
 
 def _from_file(data: FileData, folder: Path, note: Callable[[str], None]) -> Project:

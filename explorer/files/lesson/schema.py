@@ -8,16 +8,18 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from explorer.document.document import MAX_RIVALS
+from explorer.document.document import MAX_RIVALS, Option
 from explorer.document.examples import Recipe
 from explorer.files.wording import listed, quoted
-from explorer.model.limits import MAX_MAGNITUDE, MAX_PREDICTORS, Refusal
+from explorer.model.limits import MAX_COUNT, MAX_MAGNITUDE, MAX_PREDICTORS, Refusal
 
 Table = dict[str, Any]  # in TOML's sense: keys and their values
 Name = Annotated[str, Meta(min_length=1, max_length=80)]
 Words = Annotated[str, Meta(min_length=1, max_length=2000)]
 Number = Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
+Whole = Annotated[int, Meta(ge=0, le=2_000_000_000)]
 Playback = Literal["playing", "paused", "finished"]
+MAX_ANSWERS = 6
 
 _PLAIN_WORDS = {
     "Object contains unknown field": "there is no key",
@@ -62,6 +64,11 @@ class InlineData(_Strict):
     points: Annotated[dict[Name, Any], Meta(min_length=1)]
     axes: Annotated[list[Name], Meta(min_length=1, max_length=MAX_PREDICTORS)]
     one_unit: bool = False
+    counts: dict[Name, list[Annotated[int, Meta(ge=1, le=MAX_COUNT)]]] | None = None
+
+
+class ProjectData(_Strict):
+    project: str
 
 
 class FileData(_Strict):
@@ -69,6 +76,14 @@ class FileData(_Strict):
     x1: str | None = None
     x2: str | None = None
     label: str | None = None
+
+
+class Snapshot(_Strict):
+    """What the window saves of a set-up beyond the keys that people type. `theta` is its start."""
+
+    options: dict[str, Option] = {}
+    theta: list[list[float]] | None = None
+    selected: list[Annotated[int, Meta(ge=0, le=2**52)]] = []
 
 
 class Setup(_Strict, kw_only=True):
@@ -79,7 +94,10 @@ class Setup(_Strict, kw_only=True):
     rivals: Annotated[list[Table], Meta(max_length=MAX_RIVALS)] | None = None
     weights: list[Number | list[Number]] | None = None
     run: Playback | None = None
+    playhead: Whole | None = None
     view: str | None = None
+    large: Literal["canvas", "details", "cost"] | None = None
+    fill: bool | None = None
     options: Table | None = None
     tool: str | None = None
     probe: list[Number] | None = None
@@ -90,24 +108,30 @@ class Setup(_Strict, kw_only=True):
 
 class Answer(_Strict):
     text: Words
-    reply: Words
+    reply: Words = ""
     right: bool = False
 
 
 class StepEntry(Setup, kw_only=True):
     text: Words
+    formula: Annotated[str, Meta(max_length=400)] = ""
     ask: Words = ""
-    answer: Annotated[list[Answer], Meta(min_length=2, max_length=6)] | None = None
+    answer: Annotated[list[Answer], Meta(min_length=2, max_length=MAX_ANSWERS)] | None = None
+    number: Number | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=MAX_MAGNITUDE)] = 0.0
+    sentence: bool = False
     reveal: Setup | None = None
     goal: Annotated[Table, Meta(min_length=1)] | None = None
     done: Words = ""
+    snapshot: Snapshot | None = None
 
 
 class Heading(msgspec.Struct):
     title: Name
+    part: Name = ""
 
 
-class LessonFile(Heading, forbid_unknown_fields=True):
+class LessonFile(Heading, forbid_unknown_fields=True, kw_only=True):
     data: Annotated[dict[str, Table], Meta(min_length=1)]
     step: Annotated[list[StepEntry], Meta(min_length=1, max_length=50)]
     setup: Setup = msgspec.field(default_factory=Setup)

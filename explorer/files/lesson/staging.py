@@ -1,5 +1,6 @@
 """From the set-up keys of a step to the project that the explorer opens."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_type_hints
@@ -8,27 +9,28 @@ import numpy as np
 
 from explorer.document.document import Document, Moment, Project, View
 from explorer.files.lesson.schema import (
-    Number,
     Playback,
     Setup,
+    Snapshot,
     Table,
     Vocabulary,
     checked_table,
     known,
     under,
 )
+from explorer.files.wording import quoted
 from explorer.model.arrays import Floats
-from explorer.model.limits import MAX_DEGREE, Refusal
-from explorer.model.settings import Settings
-from explorer.model.terms import term_name, terms_up_to
+from explorer.model.limits import MAX_TERMS, Refusal
+from explorer.model.settings import SETTINGS, Settings
+from explorer.model.terms import Term, term_name, term_of
 
 # Where `Settings` has an index, a pair of powers or None, a teacher writes a word.
-_SETTINGS = get_type_hints(Settings) | {
-    "positive": str,
-    "terms_off": list[str],
-    "alpha": Number | Literal["auto"],
-}
-_TERMS = {term_name(term): term for term in terms_up_to(MAX_DEGREE)}
+_AUTO = "auto"
+_SETTINGS = {
+    name: kind | Literal["auto"] if SETTINGS[name].default is None else kind
+    for name, kind in get_type_hints(Settings).items()
+    if name in SETTINGS
+} | {"positive": str, "terms_off": list[str]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,9 @@ class StepState:
     tool: str | None
     probe: Floats | None
     hiding: tuple[tuple[str, bool], ...]
+    large: str
+    fill: bool
+    selected: list[int]
 
 
 def check_names(setup: Setup, data: Mapping[str, Project], words: Vocabulary) -> None:
@@ -62,7 +67,7 @@ def check_names(setup: Setup, data: Mapping[str, Project], words: Vocabulary) ->
         checked_table(setup.settings or {}, _SETTINGS)
 
 
-def state_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> StepState:
+def state_of(layers: Sequence[Setup], data: Mapping[str, Project], saved: Snapshot) -> StepState:
     """Each layer overrides those before it; `settings` and `options` do so key by key."""
     setup = _merged(layers)
     base = data[setup.data or next(iter(data))]
@@ -75,23 +80,46 @@ def state_of(layers: Sequence[Setup], data: Mapping[str, Project]) -> StepState:
             rivals = tuple(_configured(settings, r, dataset.class_names) for r in setup.rivals)
     document = Document(dataset, settings, rivals)
     moment = base.moment if document.trains_like(base.document) else Moment()
+    if saved.theta is not None:
+        moment = Moment(_saved_theta(document, saved.theta))
     if setup.weights is not None:
         with under("weights"):
             moment = Moment(_starting_theta(document, setup.weights) if setup.weights else None)
+    if setup.playhead is not None:
+        moment = Moment(moment.start, setup.playhead)
 
     if setup.probe and len(setup.probe) != dataset.dimensions:
         raise Refusal(f"probe: it needs one number for each axis, so {dataset.dimensions}.")
     bounds = setup.bounds or base.view.bounds
     if bounds and not (bounds[0] < bounds[1] and bounds[2] < bounds[3]):
         raise Refusal("bounds: they are [left, right, bottom, top], and each pair must rise.")
+    options = base.view.options | saved.options | (setup.options or {})
     return StepState(
-        Project(document, moment, View(bounds, base.view.options | (setup.options or {}))),
-        setup.run or ("paused" if setup.weights else None),
+        Project(document, moment, View(bounds, options)),
+        setup.run or ("paused" if setup.weights or setup.playhead == 0 else None),
         setup.view,
         setup.tool,
         np.array(setup.probe) if setup.probe else None,
         tuple(_hiding(layers)),
+        setup.large or "canvas",
+        bool(setup.fill),
+        sorted(set(saved.selected)),
     )
+
+
+def settings_table(settings: Settings, base: Settings, classes: list[str]) -> Table:
+    """How a lesson says that `base` becomes `settings`: the reverse of `_configured`."""
+    table: Table = {}
+    for name in SETTINGS:
+        if (value := getattr(settings, name)) == getattr(base, name):
+            continue
+        if value is None:
+            table[name] = _AUTO
+        elif name == "positive":
+            table[name] = classes[value]
+        else:
+            table[name] = list(map(term_name, value)) if name == "terms_off" else value
+    return table
 
 
 def _hiding(layers: Sequence[Setup]) -> Iterator[tuple[str, bool]]:
@@ -112,19 +140,37 @@ def _merged(layers: Sequence[Setup]) -> Setup:
 def _configured(settings: Settings, table: Table, classes: list[str]) -> Settings:
     """The settings with a lesson's changes, made one at a time so that a refusal names its key."""
     changes = checked_table(table, _SETTINGS)
-    if changes.get("alpha") == "auto":
-        changes["alpha"] = None
-    if "positive" in changes:
+    for key, value in changes.items():
+        if value == _AUTO and not (key == "positive" and _AUTO in classes):
+            changes[key] = None
+    if changes.get("positive") is not None:
         with under("positive"):
             changes["positive"] = classes.index(known(changes["positive"], classes))
     if "terms_off" in changes:
         with under("terms_off"):
-            off = {_TERMS[known(name, _TERMS)] for name in changes["terms_off"]}
+            off = set(map(_term, changes["terms_off"]))
         changes["terms_off"] = tuple(sorted(off))
     for key, value in changes.items():
         with under(key):
             settings = replace(settings, **{key: value})
     return settings
+
+
+def _term(name: str) -> Term:
+    powers = [0] * MAX_TERMS
+    for variable, power in re.findall(r"x([1-9]\d{0,2})(?:\^(\d{1,2}))?", name):
+        powers[min(int(variable), MAX_TERMS) - 1] = int(power or 1)
+    if term_name(term := term_of(powers)) != name:
+        raise Refusal(f"there is no {quoted(name)}. A term is written as x1, x2^3 or x1^2*x2.")
+    return term
+
+
+def _saved_theta(document: Document, rows: list[list[float]]) -> Floats | None:
+    """None if the step's model has been given another shape since."""
+    data, settings = document.dataset, document.settings
+    height = 1 if settings.classifier.two_sided else len(data.present)
+    fits = [len(row) for row in rows] == [len(settings.terms(data.coding))] * height
+    return np.array(rows) if fits and np.isfinite(rows).all() else None
 
 
 def _starting_theta(document: Document, weights: list[float | list[float]]) -> Floats:

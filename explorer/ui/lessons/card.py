@@ -5,13 +5,14 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from explorer.files.lesson import Answer, Lesson, read_title
+from explorer.files.lesson import Answer, Lesson, Step, read_heading
 from explorer.model.limits import Refusal
+from explorer.ui.lessons.formula import FormulaLabel
 from explorer.ui.style import theme
-from explorer.ui.style.theme import SMALL
+from explorer.ui.style.theme import BODY, READING, SMALL
 from explorer.ui.widgets.controls import button, described, icon_button, label, wrapped_height
 from explorer.ui.widgets.layout import (
     STRETCH,
@@ -25,6 +26,8 @@ from explorer.ui.widgets.layout import (
 )
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
+NOT_A_NUMBER = "Type a plain number, such as 0.25 or −3."
+TRY_AGAIN = "That is not close enough. Try again."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
 _LONGEST_UNBROKEN = 28
 
@@ -88,6 +91,15 @@ class Card(QWidget):
         self._answer = answer
         self.title, self.progress = _paragraph("heading"), label(role="note")
         self.text, self.ask = _paragraph(), _paragraph("heading")
+        self.formula = FormulaLabel()
+        self.number = described(QLineEdit(maxLength=40), "Your number", "Type it, then press Enter")
+        self.sentence = described(QPlainTextEdit(), "Your answer", "It is kept as you type")
+        self.number.setPlaceholderText("A number")
+        self.sentence.setPlaceholderText("Your answer, in words")
+        self.sentence.setTabChangesFocus(True)
+        self.check = button("Check", "Give this answer", lambda: None)
+        self.number.returnPressed.connect(self.check.click)
+        self._typing = row(self.number, self.sentence, self.check)
         self.verdict, self.reply = _SteadyLabel(), _SteadyLabel()
         self.verdict.may_say = ["✓"]
         self.strayed, self.offer = _paragraph("note", _STRAYED), with_role(_SteadyLabel(), "note")
@@ -109,9 +121,13 @@ class Card(QWidget):
 
     def set_shape(self, wide: bool, small: bool) -> None:
         """A `wide` band above the canvas, or else a column beside it; in `small` type or not."""
-        sheet = f"QWidget {{ font-size: {theme.current().px(SMALL)}px; }}" if small else ""
+        size = theme.current().px(BODY if small else READING)
+        sheet = f"QLabel, QLineEdit, QPlainTextEdit {{ font-size: {size}px; }}"
+        sheet += f'[role="note"] {{ font-size: {theme.current().px(SMALL)}px; }}'
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
+            self.formula.type_size = size + 2
+            self.sentence.setFixedHeight(5 * size)
         shape = wide, wide and bool(self.answers)
         if shape != self._shape:
             self._shape = shape
@@ -124,14 +140,15 @@ class Card(QWidget):
     def _column(self) -> QWidget:
         return column(
             row(self.title, self.progress, self.leave),
-            *(self.text, self.ask, self._choices, self._outcome, self.strayed, self.offer, STRETCH),
+            *(self.text, self.formula, self.ask, self._choices, self._typing, self._outcome),
+            *(self.strayed, self.offer, STRETCH),
             row(self.back, self.reset, STRETCH, self.onward),
             margins=(14, 6, 10, 8),
         )
 
     def _band(self) -> QWidget:
-        told: list[QWidget] = [self.text]
-        asked = [self._choices, self._outcome]
+        told: list[QWidget] = [self.text, self.formula]
+        asked = [self._choices, self._typing, self._outcome]
         if self.answers:
             told.append(self.ask)
         else:
@@ -150,23 +167,28 @@ class Card(QWidget):
         )
 
     def _order_tabs(self) -> None:
-        controls = self.leave, *self.answers, self.back, self.reset, self.onward
+        typing = self.number, self.sentence, self.check
+        controls = self.leave, *self.answers, *typing, self.back, self.reset, self.onward
         for before, after in pairwise(controls):
             self.setTabOrder(before, after)
 
-    def show_step(self, lesson: Lesson, index: int) -> None:
+    def show_step(self, lesson: Lesson, index: int, typed: str) -> None:
+        """`typed` is the number or the sentence that was given before."""
         step, last = lesson.steps[index], index + 1 == len(lesson.steps)
         self.title.setText(lesson.title)
         self.progress.setText(f"{index + 1} of {len(lesson.steps)}")
         self.text.setText(_no_breaks(step.text))
+        self.formula.setText(step.formula)
         self.ask.setText(_no_breaks(step.ask))
         self.ask.setVisible(bool(step.ask))
         self._show_answers(step.answers)
+        self._show_fields(step, typed)
         self._show_outcome("", "", "")
         self.reply.may_say = [
             _no_breaks(each) for each in (step.done, *(a.reply for a in step.answers))
         ]
-        self._outcome.setVisible(any(self.reply.may_say))
+        self.reply.may_say += [NOT_A_NUMBER, TRY_AGAIN] * (step.number is not None)
+        self._outcome.setVisible(not step.only_read)
         self.strayed.hide()
         self.back.setEnabled(index > 0)
 
@@ -187,7 +209,10 @@ class Card(QWidget):
         if answer.right:
             self.show_done(answer.reply, "Right")
         else:
-            self._show_outcome("Not quite", "alert", answer.reply)
+            self.show_miss(answer.reply)
+
+    def show_miss(self, words: str) -> None:
+        self._show_outcome("Not quite", "alert", words)
 
     def show_done(self, words: str, verdict: str = "Done") -> None:
         self._show_outcome(f"✓ {verdict}", "good", words)
@@ -202,8 +227,17 @@ class Card(QWidget):
         self._order_tabs()
         self._choices.setVisible(bool(answers))
 
+    def _show_fields(self, step: Step, typed: str) -> None:
+        self.number.setVisible(step.number is not None)
+        self.sentence.setVisible(step.sentence)
+        self._typing.setVisible(step.sentence or step.number is not None)
+        self.check.setText("Keep" if step.sentence else "Check")
+        self.number.setText(typed)
+        with QSignalBlocker(self.sentence):
+            self.sentence.setPlainText(typed)
+
     def _show_outcome(self, verdict: str, role: str, words: str) -> None:
-        self.verdict.setText(verdict if words else "")
+        self.verdict.setText(verdict)
         _restyle(self.verdict, role)
         self.reply.setText(_no_breaks(words))
 
@@ -215,6 +249,6 @@ class Card(QWidget):
 def _title_of(path: Path) -> str:
     """If the next lesson is faulty, that is reported when it is started."""
     try:
-        return read_title(path)
+        return read_heading(path).title
     except Refusal:
         return path.name

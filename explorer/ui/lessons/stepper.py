@@ -1,17 +1,24 @@
 """Leads through a lesson's steps: sets each one up, and notices when it is done."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject
 
 from explorer.document.document import Option
 from explorer.files.lesson import Lesson, Step, StepState
-from explorer.training.goals import ABOUT_THE_POINTS, Situation, is_met
+from explorer.files.lesson.record import Record
+from explorer.training.goals import ABOUT_THE_POINTS, NEED_A_FIT, Situation, is_met
 from explorer.ui.filing.filing import Filing
-from explorer.ui.lessons.card import Card
+from explorer.ui.lessons import memory
+from explorer.ui.lessons.card import NOT_A_NUMBER, TRY_AGAIN, Card
 from explorer.ui.lessons.vocabulary import CONTROLS
+from explorer.ui.state.deferred import Deferred
 from explorer.ui.views import OPEN_VIEW
+from explorer.ui.views.view import is_small
+from explorer.ui.widgets.fields import parse_number
 from explorer.ui.window.arrangement import Arrangement
 
 
@@ -23,6 +30,7 @@ class LessonStepper(QObject):
     """
 
     lesson: Lesson
+    record: Record
     _given: StepState
 
     def __init__(
@@ -36,10 +44,13 @@ class LessonStepper(QObject):
         self._watching = self._seen_unmet = self._arriving = False
         self._judged: tuple[object, ...] = ()
         self._options: dict[str, Option] = {}
+        self._verdict: Deferred[tuple[bool, bool]] = Deferred(self, self._state, self._judge)
         self.card = self._parts.lesson.card = Card(self._answer)
-        self.card.back.clicked.connect(lambda: self._go_to(self.index - 1))
+        self.card.back.clicked.connect(self.back)
         self.card.reset.clicked.connect(lambda: self._go_to(self.index))
         self.card.onward.clicked.connect(self._go_on)
+        self.card.check.clicked.connect(self._check)
+        self.card.sentence.textChanged.connect(self._keep_sentence)
         self.card.leave.clicked.connect(lambda: filing.bring_back())
         self._parts.lesson.setWidget(self.card)
         filing.brought_back.connect(self._end)
@@ -51,13 +62,26 @@ class LessonStepper(QObject):
     def step(self) -> Step:
         return self.lesson.steps[self.index]
 
-    def begin(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self._go_to(0)
-        if lesson.notes:
-            self._state.noticed.emit("\n".join(lesson.notes))
+    def begin(self, lesson: Lesson, resume: bool) -> None:
+        self.lesson, self.record = lesson, memory.recall(lesson.title)
+        self.record.follow(lesson)
         self._parts.lesson.active = True
-        self._arrangement.arrange()
+        self._go_to(self.record.resumes_at if resume else 0)
+        resumed = [f"You were at step {self.index + 1}."] * bool(self.index)
+        if notes := [*lesson.notes, *resumed]:
+            self._state.noticed.emit("\n".join(notes))
+
+    def forward(self, presenting: bool) -> None:
+        """A clicker never leaves the lesson. In a room it first shows a question's answer."""
+        step = self.step
+        if presenting and not (self.done or step.goal) and (step.done or not step.sentence):
+            self._give_away()
+        elif self.index + 1 < len(self.lesson.steps):
+            self._go_to(self.index + 1)
+
+    def back(self) -> None:
+        if self.index:
+            self._go_to(self.index - 1)
 
     def _end(self) -> None:
         self._watching, self._judged = False, ()
@@ -77,8 +101,10 @@ class LessonStepper(QObject):
         # Space must now play, not press Next again, and a half-typed number stay in its own step.
         self._parts.canvas.setFocus()
         self.index, self._seen_unmet = index, False
-        self.done = not (self.step.answers or self.step.goal)
-        self.card.show_step(self.lesson, index)
+        self.done = self.step.only_read
+        self.record.arrive(index)
+        self._remember()
+        self.card.show_step(self.lesson, index, self.record.at(index).answer)
         if self.done:
             self.card.show_done("")
         self._set_up(self.step.start)
@@ -86,15 +112,22 @@ class LessonStepper(QObject):
     def _set_up(self, given: StepState) -> None:
         state = self._state
         self._watching, self._given = False, given
+        self._verdict.clear()
         self._filing.lend(given.project, self.lesson.title)
         if given.view is not None:
             state.set_option(OPEN_VIEW, given.view)
         self._arrangement.hide_parts(
             {each: hide for name, hide in given.hiding for each in CONTROLS[name]}
         )
+        if given.large != "canvas":
+            self._arrangement.enlarge(given.large, given.fill)
+        else:
+            self._arrangement.arrange()
         if given.tool:
             state.pointer.choose_tool(given.tool)  # type: ignore[arg-type]
         state.pointer.pin(given.probe)
+        data = state.document.dataset
+        state.pointer.select(data.numbers[data.rows_of(np.array(given.selected, np.int64))])
         # With no play bar to watch, a leisurely run would look like a step that ignores you.
         watched = self._arrangement.shows("transport")
         state.player.speed = self._parts.transport.speed.value() if watched else 4.0
@@ -108,10 +141,55 @@ class LessonStepper(QObject):
     def _answer(self, index: int) -> None:
         answer = self.step.answers[index]
         self.card.show_reply(index, answer)
-        if answer.right and not self.done:
-            self.done = True
-            if self.step.reveal:
-                self._set_up(self.step.reveal)
+        self._note(answer.text, answer.right)
+
+    def _check(self) -> None:
+        step, card = self.step, self.card
+        if step.sentence:
+            if card.sentence.toPlainText().strip():
+                card.show_done(step.done, "Kept")
+                self._succeed()
+        elif not math.isfinite(value := parse_number(card.number.text())):
+            card.show_miss(NOT_A_NUMBER)
+        elif step.accepts(value):
+            card.show_done(step.done, "Right")
+            self._note(f"{value:.15g}", right=True)
+        else:
+            card.show_miss(TRY_AGAIN)
+            self._note(f"{value:.15g}", right=False)
+
+    def _keep_sentence(self) -> None:
+        self.record.write(self.index, self.card.sentence.toPlainText())
+        self._remember()
+
+    def _note(self, answer: str, right: bool) -> None:
+        if not self.done:
+            self.record.attempt(self.index, answer, right)
+            self._remember()
+        if right:
+            self._succeed()
+
+    def _succeed(self) -> None:
+        was_done, self.done = self.done, True
+        self._parts.canvas.setFocus()
+        if self.step.reveal and not was_done:
+            self._set_up(self.step.reveal)
+
+    def _give_away(self) -> None:
+        """Show a room the answer, which is nobody's attempt."""
+        step = self.step
+        if step.answers:
+            index = [answer.right for answer in step.answers].index(True)
+            self.card.show_reply(index, step.answers[index])
+        elif step.number is not None:
+            self.card.number.setText(f"{step.number:.15g}")
+            self.card.show_done(step.done, "Right")
+        else:
+            self.card.show_done(step.done)
+        self._succeed()
+
+    def _remember(self) -> None:
+        memory.keep(self.record)
 
     def _watch(self) -> None:
         situation = self._situation() if self._watching else None
@@ -121,18 +199,30 @@ class LessonStepper(QObject):
         self.card.strayed.setVisible(not ABOUT_THE_POINTS & goal.keys() and situation.edited)
         if self.done or not goal:
             return
-        # Only a change counts: a goal that the set-up itself meets is not the learner's doing.
-        if not is_met(goal, situation):
+        changed = not self._is_as_set_up(situation)
+        quick = is_small(situation.frame) and not NEED_A_FIT & goal.keys()
+        self._verdict.get(situation, lambda: [(is_met(goal, situation), changed)], quick)
+        self._judge()
+
+    def _judge(self) -> None:
+        """Only a change counts: a goal that the set-up itself meets is not the learner's doing."""
+        if self.done or not self._watching or self._verdict.value is None:
+            return
+        met, changed = self._verdict.value
+        if not met:
             self._seen_unmet = True
-        elif self._seen_unmet or not self._is_as_set_up(situation):
-            self.done = True
+        elif self._seen_unmet or changed:
             self.card.show_done(self.step.done or "That is it.")
+            self.record.attempt(self.index, "", right=True)
+            self._remember()
+            self.done = True
 
     def _is_as_set_up(self, situation: Situation) -> bool:
         given = self._given
         return (
             self._state.document is given.project.document
-            and situation.place is given.probe
+            and self._state.pointer.probe is given.probe
+            and self._state.pointer.selection.tolist() == given.selected
             and situation.options == self._options
         )
 
@@ -152,4 +242,4 @@ class LessonStepper(QObject):
         if self._arriving or key == self._judged:
             return None
         self._judged = key
-        return Situation(frame, document.dataset, state.options, place, row)
+        return Situation(frame, document.dataset, dict(state.options), place, row)

@@ -132,11 +132,11 @@ QPushButton:focus, QToolButton:focus, [role="segments"] QPushButton:focus {{
     border-color: {t.ink};
 }}
 
-QLineEdit, QSpinBox, QDoubleSpinBox, QComboBox {{
+QLineEdit, QPlainTextEdit, QSpinBox, QDoubleSpinBox, QComboBox {{
     background: {t.paper}; border: 1px solid {t.border}; border-radius: 6px; padding: 3px 5px;
     min-height: {t.px(17)}px;
 }}
-QLineEdit:focus, QSpinBox:focus, QDoubleSpinBox:focus, QComboBox:focus {{
+QLineEdit:focus, QPlainTextEdit:focus, QSpinBox:focus, QDoubleSpinBox:focus, QComboBox:focus {{
     border-color: {t.accent};
 }}
 QLineEdit:disabled, QSpinBox:disabled, QComboBox:disabled {{ background: {t.panel}; color: {off}; }}
@@ -167,6 +167,9 @@ QSlider::handle:horizontal:disabled, QSlider::sub-page:horizontal:disabled {{
     background: {t.border};
 }}
 
+QListWidget {{ border: 1px solid {t.border}; border-radius: 6px; outline: none; }}
+QListWidget::item {{ padding: 4px; }}
+QListWidget::item:selected {{ background: {t.accent_soft}; color: {t.ink}; }}
 QTreeView {{ background: transparent; border: none; outline: none; }}
 QTreeView::item {{ height: {t.px(25)}px; border: none; }}
 QTreeView::item:selected {{ background: {t.accent_soft}; color: {t.ink}; }}

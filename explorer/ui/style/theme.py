@@ -44,7 +44,7 @@ class Theme:
         return self.series[index % len(self.series)]
 
 
-SMALL, BODY, LARGE = 11, 12, 16
+SMALL, BODY, READING, LARGE = 11, 12, 14, 16
 """The type scale, in pixels."""
 
 # The first six class colours follow Okabe and Ito's palette, which is safe for colour blindness.

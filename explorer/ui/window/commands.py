@@ -9,6 +9,7 @@ from explorer import __version__
 from explorer.document import edits
 from explorer.document.examples import EXAMPLES
 from explorer.ui.dialogs.axes import rename_axes
+from explorer.ui.dialogs.blank import blank_screen
 from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.filing import exporting
@@ -100,13 +101,21 @@ def _has_points(window: Window) -> int:
     return len(window.state.document.dataset)
 
 
+def _in_a_lesson(window: Window) -> bool:
+    return window.parts.lesson.active
+
+
 def _has_selection(window: Window) -> int:
     return len(window.state.pointer.selection)
 
 
 def _select_nothing(window: Window) -> None:
-    """It also hands the keys back to the canvas."""
-    window.state.pointer.pin(None)
+    """It also hands the keys back to the canvas. With nothing to let go, it ends a full screen."""
+    pointer = window.state.pointer
+    idle = pointer.probe is None and not len(pointer.selection) and window.canvas.hasFocus()
+    if idle and window.isFullScreen():
+        window.toggle_full_screen()
+    pointer.pin(None)
     window.canvas.setFocus()
 
 
@@ -239,6 +248,18 @@ COMMANDS: dict[str, Command] = {
         ("F5",),
         checked=lambda w: w.appearance.presenting,
     ),
+    "full_screen": Command(
+        "Full screen",
+        lambda w: w.toggle_full_screen(),
+        ("F11", Key.FullScreen),
+        checked=lambda w: w.isFullScreen(),
+    ),
+    "blank": Command(
+        "Blank the screen",
+        blank_screen,
+        ("B", "."),
+        enabled=lambda w: w.appearance.presenting or w.isFullScreen(),
+    ),
     "canvas_only": Command(
         "Hide the side panels",
         lambda w: w.arrangement.toggle_sides(),
@@ -285,6 +306,36 @@ COMMANDS: dict[str, Command] = {
     **{f"example.{name}": _example(name) for name in EXAMPLES},
     **{f"view.{name}": _view(name) for name in VIEWS},
     "recipe": Command("Count, noise and seed…", lambda w: w.filing.choose_example()),
+    "open_lesson": Command("&Open a lesson file…", lambda w: w.lessons.choose()),
+    "next_step": Command(
+        "&Next step of the lesson",
+        lambda w: w.lessons.forward(w.appearance.presenting),
+        ("PgDown", "Down"),
+        enabled=_in_a_lesson,
+    ),
+    "previous_step": Command(
+        "&Previous step of the lesson",
+        lambda w: w.lessons.back(),
+        ("PgUp", "Up"),
+        enabled=_in_a_lesson,
+    ),
+    "clicker_arrows": Command(
+        "My clicker sends ← and →",
+        lambda w: w.lessons.toggle_arrows(),
+        tip="In a lesson, those keys then move between its steps, not the training's",
+        checked=lambda w: w.lessons.arrows,
+    ),
+    "leave_lesson": Command(
+        "&Leave the lesson", lambda w: w.filing.bring_back(), enabled=_in_a_lesson
+    ),
+    "answers_csv": Command("E&xport my answers as CSV…", lambda w: w.lessons.export_answers()),
+    "forget_progress": Command("&Forget my answers and progress…", lambda w: w.lessons.forget()),
+    "add_step": Command(
+        "&Add this set-up as a step…", lambda w: w.lessons.author.add_step(), ("Ctrl+L",)
+    ),
+    "edit_lesson": Command("&Edit my lesson…", lambda w: w.lessons.author.edit()),
+    "give_lesson": Command("&Give my lesson", lambda w: w.lessons.author.give()),
+    "edit_other_lesson": Command("Edit another lesson file…", lambda w: w.lessons.author.switch()),
     "shortcuts": Command(
         "Keys and mouse", lambda w: show_shortcuts(w, w.menus.actions.values()), ("F1", "?")
     ),
@@ -298,10 +349,11 @@ MENUS: dict[str, str] = {
     "select_all select_none relabel delete clear",
     "&View": "zoom_in zoom_out fit - >&Show >&Cost_curve >&Look_closer - "
     "swap.details fill.details canvas_back keep_settings - "
-    "system light dark - presenter canvas_only",
+    "system light dark - presenter full_screen blank canvas_only",
     "&Run": "play forward back - restart another_guess end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
-    "&Lessons": "",
+    "&Lessons": "- open_lesson - next_step previous_step clicker_arrows leave_lesson - "
+    "answers_csv forget_progress - add_step edit_lesson give_lesson edit_other_lesson",
     "&Help": "shortcuts about",
     ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv - "
     "project_without_table",

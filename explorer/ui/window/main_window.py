@@ -41,7 +41,9 @@ class Window(QMainWindow):
         self.filing = Filing(self, state, parts.banner)
         self.recovery = Recovery(self.filing, parts.recovery_banner)
         self.arrangement = Arrangement(self, state, parts, self.appearance, self.menus.whole)
-        self.lessons = LessonMenu(self.filing, self.arrangement, self.menus.menus["&Lessons"])
+        self.lessons = LessonMenu(
+            self.filing, self.arrangement, self.menus.menus["&Lessons"], self.menus.actions
+        )
         self.setCentralWidget(self.arrangement)
         self._take_size()
 
@@ -79,11 +81,13 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, partial(self.open, Path(url.toLocalFile())))
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowStateChange and self.isVisible():
+            self.menus.refresh()
         if event.type() == QEvent.Type.UpdateRequest:
             with taking_priority():
                 return super().event(event)
         overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and keeps_key(self.focusWidget(), event):
+        if overriding and isinstance(event, QKeyEvent) and self._keeps(event):
             event.accept()
             return True
         return super().event(event)
@@ -92,9 +96,21 @@ class Window(QMainWindow):
         if not self.filing.may_discard():
             event.ignore()
             return
+        if self.isFullScreen():  # or it would next open with no title bar
+            self.toggle_full_screen()
         QSettings().setValue("geometry", self.saveGeometry())
         self.state.close()
         self.recovery.close()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def _keeps(self, event: QKeyEvent) -> bool:
+        """↑ and ↓ move through a lesson only where they have no other use."""
+        focus = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            return focus not in (None, self, self.canvas, self.canvas.focusProxy())
+        return keeps_key(focus, event)
 
     def _take_size(self) -> None:
         self.setMinimumSize(960, 540)

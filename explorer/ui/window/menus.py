@@ -52,7 +52,7 @@ class Menus(QObject, Generic[W]):
                 self._fill(window.menuBar().addMenu(title), title)
                 self.whole.addMenu(self.menus[title])
         self.whole.addSeparator()
-        self.whole.addAction(self.actions["presenter"])
+        self.whole.addActions([self.actions["presenter"], self.actions["full_screen"]])
         self.menus[">Open_&recent"].aboutToShow.connect(self._list_recent)
         for label in range(9):
             QShortcut(QKeySequence(str(label + 1)), window, partial(choose_class, state, label))
