@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn import metrics
+from statsmodels.api import Logit
 
 from explorer.document.document import Moment, Project, View
 from explorer.document.examples import EXAMPLES, Recipe, generate
@@ -63,13 +65,13 @@ def test_the_manual_names_everything_that_a_lesson_can():
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
 
 
-def test_the_twelve_lessons_are_short_and_lead_to_one_another():
+def test_the_lessons_are_short_and_lead_to_one_another():
     paths = built_in_lessons()
-    assert len(paths) == 12
+    assert len(paths) == 20
     for path, following in zip(paths, [*paths[1:], None], strict=True):
         each = read_lesson(path, VOCABULARY)
         assert each.following == following
-        assert f"| {each.title} |" in MANUAL
+        assert each.title in MANUAL
         assert 3 <= len(each.steps) <= 6
         assert all(step.ask and (step.answers or step.done) for step in each.steps)
 
@@ -131,6 +133,35 @@ def test_every_measure_can_be_taken_of_every_model(read, example, mode):
             measure.of(Situation(frame, frame.dataset, {}, place, row))
 
 
+def test_the_figures_of_a_table_of_counts_are_those_of_its_rows_written_out(read):
+    rows = [[1, "a"], [2, "b"], [3, "a"], [4, "b"]]
+    counts = {"No": [5, 4, 2, 3], "Yes": [1, 2, 6, 4]}
+    data = 'axes = ["x", "kind"]\n'
+    data += "".join(f"points.{name} = {rows}\ncounts.{name} = {counts[name]}\n" for name in counts)
+    frame = last_frame(read(lesson('settings = { optimizer = "newton" }', data)).steps[0].start)
+    repeats = [*counts["No"], *counts["Yes"]]
+    x = np.repeat([[1, x, kind == "b"] for x, kind in rows * 2], repeats, axis=0)
+    y = np.repeat([0] * 4 + [1] * 4, repeats)
+    fitted = Logit(y, x).fit(disp=0)
+    h = fitted.predict()
+    wanted = {
+        "accuracy": metrics.accuracy_score(y, h >= 0.5),
+        "precision": metrics.precision_score(y, h >= 0.5),
+        "recall": metrics.recall_score(y, h >= 0.5),
+        "specificity": metrics.recall_score(y, h >= 0.5, pos_label=0),
+        "f1": metrics.f1_score(y, h >= 0.5),
+        "auc": metrics.roc_auc_score(y, h),
+        "log_likelihood": fitted.llf,
+        "odds": h[0] / (1 - h[0]),
+        "standard_errors": fitted.bse,
+        "p_values": fitted.pvalues,
+        "odds_ratios": np.exp(fitted.params),
+    }
+    situation = Situation(frame, frame.dataset, {}, frame.dataset.points[0])
+    for name, value in wanted.items():
+        assert MEASURES[name].of(situation) == pytest.approx(value, rel=1e-5), name
+
+
 ANSWERS = 'answer = [{ text = "a", reply = "b" }, { text = "c", reply = "d" }]'
 MISTAKES = {
     "goal: positive: there is no “Bee”": lesson('goal = { positive = "Bee" }'),
@@ -171,10 +202,16 @@ MISTAKES = {
     "step 1: goal: there is no “acuracy”": lesson("goal = { acuracy = 1 }"),
     "goal: J: there is no key “max”": lesson("goal = { J = { max = 1 } }"),
     "goal: J: at_least must be": lesson("goal = { J = { at_least = 2, at_most = 1 } }"),
-    "goal: optimizer: it cannot be “adam”": lesson('goal = { optimizer = "adam" }'),
+    "goal: optimizer: it cannot be “eve”": lesson('goal = { optimizer = "eve" }'),
     "step 1: answer: one of them needs right = true": lesson(ANSWERS),
     "step 1: it has both answers and a goal": lesson(ANSWERS + "\ngoal = { wrong = 0 }"),
     "step 1: reveal: it follows a right answer": lesson('reveal = { run = "playing" }'),
+    "it has both a number and a sentence": lesson("number = 0\nsentence = true"),
+    "step 1: tolerance: it goes with a number": lesson("tolerance = 1"),
+    "terms_off: there is no “x2*x1”": lesson('settings = { terms_off = ["x2*x1"] }'),
+    "“a” has both numbers and text": lesson(data='axes = ["a"]\npoints.A = [1, "2"]'),
+    "counts: each class needs": lesson(data='axes = ["a"]\npoints.A = [1]\ncounts.A = [1, 2]'),
+    "data.d: project: it is damaged": lesson(data='project = "{"'),
     "step 1: done: it follows a goal": lesson('done = "Good"'),
 }
 

@@ -46,7 +46,9 @@ def on_show(window):
 def menu_of(window):
     menu = window.menus.menus["&Lessons"]
     menu.aboutToShow.emit()
-    return {action.text().replace("&", ""): action for action in menu.actions() if action.text()}
+    parts = [action.menu() for action in menu.actions() if action.menu()]
+    actions = [action for each in (*parts, menu) for action in each.actions()]
+    return {action.text().replace("&", ""): action for action in actions if action.text()}
 
 
 def test_starting_the_window_imports_nothing_that_only_lessons_need():
@@ -60,14 +62,34 @@ def test_starting_the_window_imports_nothing_that_only_lessons_need():
 def test_the_menu_lists_the_lessons_in_order_and_starts_them(me):
     titles = list(menu_of(me.window))
     assert titles == list(menu_of(me.window))
-    assert [title.partition(".")[0] for title in titles[:12]] == [str(k) for k in range(1, 13)]
-    assert titles[12:] == ["Open a lesson file…", "Leave the lesson"]
+    assert [title.partition(".")[0] for title in titles[:20]] == [str(k) for k in range(1, 21)]
+    assert titles[20:26] == [
+        *("The model", "The cost", "Training", "Trusting a model", "More classes"),
+        "Open a lesson file…",
+    ]
     leave = menu_of(me.window)["Leave the lesson"]
     assert not leave.isEnabled()
-    menu_of(me.window)["8. Scaling the features"].trigger()
+    menu_of(me.window)["12. Scaling the features"].trigger()
     assert "Scaling the features 1 of 4" in me.words
     leave.trigger()
     assert not me.window.parts.lesson.isVisible()
+
+
+def test_a_lesson_is_ticked_once_every_step_is_done_until_that_is_forgotten(me, user):
+    me.start("gradient")
+    me.press("Skip")
+    for _ in range(2):
+        me.complete()
+        me.press("Next")
+    user.keys("End")
+    me.succeeds()
+    assert not [title for title in menu_of(me.window) if "✓" in title]
+    user.keys("PgUp", "PgUp", "PgUp")
+    me.complete()
+    assert "10. Where the gradient comes from  ✓" in menu_of(me.window)
+    user.will_answer("Forget")
+    user.command("forget_progress")
+    assert not [title for title in menu_of(me.window) if "✓" in title]
 
 
 def test_the_users_work_undo_history_and_controls_come_back(me, user):
@@ -105,13 +127,10 @@ def test_in_a_room_every_step_fits_and_each_lesson_leads_to_the_next(me, user):
     titles = []
     while me.window.parts.lesson.active:
         titles.append(me.stepper.lesson.title)
-        if me.stepper.step.goal:
-            me.card.show_done(me.stepper.step.done)
-        else:
-            me.answer([answer.right for answer in me.stepper.step.answers].index(True))
+        me.complete()
         me.look()
         user.press(me.card.onward)
-    assert len(set(titles)) == 12
+    assert len(set(titles)) == 20
 
 
 def test_back_and_reset_undo_any_amount_of_messing_about(me, user):
@@ -154,14 +173,14 @@ def test_a_number_left_half_typed_does_not_do_the_next_step(me, user, qtbot):
 
 
 def test_a_lesson_can_be_taken_with_the_keyboard_and_its_controls_are_named(me, user):
-    me.start("sigmoid")
+    me.start("straight-line")
     for control in me.card.findChildren(QAbstractButton):
         assert control.accessibleName()
         assert control.toolTip()
     me.card.leave.setFocus()
-    user.keys("Tab", "Tab", "Space")
-    assert me.stepper.done
     user.keys("Tab", "Tab", "Tab", "Space")
+    assert me.stepper.done
+    user.keys("Tab", "Tab", "Space")
     assert me.stepper.index == 1
 
 

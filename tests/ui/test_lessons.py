@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 
 from explorer import fit
 from explorer.model.analysis.least_squares import least_squares
 from explorer.model.losses import sigmoid
 from explorer.model.run import Run
+from explorer.ui.plots.switches import RINGS
 from tests.ui.learner import Learner
 
 
@@ -18,6 +20,7 @@ def me(user):
     yield learner
     guide = learner.stepper
     assert (guide.index + 1, guide.done) == (len(guide.lesson.steps), True)
+    assert guide.record.finished
 
 
 def crossing(weights):
@@ -63,6 +66,8 @@ def test_why_a_straight_line_fails(me, user):
 def test_the_sigmoid_as_a_probability(me, user):
     me.start("sigmoid")
     assert me.weights == pytest.approx([-5, 1])
+    with me.number(0.8 / 0.2):
+        pass
     with me.question("0.5"):
         assert me.h(*user.state.pointer.probe) == pytest.approx(0.5)
     with me.task():
@@ -201,6 +206,7 @@ def test_why_not_squared_error(me, user):
 
 def test_gradient_descent_and_alpha(me, user):
     me.start("gradient-descent")
+    assert not user.settings.scaling  # which the next lesson teaches
     with me.task():
         for _ in range(3):
             assert not me.stepper.done
@@ -212,7 +218,7 @@ def test_gradient_descent_and_alpha(me, user):
         lengths = np.linalg.norm(np.diff([run.at(k)[0][0] for k in range(4)], axis=0), axis=1)
         assert (np.diff(lengths) < 0).all()
     me.says("lowest cost, {}", user.frame.cost)
-    assert near(user.frame.step, 250)
+    assert near(user.frame.step, 150)
     with me.question("Still"):
         me.says("After {} steps J is {}", user.frame.step, user.frame.cost)
         assert user.frame.cost == pytest.approx(run.at(3)[1], abs=0.02)
@@ -221,7 +227,7 @@ def test_gradient_descent_and_alpha(me, user):
         me.succeeds()
         assert user.frame.run.rises > 50
     with me.task():
-        for alpha in ("3", "20"):
+        for alpha in ("2", "20"):
             me.type(me.window.parts.settings.training.alpha, alpha)
             me.fails()
         me.type(me.window.parts.settings.training.alpha, "8")
@@ -296,7 +302,9 @@ def test_overfitting_and_lambda(me, user):
         user.canvas.setFocus()
         me.succeeds()
         me.says("All {} are right", user.frame.right)
+    assert not RINGS.is_on(user.state)
     with me.question("Worse"):
+        assert RINGS.is_on(user.state)
         me.says("has {} weights", len(me.weights))
         me.says("line got {} of", line.right_held_out)
         me.says("gets only {}", user.frame.right_held_out)
@@ -379,3 +387,171 @@ def test_softmax_and_cross_entropy(me, user):
     with me.question("1.386"):
         me.says("0.693 {}", user.frame.cost)
     assert me.card.onward.text() == "Finish"
+
+
+def test_the_lift(me, user):
+    me.start("lift")
+    heights, labels = (user.data.points**2).sum(axis=1), user.data.labels
+    with me.question("outer"):
+        assert heights[labels == 0].max() < 4 < heights[labels == 1].min()
+    with me.number(-me.weights[0]):
+        me.says("radius {},", math.sqrt(-me.weights[0] / me.weights[3]))
+    with me.task():
+        plot = me.window.parts.details.view.plot.viewport()
+        user.drag_on(plot, [QPoint(200, y) for y in (40, 60, 200, 340)])
+        me.succeeds()
+    with me.question("x₁x₂"):
+        assert (np.sign(user.data.points.prod(axis=1)) == 1 - 2.0 * user.data.labels).mean() > 0.95
+        assert abs(me.weights).argmax() == 4
+        assert user.frame.wrong.mean() < 0.05
+
+
+def test_what_a_weight_means(me, user):
+    def odds(hours):
+        return me.h(hours) / (1 - me.h(hours))
+
+    me.start("odds")
+    with me.number(odds(6)):
+        me.says("score is {}, so the odds are {}", math.log(odds(6)), odds(6))
+        me.says("probability of {}", me.h(6))
+    with me.question("About 4"):
+        me.says("About 2.7 About {}", odds(7))
+        me.says("odds by {},", odds(7) / odds(6))
+    with me.task():
+        user.click((8.5, 0.5))
+        me.fails()
+        user.click((9.2, 0.5))
+        me.succeeds()
+        me.says("only {}. From 5 to 6 it gained {}", me.h(10) - me.h(9), me.h(6) - me.h(5))
+    with me.sentence():
+        me.says("chance of {} cannot double: it becomes {}", me.h(6), me.h(7))
+
+
+def test_likelihood(me, user):
+    def chances():
+        return np.array([me.chances(x)[y] for x, y in ((2, 0), (5, 0), (4, 1), (7, 1))])
+
+    me.start("likelihood")
+    with me.number(chances().prod()):
+        me.says("1 in {},", 1 / chances().prod())
+    with me.question("collapses"):
+        me.says("steeply at {} hours", crossing(me.weights))
+        me.says("only {} each, so L is {}", chances().min(), chances().prod())
+    with me.task():
+        user.keys("Space")
+        me.succeeds()
+        me.says("peaks at {},", chances().prod())
+    me.says("L = {}.", chances().prod())
+    with me.number(user.frame.cost):
+        assert user.frame.cost == pytest.approx(-np.log(chances().prod()) / 4)
+
+
+def test_where_the_gradient_comes_from(me, user):
+    def slope(cost):
+        return (cost(1e-6) - cost(-1e-6)) / 2e-6
+
+    def cost_of(hours, passed):
+        return lambda weight: math.log1p(math.exp((1 - 2 * passed) * weight * hours))
+
+    me.start("gradient")
+    students = zip(user.data.points[:, 0], user.data.labels.tolist(), strict=True)
+    pulls = [slope(cost_of(*student)) for student in students]
+    with me.number(slope(cost_of(1, 1))):
+        pass
+    with me.number(pulls[3]):
+        pass
+    with me.number(np.mean(pulls)):
+        me.says("({} + {} − {} − {}) / 4", *np.abs(pulls))
+    with me.task():
+        user.keys("End")
+        me.succeeds()
+        for error in np.sort(abs(sigmoid(user.frame.scores[0]) - user.data.labels))[2:]:
+            me.says("as large as {}", error)
+
+
+def test_stochastic_gradient_descent(me, user):
+    def costs():
+        return np.array([user.frame.run.at(step)[1] for step in range(400, 501, 5)])
+
+    me.start("sgd")
+    controls = me.window.parts.settings.training.controls
+    with me.number(len(user.data) / user.settings.batch):
+        lowest = fit(user.data.points, user.data.labels).cost
+    with me.question("hovers"):
+        me.says("lowest cost, {},", lowest)
+        me.says("about {} steps in 10", 10 * user.frame.run.rises / user.frame.step)
+        assert lowest < costs().min() < costs().max() < lowest + 0.01
+    with me.task():
+        me.type(controls["batch"], "1")
+        me.fails()
+        noise = costs().std()
+        me.type(controls["batch"], "100")
+        me.succeeds()
+        assert costs().std() < noise / 20
+    with me.task():
+        noise = costs().std()
+        me.type(controls["alpha"], "0.05")
+        me.succeeds()
+        assert costs().std() < noise / 10
+
+
+def test_lasso_against_ridge(me, user):
+    me.start("lasso")
+    free = np.linalg.norm(user.frame.hypothesis.theta[0, 1:])
+    with me.question("None"):
+        assert np.count_nonzero(me.weights[1:]) == 6
+        assert np.linalg.norm(user.frame.hypothesis.theta[0, 1:]) < free
+    with me.task():
+        me.type(me.window.parts.settings.training.controls["l1"], "0.3")
+        me.fails()
+        me.type(me.window.parts.settings.training.controls["l1"], "3")
+        me.succeeds()
+        assert np.flatnonzero(me.weights).tolist() == [0, 1, 2]
+    assert np.flatnonzero(me.weights).tolist() == [0, 1, 2]
+    with me.number(6):
+        assert not me.weights[1:].any()
+    with me.sentence():
+        pass
+
+
+def test_thresholds_and_rare_classes(me, user):
+    def alarms():
+        said = user.frame.predicted == 1
+        return said[ill].sum(), said[~ill].sum()
+
+    me.start("thresholds")
+    ill = user.data.labels == 1
+    me.says("these {} made-up patients, {} are", len(ill), ill.sum())
+    with me.number(100 * (~ill).mean()):
+        me.says("only {}%", user.frame.right)
+    found, false = alarms()
+    with me.number(found / 8):
+        me.says("finds {} of", found)
+    with me.task():
+        me.type(me.window.parts.details.view.threshold, "0.2")
+        me.fails()
+        me.type(me.window.parts.details.view.threshold, "0.08")
+        me.succeeds()
+        me.says("takes {} false", alarms()[1])
+        me.says("from {}% to {}%", 100 * found / (found + false), 100 * alarms()[0] / sum(alarms()))
+    with me.number(1 / (9 + 1)):
+        me.says("finds {} of", alarms()[0])
+
+
+def test_confounding(me, user):
+    me.start("confounding")
+    me.says("these {} made-up", len(user.data))
+    me.says("hour is {}", me.weights[1])
+    alone = user.data
+    with me.question("cannot tell"):
+        hours, hard = user.data.points.T
+        assert np.array_equal([hours, user.data.labels], [alone.points[:, 0], alone.labels])
+        assert user.data.predictors[1].levels == ("easy", "hard")
+        assert hours[hard == 1].min() > hours[hard == 0].max()
+        assert alone.labels[hard == 1].mean() < alone.labels[hard == 0].mean()
+    with me.number(me.weights[1]):
+        me.says("pass by {}", math.exp(me.weights[1]))
+    with me.question("stood for"):
+        pass
+    with me.sentence():
+        pass

@@ -171,7 +171,8 @@ class LessonStepper(QObject):
 
     def _succeed(self) -> None:
         was_done, self.done = self.done, True
-        self._parts.canvas.setFocus()
+        if not self.step.answers:  # the field lets go of the keys
+            self._parts.canvas.setFocus()
         if self.step.reveal and not was_done:
             self._set_up(self.step.reveal)
 
