@@ -18,7 +18,8 @@ from explorer.model.limits import Refusal
 from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.training.frame import make_frame
-from explorer.training.goals import MEASURES, Situation, is_met
+from explorer.training.goals import MEASURES, is_met
+from explorer.training.situation import Situation
 from explorer.ui.lessons.menu import built_in_lessons
 from explorer.ui.lessons.vocabulary import VOCABULARY
 
@@ -130,7 +131,7 @@ def test_every_measure_can_be_taken_of_every_model(read, example, mode):
     frame = last_frame(read(text).steps[0].start)
     for place, row in ((None, None), (frame.dataset.points[0], 0)):
         for measure in MEASURES.values():
-            measure.of(Situation(frame, frame.dataset, {}, place, row))
+            measure.value(Situation(frame, frame.dataset, {}, place, row))
 
 
 def test_the_figures_of_a_table_of_counts_are_those_of_its_rows_written_out(read):
@@ -151,7 +152,12 @@ def test_the_figures_of_a_table_of_counts_are_those_of_its_rows_written_out(read
         "specificity": metrics.recall_score(y, h >= 0.5, pos_label=0),
         "f1": metrics.f1_score(y, h >= 0.5),
         "auc": metrics.roc_auc_score(y, h),
+        "average_precision": metrics.average_precision_score(y, h),
+        "brier": metrics.brier_score_loss(y, h),
+        "false_positives": metrics.confusion_matrix(y, h >= 0.5)[0, 1],
         "log_likelihood": fitted.llf,
+        "aic": fitted.aic,
+        "likelihood_ratio_p": fitted.llr_pvalue,
         "odds": h[0] / (1 - h[0]),
         "standard_errors": fitted.bse,
         "p_values": fitted.pvalues,
@@ -159,7 +165,7 @@ def test_the_figures_of_a_table_of_counts_are_those_of_its_rows_written_out(read
     }
     situation = Situation(frame, frame.dataset, {}, frame.dataset.points[0])
     for name, value in wanted.items():
-        assert MEASURES[name].of(situation) == pytest.approx(value, rel=1e-5), name
+        assert MEASURES[name].value(situation) == pytest.approx(value, rel=1e-5), name
 
 
 ANSWERS = 'answer = [{ text = "a", reply = "b" }, { text = "c", reply = "d" }]'

@@ -534,6 +534,11 @@ def test_thresholds_and_rare_classes(me, user):
         me.succeeds()
         me.says("takes {} false", alarms()[1])
         me.says("from {}% to {}%", 100 * found / (found + false), 100 * alarms()[0] / sum(alarms()))
+    with me.task():
+        user.press("Balance the classes")
+        me.succeeds()
+        me.says("finds {} of", alarms()[0])
+        assert sigmoid(user.frame.scores).mean() > 2 * ill.mean()
     with me.number(1 / (9 + 1)):
         me.says("finds {} of", alarms()[0])
 

@@ -239,8 +239,8 @@ def test_a_step_that_cannot_be_added_keeps_its_words_in_the_form(user, tmp_path)
 
 
 def test_a_formula_is_typeset_and_what_is_not_known_stays_as_typed():
-    assert parse_formula(r"h = \frac{1}{1 + e^{-\theta x}} \le y_i") == [
-        *("h = ", Over(["1"], ["1 + e", Up("−θ x")]), " ≤ y", Down("i"))
+    assert parse_formula(r"h = \frac{1}{1 + e^{-\theta^T x_1}} \le y_i") == [
+        *("h = ", Over(["1"], ["1 + e", Up("−θᵀ x₁")]), " ≤ y", Down("i"))
     ]
     assert parse_formula(r"<b>\input x} y") == [r"<b>\input x} y"]
     assert parse_formula("{" * 200 + "}" * 200) == []

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QTimer
 
 from explorer.document.edits import forget_columns
 from explorer.files.lesson.draft import Draft
@@ -22,7 +22,7 @@ from explorer.ui.widgets.fields import Choice
 from explorer.ui.widgets.layout import column, form, row
 from explorer.ui.window.arrangement import Arrangement
 
-_REMEMBERED = "my_lesson"
+_REMEMBERED, _WHOLE_TABLE = "my_lesson", "lessons_keep_columns"
 
 
 class Author:
@@ -55,12 +55,12 @@ class Author:
         tip = "Otherwise the step waits at the moment that is on show"
         play = check_box("Play the training from its start", tip, lambda _: None)
         tip = "Whoever gets the lesson can read them, and choose them as predictors"
-        columns = check_box("Include the table's unused columns", tip, lambda _: None)
-        columns.setChecked(True)
+        columns = check_box("Include the table's unused columns", tip, self._include_columns)
+        columns.setChecked(self._whole_table)
         switches = column(play, columns)
         table = self._state.document.dataset.table
         columns.setVisible(bool(table and table.columns))
-        (fields.text if mine else title).setFocus()
+        QTimer.singleShot(0, dialog, (fields.text if mine else title).setFocus)
 
         def finish() -> None:
             words, path = fields.words(), lesson.value()
@@ -72,7 +72,7 @@ class Author:
                 path = self._filing.choose_target("Save the lesson", [f"Lesson (*{LESSON_SUFFIX})"])
             if not path:
                 raise Cancelled
-            draft.add(words, self._set_up(draft, play.isChecked(), columns.isChecked()))
+            draft.add(words, self._set_up(draft, play.isChecked()))
             self._save(draft, path)
 
         dialog.run(finish, form({"Lesson": row(lesson, title)}), fields, switches)
@@ -93,6 +93,14 @@ class Author:
         if path := self.path or self._choose_file():
             self._give(path)
 
+    @property
+    def _whole_table(self) -> bool:
+        """It is remembered, so that columns left out of one step do not slip into the next."""
+        return QSettings().value(_WHOLE_TABLE, True) in (True, "true")
+
+    def _include_columns(self, wanted: bool) -> None:
+        QSettings().setValue(_WHOLE_TABLE, wanted)
+
     def _read(self, path: Path) -> Draft:
         title = f"Opening {path.name}…"
         return run_task(self._window, title, lambda _: Draft.read(path, VOCABULARY), False)
@@ -104,13 +112,13 @@ class Author:
         steps = counted(len(draft.steps), "step")
         self._state.noticed.emit(f"Saved {path.name}, with {steps}. Give it from the Lessons menu.")
 
-    def _set_up(self, draft: Draft, play: bool = False, whole_table: bool = True) -> Table:
+    def _set_up(self, draft: Draft, play: bool = False) -> Table:
         project, pointer, arrangement = (
             self._state.project(),
             self._state.pointer,
             self._arrangement,
         )
-        if not whole_table:
+        if not self._whole_table:
             project = replace(project, document=forget_columns(project.document))
         selected = pointer.selection[:100].tolist()
         keys = run_task(

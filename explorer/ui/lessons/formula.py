@@ -27,6 +27,8 @@ _NAMES = (
 _SIGNS = "αβγδεηθλμπσΔΣΠ∇∂×·≤≤≥≥≈←→∞T"
 _SYMBOLS = {f"\\{name}": sign for name, sign in zip(_NAMES.split(), _SIGNS, strict=True)}
 _SYMBOLS |= {"-": "−", r"\log": "log", r"\ln": "ln", r"\exp": "exp", r"\left": "", r"\right": ""}
+_RAISED = dict(zip("0123456789+−()inT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿᵀ", strict=True))
+_LOWERED = dict(zip("0123456789+−ijk", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖ", strict=True))
 _SMALLEST = 8
 
 
@@ -58,8 +60,17 @@ def _pieces(token: str, tokens: Iterator[str]) -> Formula:
     if token == r"\frac":
         return [Over(argument(), argument())]
     if token in ("^", "_"):
-        return [(Up if token == "^" else Down)(plain_text(argument()))]
+        return [(Up if token == "^" else Down)("".join(map(_flat, argument())))]
     return _group(tokens) if token == "{" else [_SYMBOLS.get(token, token)]
+
+
+def _flat(piece: Piece) -> str:
+    """A script within a script takes Unicode's own raised or lowered letters, where it has them."""
+    if isinstance(piece, Up | Down):
+        letters = _RAISED if isinstance(piece, Up) else _LOWERED
+        if set(piece.text) <= letters.keys():
+            return "".join(letters[letter] for letter in piece.text)
+    return plain_text([piece])
 
 
 def _height(line: Formula, size: int) -> int:

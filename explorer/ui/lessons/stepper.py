@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject
 from explorer.document.document import Option
 from explorer.files.lesson import Lesson, Step, StepState
 from explorer.files.lesson.record import Record
-from explorer.training.goals import ABOUT_THE_POINTS, NEED_A_FIT, Situation, is_met
+from explorer.training.goals import ABOUT_THE_POINTS, MEASURES, is_met
+from explorer.training.situation import Situation
 from explorer.ui.filing.filing import Filing
 from explorer.ui.lessons import memory
 from explorer.ui.lessons.card import NOT_A_NUMBER, TRY_AGAIN, Card
@@ -31,6 +32,7 @@ class LessonStepper(QObject):
 
     lesson: Lesson
     record: Record
+    _resuming: bool
     _given: StepState
 
     def __init__(
@@ -65,6 +67,7 @@ class LessonStepper(QObject):
     def begin(self, lesson: Lesson, resume: bool) -> None:
         self.lesson, self.record = lesson, memory.recall(lesson.title)
         self.record.follow(lesson)
+        self._resuming = resume
         self._parts.lesson.active = True
         self._go_to(self.record.resumes_at if resume else 0)
         resumed = [f"You were at step {self.index + 1}."] * bool(self.index)
@@ -104,7 +107,9 @@ class LessonStepper(QObject):
         self.done = self.step.only_read
         self.record.arrive(index)
         self._remember()
-        self.card.show_step(self.lesson, index, self.record.at(index).answer)
+        # A teacher's own rehearsal must not show the class the answers.
+        typed = self.record.at(index).answer if self._resuming else ""
+        self.card.show_step(self.lesson, index, typed)
         if self.done:
             self.card.show_done("")
         self._set_up(self.step.start)
@@ -201,7 +206,7 @@ class LessonStepper(QObject):
         if self.done or not goal:
             return
         changed = not self._is_as_set_up(situation)
-        quick = is_small(situation.frame) and not NEED_A_FIT & goal.keys()
+        quick = is_small(situation.frame) and not any(MEASURES[name].slow for name in goal)
         self._verdict.get(situation, lambda: [(is_met(goal, situation), changed)], quick)
         self._judge()
 
@@ -243,4 +248,5 @@ class LessonStepper(QObject):
         if self._arriving or key == self._judged:
             return None
         self._judged = key
-        return Situation(frame, document.dataset, dict(state.options), place, row)
+        options, pause = dict(state.options), self._verdict.pause
+        return Situation(frame, document.dataset, options, place, row, pause)
