@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from explorer.document.document import Document, Project
+from explorer.document.edits import forget_columns
 from explorer.document.examples import Recipe, generate
 from explorer.files import tables
 from explorer.files.lesson import read_lesson
@@ -54,6 +55,22 @@ def test_a_table_is_kept_once_and_needs_its_file_no_more(tmp_path, rows, files):
     assert np.array_equal(back.points, data.points)
     assert (len(back.table.columns), back.roles) == (4, data.roles)
     assert len(list(tmp_path.iterdir())) == files
+
+
+@pytest.mark.parametrize("keep", [lambda same: same, forget_columns])
+def test_categories_and_counts_come_back_with_or_without_their_table(tmp_path, keep):
+    rows = "".join(f"{k % 7},{k % 5},{'abc'[k % 3]},{k + 1},{'yn'[k % 2]}\n" for k in range(30))
+    (tmp_path / "t.csv").write_text("u,v,ward,n,kind\n" + rows)
+    path = tmp_path / "l.toml"
+    path.write_text(
+        'title = "T"\n[[step]]\ntext = "x"\n[data.d]\nfile = "t.csv"\n'
+        'x1 = "u"\nx2 = "v"\nwith = ["ward"]\ncount = "n"\nlabel = "kind"\n'
+    )
+    typed = read_lesson(path, VOCABULARY).steps[0].start.project.document
+    back = added(path, keep(typed)).dataset
+    assert [each.levels for each in back.predictors] == [(), (), ("a", "b", "c")]
+    assert back.counts.tolist() == list(range(1, 31))
+    assert np.array_equal(back.points, typed.dataset.points)
 
 
 INLINE = """title = "T"  # mine

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import GenericAlias
 
 import numpy as np
+from msgspec.structs import asdict
 
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
@@ -110,7 +111,8 @@ def _from_file(data: FileData, folder: Path, note: Callable[[str], None]) -> Pro
     if is_project(path):
         return load_project(path)
     table = tables.read_table(path)
-    imported = tables.to_dataset(table, tables.choose_columns(table, data.x1, data.x2, data.label))
+    choices = {key: value for key, value in asdict(data).items() if key != "file"}
+    imported = tables.to_dataset(table, tables.choose_columns(table, **choices))
     if len(imported.skipped):
         note(f"{path.name}: {skipped_text(imported.skipped)}")
     return Project(Document.of(imported.dataset))

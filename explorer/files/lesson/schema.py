@@ -76,6 +76,10 @@ class FileData(_Strict):
     x1: str | None = None
     x2: str | None = None
     label: str | None = None
+    further: list[str] = msgspec.field(default_factory=list, name="with")
+    categorical: list[str] = []
+    count: str | None = None
+    trials: str | None = None
 
 
 class Snapshot(_Strict):
