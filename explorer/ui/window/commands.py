@@ -245,7 +245,7 @@ COMMANDS: dict[str, Command] = {
     "presenter": Command(
         "Presenter mode",
         lambda w: w.appearance.toggle_presenting(),
-        ("F5",),
+        ("F5", "Shift+F5"),
         checked=lambda w: w.appearance.presenting,
     ),
     "full_screen": Command(
