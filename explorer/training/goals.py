@@ -102,6 +102,7 @@ MEASURES: dict[str, Measure] = {
     "brier": Measure(lambda s: s.brier),
     "line_wrong": Measure(lambda s: s.line_wrong),
     **{name: _of_summary(name) for name in ("deviance", "null_deviance", "aic", "bic", "mcfadden")},
+    "validation_J": Measure(lambda s: s.validation_cost, slow=True),
     "likelihood_ratio_p": _of_summary("likelihood_ratio_p"),
     "standard_errors": Measure(lambda s: needed(s.summary.standard_errors)[0], Amounts, slow=True),
     "z_values": Measure(lambda s: needed(s.summary.z)[0], Amounts, slow=True),

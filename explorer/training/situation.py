@@ -13,10 +13,12 @@ from explorer.document.document import Option
 from explorer.model.analysis import metrics
 from explorer.model.analysis.least_squares import least_squares
 from explorer.model.analysis.summary import Summary, summarise
+from explorer.model.analysis.validation import model_of, try_model
 from explorer.model.arrays import Floats, Integers, Mask
+from explorer.model.limits import Refusal
 from explorer.model.losses import sigmoid
 from explorer.model.notation import output_names
-from explorer.model.pausing import Pause, never
+from explorer.model.pausing import Pause, never, pausing
 from explorer.model.recording import Recording
 from explorer.model.settings import Settings
 from explorer.training.frame import Frame
@@ -116,6 +118,16 @@ class Situation:
         if isinstance(found := _SUMMARIES[run], str):
             raise Meaningless
         return found
+
+    @property
+    def validation_cost(self) -> float:
+        problem = self.frame.problem
+        try:
+            with pausing(self.pause):
+                model = model_of(self.settings)
+                return try_model(problem.design.trained, model, problem.objective.m).validation
+        except Refusal as refusal:
+            raise Meaningless from refusal
 
     # Of the points that the view of quality counts.
 

@@ -14,6 +14,7 @@ from explorer.document.examples import EXAMPLES, Recipe, generate
 from explorer.files.lesson import MAX_BYTES, read_lesson
 from explorer.files.lesson.schema import StepEntry
 from explorer.files.project import save_project
+from explorer.model.analysis.validation import validation_curve
 from explorer.model.limits import Refusal
 from explorer.model.run import Run
 from explorer.model.settings import Settings
@@ -166,6 +167,12 @@ def test_the_figures_of_a_table_of_counts_are_those_of_its_rows_written_out(read
     situation = Situation(frame, frame.dataset, {}, frame.dataset.points[0])
     for name, value in wanted.items():
         assert MEASURES[name].value(situation) == pytest.approx(value, rel=1e-5), name
+
+
+def test_a_goal_has_the_cross_validated_cost_that_the_view_has(read):
+    frame = last_frame(read(lesson(data='example = "overlapping"\ncount = 40')).steps[0].start)
+    shown = next(validation_curve(frame.problem, "degree")).trials[1].validation
+    assert MEASURES["validation_J"].value(Situation(frame, frame.dataset, {})) == shown
 
 
 ANSWERS = 'answer = [{ text = "a", reply = "b" }, { text = "c", reply = "d" }]'
