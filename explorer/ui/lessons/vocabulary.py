@@ -27,7 +27,17 @@ _ROWS = {
     "model": ("mode", "features"),
     "training": tuple(name for name, each in SETTINGS.items() if each.row),
 }
-_PARTS = ("classes", "tools", "equation", "transport", "advice", "cost", "details", "status")
+_PARTS = (
+    "classes",
+    "tools",
+    "equation",
+    "transport",
+    "advice",
+    "cost",
+    "details",
+    "status",
+    "slice",
+)
 _ALL_ROWS = tuple(row for rows in _ROWS.values() for row in rows)
 
 CONTROLS: dict[str, tuple[str, ...]] = {
