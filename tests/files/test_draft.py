@@ -32,7 +32,7 @@ def another_value(name):
     allowed, default = SETTINGS[name].allowed, SETTINGS[name].default
     if isinstance(allowed, Between):
         return 2 if allowed.whole else 1 / 3
-    special = {"positive": 0, "terms_off": ((0, 0, 1), (2, 1))}
+    special = {"positive": 0, "terms_off": ((0, 0, 1), (2, 1)), "descent": "0 0 0\n1 2 3"}
     return list(allowed)[1] if allowed else special.get(name, not default)
 
 

@@ -141,7 +141,8 @@ def _configured(settings: Settings, table: Table, classes: list[str]) -> Setting
     """The settings with a lesson's changes, made one at a time so that a refusal names its key."""
     changes = checked_table(table, _SETTINGS)
     for key, value in changes.items():
-        if value == _AUTO and not (key == "positive" and _AUTO in classes):
+        named = key == "positive" and value in classes
+        if value == _AUTO and SETTINGS[key].default is None and not named:
             changes[key] = None
     if changes.get("positive") is not None:
         with under("positive"):
