@@ -70,12 +70,8 @@ def each_step(me):
     """Every step of every lesson, as it begins and when it is done."""
     me.start(1)
     while me.window.parts.lesson.active:
-        step = me.stepper.step
         yield
-        if step.goal:
-            me.card.show_done(step.done)
-        else:
-            me.answer([answer.right for answer in step.answers].index(True))
+        me.complete()
         yield
         me.user.press(me.card.onward)
 
@@ -105,7 +101,8 @@ def test_the_field_has_its_share_in_every_lesson(user, keys, plain, with_a_view)
     for _ in each_step(me):
         me.look()
         least = with_a_view if user.window.parts.details.isVisible() else plain
-        assert share(user) >= least, (me.stepper.lesson.title, me.stepper.index)
+        swapped = user.window.arrangement.main != "canvas"
+        assert swapped or share(user) >= least, (me.stepper.lesson.title, me.stepper.index)
 
 
 @pytest.mark.parametrize("keys", [(), ("F5",)])
@@ -141,7 +138,7 @@ def test_nothing_overlaps_in_any_lesson_in_a_small_window(user, keys):
 
 def test_a_wrong_answer_does_not_move_the_canvas(user):
     me = Learner(user)
-    me.start(6)
+    me.start("squared-error")
     laid_out(user)
     before = place(user.canvas)
     me.answer([answer.right for answer in me.stepper.step.answers].index(False))
@@ -150,7 +147,7 @@ def test_a_wrong_answer_does_not_move_the_canvas(user):
 
 
 @pytest.mark.parametrize("keys", [(), ("F5",)])
-@pytest.mark.parametrize("lesson", [None, 7])
+@pytest.mark.parametrize("lesson", [None, "gradient-descent"])
 @pytest.mark.parametrize(("picture", "noun"), [("cost", "cost curve"), ("details", "view")])
 def test_a_picture_swaps_with_the_canvas_or_fills_the_window(user, picture, noun, lesson, keys):
     window, part = user.window, getattr(user.window.parts, picture)

@@ -139,7 +139,7 @@ class Arrangement(QWidget):
 
         left, side = ({}, {}) if alone else self._columns(viewing, narrow)
         left_width = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * bool(left)
-        if p.slice.wanted and not self.filled:
+        if p.slice.wanted and self.shows("slice") and not self.filled:
             left = {p.slice: 1} | left
             left_width = max(left_width, theme.current().px(_SLICE_SIDE))
         width, band = self._side_width(viewing), lesson
