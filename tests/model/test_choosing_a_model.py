@@ -18,13 +18,18 @@ from explorer.files.tables.ranking import rank_pairs
 from explorer.model.analysis.odds import exp_text, likelihood, log_odds_along
 from explorer.model.analysis.pairs import MOST_COLUMNS, evidence
 from explorer.model.analysis.reference import best_fit
-from explorer.model.analysis.validation import validation_curve, whole_curve
+from explorer.model.analysis.validation import validation_curve
 from explorer.model.diagnoses.cross_validation import can_try, folds
 from explorer.model.diagnoses.trials import TrialFits
 from explorer.model.pausing import never
 from explorer.model.predictors import Predictor
 from explorer.model.problem import Problem, Sample
 from explorer.model.settings import Settings
+
+
+def whole_curve(problem, name):
+    *_, curve = validation_curve(problem, name)
+    return curve
 
 
 def noisy(m=150, p=2, classes=2):

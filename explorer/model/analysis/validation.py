@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from explorer.model.arrays import Floats
 from explorer.model.diagnoses.cross_validation import seen, unseen
-from explorer.model.diagnoses.trials import TrialFits, remembered
+from explorer.model.diagnoses.trials import TrialFits
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_DEGREE, MAX_FEATURES, MAX_TERMS, Refusal
 from explorer.model.problem import Problem, Sample
@@ -137,14 +137,3 @@ def validation_curve(problem: Problem, name: str) -> Iterator[Curve]:
         else:
             curve = replace(curve, trials=curve.trials | {value: trial})
         yield curve
-
-
-def whole_curve(problem: Problem, name: str) -> Curve:
-    """It is worked out once for each problem, so a lesson can ask on every frame."""
-    return _whole_curve(TrialFits(problem), name)
-
-
-@remembered
-def _whole_curve(trials: TrialFits, name: str) -> Curve:
-    *_, curve = validation_curve(trials.original, name)
-    return curve
