@@ -1,4 +1,22 @@
-"""The `.logit` file: readable JSON that holds data only. docs/files.md describes it."""
+"""The `.logit` file: readable UTF-8 JSON that holds data only. `_File` lists its keys.
+
+axes, label   the names of the predictors, and of the label
+one_unit      whether both axes share one spread when they are scaled
+classes       a `style` picks the shape, and the colour if `colour` is null
+settings      the fields of `Settings`; `rivals` has those of the pinned runs
+run           `start` is the first θ, or null for the one that the settings name; `step` is the
+              playhead, and `theta` the θ there. Both θ are in the optimised coordinates
+view          the canvas's bounds, and the plots' options
+points        see project_points.py. `counted` says whether each ends with a count. A point's
+              number decides whether it is held out. Each row of the table takes `per_row`
+              numbers in turn, and a higher number is an added point's
+categories    for these axes, counted from 0, a point holds the index of a level
+dates         for these axes, a point holds days since 1970
+roles, table  the chosen columns (`Roles`), and the imported table (project_table.py); or null
+inputs        what it takes to predict new rows (`Inputs`), or null
+
+Version 1 has only the keys of `_Version1`. Every later release opens every earlier version.
+"""
 
 import codecs
 from collections.abc import Callable, Iterator

@@ -4,6 +4,8 @@ Beside a far outlier's cube, the cubes of all the other points look alike. The w
 those apart are huge, so without a penalty ∇J can be below 10⁻⁸ while J is far from its least value.
 Newton's equations have lost those weights to rounding. They come back when the features are first
 mixed so that J curves equally in every direction.
+
+Among 400 points at degree 3, that solves for one that is 10⁴ standard deviations out, but not 10⁶.
 """
 
 from typing import NamedTuple
