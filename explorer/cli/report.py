@@ -136,7 +136,6 @@ def _overview(found: dict[str, Any]) -> list[list[str]]:
     columns = ", ".join(f"{role} = {name}" for role, name in names.items() if name)
     classes = zip(found["classes"], found["class_counts"], strict=True)
     model = [MODES[found["mode"]].title, f"degree {found['degree']}", f"λ = {found['l2']:g}"]
-    model += [f"λ₁ = {found['l1']:g}"] * bool(found["l1"]) + ["balanced"] * found["balanced"]
     model.append(f"scaling {'on' if found['scaling'] else 'off'}")
     model += [
         each.phrase(found[name])
