@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from explorer.model.arrays import Floats, Integers, Mask, is_masked
 from explorer.model.labels import declared_order, encode_labels
-from explorer.model.limits import MAX_COUNT, Refusal, check_counts, check_magnitude
+from explorer.model.limits import MAX_COUNT, MAX_MAGNITUDE, Refusal, check_counts, check_magnitude
 from explorer.model.numerals import counted
 from explorer.model.predictors import Coding, Predictor
 from explorer.model.sample import Sample
@@ -97,9 +97,14 @@ def _read(
 
 
 def _stacked(predictors: Sequence[Predictor], columns: Sequence[NDArray[Any]]) -> Floats:
-    points = np.array(list(map(numbers_of, predictors, columns))).T
-    if points.size:
-        check_magnitude(points.min(), points.max())
+    return _checked(np.array(list(map(numbers_of, predictors, columns))).T)
+
+
+def _checked(points: Floats) -> Floats:
+    """The sum of the squares takes one pass, and nearly always shows that all are in range."""
+    numbers = points.ravel("K")
+    if not np.vdot(numbers, numbers) < MAX_MAGNITUDE**2 / 2:
+        check_magnitude(numbers.min(), numbers.max())
     return points
 
 
@@ -155,10 +160,7 @@ def _as_numbers(points: Any, dimensions: int | None = None) -> Floats:
         array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise Refusal(f"The points must be numbers, or a data frame: {error}") from error
-    array = _shaped(array, dimensions)
-    if array.size:
-        check_magnitude(array.min(), array.max())
-    return array
+    return _checked(_shaped(array, dimensions))
 
 
 def _shaped(array: NDArray[Any], dimensions: int | None) -> NDArray[Any]:

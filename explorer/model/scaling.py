@@ -78,19 +78,28 @@ def _standardise_axes(
 
     It returns each axis's centre, spread and root-mean-square size, and which are constant.
     """
-    (p, m), fixed = axes.shape, []
-    least = 1 / m if shares is None else shares.min()
-    mean, deviation = [0.0] * p, [0.0] * p
-    for i, x in enumerate(axes):
-        low, high = x.item(x.argmin()), largest(x)
-        if high - low <= 1e-15 * max(-low, high):
-            fixed.append(i)
-            x[:] = mean[i] = x.item(0)
-        else:
-            mean[i] = float(_mean(x, shares))
-        gaps = np.subtract(x, mean[i], out=x if scaling and movable[i] else None)
-        if i not in fixed:  # the second figure is a bound that holds where the squares underflow
-            deviation[i] = max(math.sqrt(_mean_square(gaps, shares)), (high - low) * least**0.5 / 2)
+    p, m = axes.shape
+    mean: list[float] = []
+    deviation: list[float] = []
+    fixed = []
+    batch = max(1, _CACHED // m)
+    for start in range(0, p, batch):
+        x = axes[start : start + batch]
+        means = _mean(x, shares)
+        gaps = np.subtract(x, means[:, None], out=x if scaling and all(movable) else None)
+        mean += means.tolist()
+        deviation += np.sqrt(_mean_square(gaps, shares)).tolist()
+        for i, row in enumerate(gaps, start):
+            if deviation[i] > max(1e-9 * abs(mean[i]), 1e-140):
+                continue
+            low, high = float(row.min()), float(row.max())
+            if high - low <= 1e-15 * abs(mean[i]):
+                fixed.append(i)
+                mean[i], deviation[i] = mean[i] + row.item(0), 0.0
+                axes[i] = 0.0 if gaps is x else mean[i]
+            else:  # a bound that holds where the squares underflow
+                least = 1 / m if shares is None else shares.min()
+                deviation[i] = max(deviation[i], (high - low) * least**0.5 / 2)
     size = list(map(math.hypot, mean, deviation))
     if one_unit:
         deviation, size = ([math.hypot(*each) / p**0.5] * p for each in (deviation, size))
@@ -106,10 +115,11 @@ def _standardise_axes(
         )
     if not scaling:
         return np.zeros(p), np.ones(p), np.array(size), fixed
-    for i, x in enumerate(axes):
-        x /= spread[i]
-    centre = [mean[i] if movable[i] else 0.0 for i in range(p)]
-    return np.array(centre), np.array(spread), np.array(size), fixed
+    centre = np.where(movable, mean, 0.0)
+    if not all(movable):
+        axes -= centre[:, None]
+    axes /= np.array(spread)[:, None]
+    return centre, np.array(spread), np.array(size), fixed
 
 
 def _standardise(

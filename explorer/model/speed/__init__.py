@@ -13,6 +13,8 @@ from explorer.model.speed.many_weights import ManyWeights
 
 EXACT_POINTS = 4_000
 """Up to this many points, and 100 weights, Newton's steps are the textbook's."""
+EXACT_POINTS_OF_MANY_VARIABLES = 1_000
+"""The same, with more than two variables."""
 
 # With fewer scores than this, and fewer multiplications in a Hessian, nothing beats the textbook.
 _FEW_SCORES, _LITTLE_WORK = 800, 200_000
@@ -31,7 +33,7 @@ def tuned(objective: Objective, feature_map: FeatureMap | None = None) -> Object
 
 def tuned_newton(objective: Objective) -> Step:
     """Newton's step for one run, with the short cuts that its size calls for."""
-    if objective.columns > EXACT_POINTS:
+    if _many_points(objective):
         return ManyPoints()
     return ManyWeights() if takes_short_cuts(objective) else newton
 
@@ -43,4 +45,9 @@ def takes_short_cuts(objective: Objective) -> bool:
     many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.columns / 3
     # Without a penalty H may be singular, and the search for separation needs its rank.
     penalised = bool(objective.penalties)
-    return objective.columns > EXACT_POINTS or (many and objective.loss.coupled and penalised)
+    return _many_points(objective) or (many and objective.loss.coupled and penalised)
+
+
+def _many_points(objective: Objective) -> bool:
+    wide = isinstance(objective, BlockedObjective) and objective.many_variables
+    return objective.columns > (EXACT_POINTS_OF_MANY_VARIABLES if wide else EXACT_POINTS)

@@ -16,7 +16,9 @@ _SCORES = 32_000
 _FEWEST_POINTS = 2_000
 _FACTORS = 32
 # The cache holds this many entries of X. With this many terms, symmetry saves more than it costs.
-_PIECE_ENTRIES, _MANY_TERMS = 50_000, 24
+_PIECE_ENTRIES, _MANY_TERMS = 50_000, 40
+# With fewer terms, BLAS is quickest on products of up to this many multiplications.
+_SMALL_PRODUCT = 1_000_000
 
 
 class Block(Objective):
@@ -43,6 +45,8 @@ class Block(Objective):
         n, weights = self.shape[1], self.weighted(curvatures(h))
         factors = np.sqrt(weights) if n >= _MANY_TERMS else weights
         grams, width = np.zeros((len(weights), n, n)), max(_PIECE_ENTRIES // n, 500)
+        if n < _MANY_TERMS:
+            width = min(width, _SMALL_PRODUCT // n**2)
         for start in range(0, self.columns, width):
             x = self.features[:, start : start + width]
             for gram, factor in zip(grams, factors[:, start : start + width], strict=True):

@@ -26,6 +26,7 @@ _GLANCE = 1_000
 _BLOCK = 16_000
 # The least that a sample holds: of each class for each term, in all, and as one point in so many.
 _PER_TERM, _FEWEST, _SPARSEST = 12, 1_500, 16
+_DENSEST = 4  # a larger share than one point in so many saves nothing
 _RUN = 8  # so many neighbours come from memory together
 
 
@@ -54,7 +55,7 @@ def _sampled(objective: Objective) -> Coarse | None:
     sizes = [int(np.count_nonzero(row)) for row in targets]
     rarest = max(min(*sizes, m - max(sizes)), 1)
     gap = min(rarest // (_PER_TERM * objective.shape[1]), m // _FEWEST, _SPARSEST)
-    if gap < 2:
+    if gap < _DENSEST:
         return None
     stretches = np.arange(m // (gap * _RUN))
     # Each run has another place in its stretch, in case the rows repeat in a pattern.

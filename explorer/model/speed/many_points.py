@@ -14,6 +14,7 @@ from explorer.model.optimisers.line_search import line_search
 from explorer.model.optimisers.newton import newton, newton_step, solve_step
 from explorer.model.speed.blocks import BlockedObjective
 from explorer.model.speed.coarse import Coarse, coarsen
+from explorer.model.speed.single import Leap, single_optimum
 
 _TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
 
@@ -33,9 +34,10 @@ class ManyPoints:
         slope, there = largest(abs(here.gradient / objective.magnitudes)), None
         quick = slope < _enough_shrinking(objective, slope) * self._slope
         if not here.theta.any():
-            if coarse := coarsen(objective):
-                theta, self._hessian = _rough_optimum(coarse)
-                there = line_search(objective, here, theta, tries=4)
+            if leap := _leap(objective):
+                there, self._hessian = line_search(objective, here, leap.theta, 4), leap.hessian
+                if there and leap.current and np.array_equal(there.theta, leap.theta):
+                    there.memory = solve_step(leap.hessian, objective, there)
         elif quick and self._hessian is not None and here.memory is None:
             step = solve_step(self._hessian, objective, here).step
             there = _extrapolate(objective, here, step) or line_search(objective, here, step, 1)
@@ -67,18 +69,25 @@ def _corrected(hessian: Floats, here: State, there: State) -> Floats:
     return corrected
 
 
-def _rough_optimum(coarse: Coarse) -> tuple[Floats, Floats]:
+def _leap(objective: BlockedObjective) -> Leap | None:
+    coarse = coarsen(objective)
+    if objective.many_variables and (leap := single_optimum(objective, coarse)):
+        return leap
+    return _rough_optimum(coarse) if coarse else None
+
+
+def _rough_optimum(coarse: Coarse) -> Leap:
     """θ and H from Newton's method, once a step would gain less than coarseness loses."""
     objective = coarse.objective
     here = objective.at(np.zeros(objective.shape))
     for _ in range(40):
         step, hessian, _ = newton_step(objective, here)
         if -np.vdot(here.gradient, step) < coarse.error:
-            return here.theta + step, hessian
+            return Leap(here.theta + step, hessian)
         if (there := newton(objective, here)) is None:
             break
         here = there
-    return here.theta, hessian
+    return Leap(here.theta, hessian)
 
 
 def _extrapolate(objective: BlockedObjective, here: State, step: Floats) -> State | None:
