@@ -10,7 +10,7 @@ from explorer.model.objective import State
 from explorer.model.optimisers.newton import newton_step
 from explorer.model.outliers import Optimum, past_outliers
 from explorer.model.problem import Problem
-from explorer.model.separation import Separation, every_point_right, find_separation
+from explorer.model.separation import FEW_WEIGHTS, Separation, every_point_right, find_separation
 
 Outcome = Literal["converged", "separable", "step_limit", "diverged"]
 
@@ -24,6 +24,8 @@ NEAR_SHARE = 0.01
 """With a rare class J is small anyway, so it must also be within this share of the intercept's."""
 # How far J may lie above the least that is known: for Newton's method, and for the others.
 _SAME_COST, _NEARLY_SAME_COST = 1e-9, 1e-6
+# With many weights, Newton's method asks about separation after this many steps at the latest.
+_OVERDUE = 20
 
 
 class StoppingRule:
@@ -45,23 +47,28 @@ class StoppingRule:
             self._strictness = 1.0 / np.minimum(1.0, 1e3 * sizes)
         self._settled = bool(problem.objective.penalties)
         self._before = (math.inf, -math.inf)
-        self._doubtful = False
+        self._steps = -1
+        self._doubtful = self._out_of_reach = False
         self._optimum: Optimum | None = None
         self.separation: Separation | None = None
 
     def judge(self, here: State) -> Outcome | None:
         """The outcome, if the run should end at this step."""
         slope, cost = self._slope(here), here.cost
+        self._steps += 1
+        overdue = self._steps == _OVERDUE and self._newton and here.theta.size > FEW_WEIGHTS
         # At θ = 0 a gentle slope says nothing yet, and the question is cheaper a step later.
         if (
             not self._settled
-            and (slope < NEAR or cost < NEAR)
+            and (slope < NEAR or cost < NEAR or overdue)
             and (slope < FLAT or here.theta.any())
         ):
             self._settle(here)
         if self.separation is None:
             polishing = self._newton and self._worth_another_step(here, slope)
             flat = (slope < FLAT and not polishing) or self._optimum is not None
+            if not flat and self._out_of_reach and not self.ahead:
+                return "step_limit"
             return self._judge_flat(here) if flat else None
         floor = self.separation.floor if self._objective.loss.convex else 0.0
         alone = self._problem.intercept_cost
@@ -134,4 +141,5 @@ class StoppingRule:
             # What is plain to Newton's method on scaled features need not be to other runs.
             plain = found.plain and self._newton and self._problem.settings.scaling
             self._doubtful = self._problem.loss.convex and not plain
+            self._out_of_reach = found.out_of_reach and bool(self.ahead)
         self._settled = True

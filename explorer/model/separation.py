@@ -9,7 +9,8 @@ Newton's method nearly always settles that by itself, so SciPy is seldom importe
   positive multipliers that balance the margins, and then no such direction exists (Stiemke's
   lemma).
 
-What is still in doubt goes to `free_direction`.
+A softmax with many weights is helped along by `barrier`, and classes that plainly overlap are
+pooled. What is still in doubt goes to `free_direction`.
 """
 
 import math
@@ -18,13 +19,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask, largest
+from explorer.model.barrier import past_walls
 from explorer.model.free_direction import SMALL_CHANGE, has_free_direction, step_is_free
+from explorer.model.losses import LogLoss
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.newton import newton, newton_step
 from explorer.model.outliers import descend, independent_parts
 from explorer.model.pausing import pause
 from explorer.model.problem import Problem
-from explorer.model.speed import takes_short_cuts, tuned_newton
+from explorer.model.speed import takes_short_cuts, tuned, tuned_newton
 
 # Each state holds its h. A run is handed no more numbers than this in all.
 _SHARED_NUMBERS = 20_000_000
@@ -33,7 +36,9 @@ _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
 _MOST_LARGE_STEPS = 35
 # With more weights than this that search is slow, and worth some effort to avoid.
-_FEW_WEIGHTS = 100
+FEW_WEIGHTS = 100
+# Such a softmax that is still in doubt after this many steps is creeping from wall to wall.
+_CREEPING, _MOST_SCORES = 25, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,13 @@ class Separation:
 
 @dataclass(frozen=True)
 class Finite:
-    """There is an optimum. If it is `plain`, nothing suggests that outliers could hide it."""
+    """There is an optimum. If it is `plain`, nothing suggests that outliers could hide it.
+
+    If it is `out_of_reach`, rounding lets Newton's method get no nearer than its path has come.
+    """
 
     plain: bool
+    out_of_reach: bool = False
 
 
 def find_separation(
@@ -77,7 +86,8 @@ def find_separation(
     if not here.cost < len(theta) * math.log(len(problem.outputs)):
         here, path = objective.at(zero), None
 
-    full_rank, proven = None, False
+    walled = objective.loss.coupled and theta.size > FEW_WEIGHTS and here.h.size < _MOST_SCORES
+    full_rank, proven, finished = None, False, True
     for steps in range(_MOST_STEPS):
         pause()
         found = newton_step(objective, here)
@@ -88,11 +98,16 @@ def find_separation(
                 return Finite(plain=found.regular and steps < _PLAIN_STEPS)
         if _separates(objective, here.theta):
             return Separation(0.0, True)
-        if large and steps == _MOST_LARGE_STEPS:
+        if steps == (_CREEPING + _PLAIN_STEPS if walled else _MOST_LARGE_STEPS if large else None):
             if not _partly_separable(problem, here):
-                return Finite(plain=False)
+                return Finite(plain=False, out_of_reach=not (finished or found.regular))
             proven = True
-        if largest(abs(here.gradient)) < 1e-11 or (there := newton(objective, here)) is None:
+        there = None
+        if walled and steps == _CREEPING:
+            there, finished = past_walls(objective)
+        if there is None or not there.cost < here.cost:
+            there = None if largest(abs(here.gradient)) < 1e-11 else newton(objective, here)
+        if there is None:
             break
         if path and steps * here.h.size < _SHARED_NUMBERS:
             path.append(there)
@@ -139,13 +154,43 @@ def _partly_separable(problem: Problem, here: State) -> bool:
     points, terms = problem.variables, problem.features.terms
     if any(step_is_free(model, points, terms, theta[rows], step[rows]) for model, rows in parts):
         return True
+    if whole.loss.coupled and theta.size > FEW_WEIGHTS:
+        groups = _tied_classes(whole, here)
+        if len(groups) == 1:
+            return False
+        if len(groups) < len(theta):
+            pooled = Objective(
+                whole.loss, whole.features, groups @ whole.targets, (), whole.weights
+            )
+            parts, theta = [(tuned(pooled), slice(None))], np.zeros(pooled.shape)
     for model, rows in parts:
         reached, finite = theta[rows], False
-        if reached.size > _FEW_WEIGHTS:
+        if here.theta[rows].size > FEW_WEIGHTS:
             reached, finite = descend(model, reached, rounds=4)
         if not finite and has_free_direction(model, points, terms, reached):
             return True
     return False
+
+
+def _tied_classes(objective: Objective, here: State) -> Mask:
+    """Groups (count, K) of classes that any free direction moves alike.
+
+    Two groups are tied if the binary model of their points alone has just one optimum.
+    """
+    confusion = here.h @ objective.targets.T
+    confusion = np.tril(confusion + confusion.T, -1)
+    group = np.arange(len(confusion))
+    for place in np.argsort(-confusion, axis=None)[: np.count_nonzero(confusion > 1)]:
+        k, j = divmod(place, len(group))
+        if group[k] != group[j]:
+            ours, theirs = ((group == group[i]) @ objective.targets for i in (k, j))
+            x, y = objective.features.compress(ours | theirs, axis=1), ours[ours | theirs]
+            pair = Objective(LogLoss(), x, y[None])
+            theta, finite = descend(pair, np.zeros(pair.shape), rounds=6)
+            if finite and not _separates(pair, theta):
+                group[group == group[k]] = group[j]
+    groups: Mask = np.unique(group)[:, None] == group
+    return groups
 
 
 def _groups_separate(objective: Objective, theta: Floats, step: Floats) -> bool:

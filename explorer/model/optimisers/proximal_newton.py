@@ -26,11 +26,12 @@ def lasso_minimum(hessian: Floats, gradient: Floats, theta: Floats, prices: Floa
 
     While no weight changes sign, that is a plain parabola. So solve it for the weights in use,
     drop any that reaches 0 on the way, and then take in those whose slope is above their price.
+    With hundreds of weights it stops early, since the next parabola will undo much of the rest.
     """
     sizes = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1.0))
     curvature = hessian / np.outer(sizes, sizes) + 1e-12 * np.eye(len(theta))  # never singular
     x, signs, slopes = theta.copy(), np.sign(theta), gradient
-    for _ in range(10 * len(theta)):
+    for _ in range(10 * len(theta) if len(theta) <= 100 else max(20, len(theta) // 20)):
         used, step = (signs != 0) | (prices == 0), np.zeros(len(theta))
         downhill = -(slopes + prices * signs) / sizes
         step[used] = np.linalg.solve(curvature[np.ix_(used, used)], downhill[used]) / sizes[used]

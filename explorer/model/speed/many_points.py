@@ -21,6 +21,7 @@ _TINY_STEP, _TINY_ERROR = 1e-5, 2e-11
 
 class ManyPoints:
     """The first step from θ = 0 leaps to the optimum of a coarse version of the data.
+    With many variables it goes on from there to all the points, in single precision.
 
     After that, a Hessian serves again for as long as it keeps shrinking the gradient quickly.
     """
