@@ -23,7 +23,7 @@ from explorer.model.barrier import past_walls
 from explorer.model.free_direction import SMALL_CHANGE, has_free_direction, step_is_free
 from explorer.model.losses import LogLoss
 from explorer.model.objective import Objective, State
-from explorer.model.optimisers.newton import newton, newton_step
+from explorer.model.optimisers.newton import NewtonStep, newton, newton_step
 from explorer.model.outliers import descend, independent_parts
 from explorer.model.pausing import pause
 from explorer.model.problem import Problem
@@ -31,7 +31,7 @@ from explorer.model.speed import takes_short_cuts, tuned, tuned_newton
 
 # Each state holds its h. A run is handed no more numbers than this in all.
 _SHARED_NUMBERS = 20_000_000
-_PLAIN_STEPS = 6
+_PLAIN_STEPS, _CURVED = 6, 1e-8
 _MOST_STEPS = 300
 # On large data, a search among a few of the points is quicker than more steps than this.
 _MOST_LARGE_STEPS = 35
@@ -95,7 +95,8 @@ def find_separation(
             if not found.regular and full_rank is None:
                 full_rank = newton_step(objective, objective.at(zero)).rank
             if found.rank >= (full_rank or found.rank) and not proven:
-                return Finite(plain=found.regular and steps < _PLAIN_STEPS)
+                quick = steps < _PLAIN_STEPS
+                return Finite(plain=found.regular and (quick or _is_curved(objective, found)))
         if _separates(objective, here.theta):
             return Separation(0.0, True)
         if steps == (_CREEPING + _PLAIN_STEPS if walled else _MOST_LARGE_STEPS if large else None):
@@ -125,6 +126,12 @@ def find_separation(
 def every_point_right(problem: Problem, theta: Floats) -> bool:
     predicted = problem.hypothesis(theta, 0.5).decide(theta @ problem.objective.features)
     return bool((predicted == problem.truth[problem.training]).all())
+
+
+def _is_curved(objective: Objective, found: NewtonStep) -> bool:
+    """Whether J curves so much in every direction that a flat gradient can hide nothing."""
+    flat = 0.0 if objective.flat_directions is None else objective.flat_directions
+    return bool(np.linalg.eigvalsh(found.hessian + flat).min() > _CURVED)
 
 
 def _changes_little(objective: Objective, step: Floats) -> bool:

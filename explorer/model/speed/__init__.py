@@ -18,9 +18,8 @@ EXACT_POINTS_OF_MANY_VARIABLES = 1_000
 
 # With fewer scores than this, and fewer multiplications in a Hessian, nothing beats the textbook.
 _FEW_SCORES, _LITTLE_WORK = 800, 200_000
-# Conjugate gradients pay with more unknowns than this, or once classes × unknowns passes the
-# second figure and a third of the points, which it never does with 100 unknowns or fewer.
-_MOST_UNKNOWNS, _MOST_COUPLING = 300, 2_000
+# Conjugate gradients pay with more unknowns than this.
+_MOST_UNKNOWNS = 100
 
 
 def tuned(objective: Objective, feature_map: FeatureMap | None = None) -> Objective:
@@ -41,8 +40,7 @@ def tuned_newton(objective: Objective) -> Step:
 def takes_short_cuts(objective: Objective) -> bool:
     """Whether Newton's steps may differ from the textbook's."""
     rows, n = objective.shape
-    unknowns = (rows - 1) * n
-    many = unknowns > _MOST_UNKNOWNS or rows * unknowns > _MOST_COUPLING + objective.columns / 3
+    many = (rows - 1) * n > _MOST_UNKNOWNS
     # Without a penalty H may be singular, and the search for separation needs its rank.
     penalised = bool(objective.penalties)
     return _many_points(objective) or (many and objective.loss.coupled and penalised)
