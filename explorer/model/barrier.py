@@ -57,7 +57,7 @@ def _root(objective: Objective, w: Floats) -> Floats:
     """Cholesky's factor of the Hessian with curvatures w. The first row of θ is held at 0."""
     n = objective.shape[1]
     hessian = objective.hessian(w / np.sqrt(w.sum(axis=0)))[0, n:, n:]
-    return np.linalg.cholesky(hessian + np.diag(1e-14 * hessian.diagonal()))
+    return np.asarray(np.linalg.cholesky(hessian + np.diag(1e-14 * hessian.diagonal())), float)
 
 
 def _direction(
@@ -76,7 +76,7 @@ def _direction(
         return change
 
     step, gradient = np.zeros(objective.shape), objective.gradient(p + moved(gap))
-    step[1:].flat = cho_solve((root.T, False), -gradient[1:].ravel(), check_finite=False)
+    step[1:].flat[:] = cho_solve((root.T, False), -gradient[1:].ravel(), check_finite=False)
     dp = moved(step @ objective.features + gap)
     ds = (mu - s * dp) / p - s
     return step, dp, ds, 0.99 / max(0.99, -(dp / p).min(), -(ds / s).min())

@@ -1,6 +1,7 @@
 """Short cuts for many predictors and for many weights, against answers found without them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
@@ -9,7 +10,7 @@ from benchmarks.cases import generate, generate_table
 from explorer import fit
 from explorer.model.barrier import past_walls
 from explorer.model.optimisers.newton import newton
-from explorer.model.speed import EXACT_POINTS_OF_MANY_VARIABLES
+from explorer.model.speed import EXACT_POINTS, EXACT_POINTS_OF_MANY_PREDICTORS
 
 
 def textbook_steps(objective, count):
@@ -29,8 +30,17 @@ def has_no_optimum(result):
     return -best.fun > 1e-3
 
 
+def test_two_predictors_take_the_textbook_steps_however_many_levels_they_have():
+    x, y = generate_table(EXACT_POINTS, 3, 2)
+    levels = np.array(list("abcde"))[np.arange(len(y)) % 5]
+    assert_textbook_steps(fit(pd.DataFrame({"size": x[:, 0], "kind": levels}), y).run)
+
+
 def test_a_thousand_rows_of_many_predictors_take_the_textbook_steps():
-    run = fit(*generate_table(EXACT_POINTS_OF_MANY_VARIABLES, 12, 2)).run
+    assert_textbook_steps(fit(*generate_table(EXACT_POINTS_OF_MANY_PREDICTORS, 12, 2)).run)
+
+
+def assert_textbook_steps(run):
     for step, state in enumerate(textbook_steps(run.problem.objective, run.steps)):
         assert run.at(step)[0] == pytest.approx(state.theta, abs=1e-12)
 

@@ -13,8 +13,8 @@ from explorer.model.speed.many_weights import ManyWeights
 
 EXACT_POINTS = 4_000
 """Up to this many points, and 100 weights, Newton's steps are the textbook's."""
-EXACT_POINTS_OF_MANY_VARIABLES = 1_000
-"""The same, with more than two variables."""
+EXACT_POINTS_OF_MANY_PREDICTORS = 1_000
+"""The same, with more than two predictors."""
 
 # With fewer scores than this, and fewer multiplications in a Hessian, nothing beats the textbook.
 _FEW_SCORES, _LITTLE_WORK = 800, 200_000
@@ -47,5 +47,6 @@ def takes_short_cuts(objective: Objective) -> bool:
 
 
 def _many_points(objective: Objective) -> bool:
-    wide = isinstance(objective, BlockedObjective) and objective.many_variables
-    return objective.columns > (EXACT_POINTS_OF_MANY_VARIABLES if wide else EXACT_POINTS)
+    features = objective.feature_map if isinstance(objective, BlockedObjective) else None
+    wide = features is not None and len(features.coding.predictors) > 2
+    return objective.columns > (EXACT_POINTS_OF_MANY_PREDICTORS if wide else EXACT_POINTS)

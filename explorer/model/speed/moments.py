@@ -15,7 +15,7 @@ from explorer.model.terms import terms_up_to
 
 # A table of monomials up to this size is kept for the next step. A larger one is made again each
 # time, in pieces that the cache can hold.
-_KEPT_ENTRIES, _PIECE_ENTRIES = 2_400_000, 100_000
+_KEPT_ENTRIES, _PIECE_ENTRIES = 1_000_000, 100_000
 _FEWEST_POINTS = 2_000
 
 

@@ -4,7 +4,7 @@ A pass over the points then reads half the memory, and it needs no J. The answer
 to leap to: J and ∇J there, and the steps that settle the last digits, are in double precision.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,8 @@ _NEAR = 2e-6
 # A step that moves no margin by more than this leaves H nearly as it was.
 _SMALL_DRIFT = 0.2
 _MOST_STEPS = 30
+# A copy of a larger X takes as long as it saves, and much memory.
+_MOST_ENTRIES = 16_000_000
 
 
 class Leap(NamedTuple):
@@ -37,7 +39,8 @@ class _TooRough(Exception):
 
 def single_optimum(objective: BlockedObjective, coarse: Coarse | None) -> Leap | None:
     """None where H is badly conditioned, as it is near separation or if terms repeat."""
-    if not objective.loss.convex or np.any(objective.magnitudes != 1):
+    scaled = np.all(objective.magnitudes == 1)
+    if not (objective.loss.convex and scaled and objective.features.size <= _MOST_ENTRIES):
         return None
     search = _Search(objective)
     try:
@@ -93,7 +96,7 @@ class _Search:
 
     def _renew(self, objective: Objective, here: State) -> None:
         self.hessian = objective.hessian(here.h).astype(float, copy=False)
-        self._inverse = np.linalg.inv(self.hessian + self._flat)
+        self._inverse = np.linalg.inv(self.hessian + self._flat).astype(float, copy=False)
         if not largest(abs(self._inverse)) < 1 / _LEAST_CURVATURE:
             raise _TooRough
 
@@ -108,8 +111,8 @@ class _Search:
 
 
 def _single(objective: Objective) -> BlockedObjective:
-    weights = None if objective.weights is None else objective.weights.astype(np.float32)
-    features = objective.features.astype(np.float32)
+    weights: Any = None if objective.weights is None else objective.weights.astype(np.float32)
+    features: Any = objective.features.astype(np.float32)
     plain = Objective(objective.loss, features, objective.targets, objective.penalties, weights)
     return BlockedObjective(plain, None)
 
