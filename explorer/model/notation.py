@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 from functools import lru_cache
 
+import numpy as np
+
 from explorer.model.arrays import Floats
+from explorer.model.dates import CALENDAR, date_texts, days_of
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_MAGNITUDE
 from explorer.model.modes import REST
@@ -14,10 +16,6 @@ from explorer.model.outcome import Outcome
 from explorer.model.predictors import Coding, Predictor
 from explorer.model.settings import SETTINGS, Settings
 from explorer.model.terms import INTERCEPT, Term, axis_symbol, term_name, term_symbol
-
-EPOCH = datetime(1970, 1, 1)
-CALENDAR = (datetime.min - EPOCH).days, (datetime.max - EPOCH).days
-"""The first and the last day that a date can be."""
 
 _ENDINGS: dict[Outcome, str] = {
     "converged": "Converged after {}",
@@ -58,8 +56,7 @@ def date_text(days: float) -> str:
     """2024-12-31, with the time of day if it has one."""
     if not CALENDAR[0] <= days <= CALENDAR[1]:
         return f"day {number(days)}"
-    moment = EPOCH + timedelta(seconds=round(days * 86_400))
-    return moment.isoformat(" ").removesuffix(":00").removesuffix(" 00:00")
+    return date_texts(np.round([days * 86_400]) / 86_400)[0].removesuffix(":00")
 
 
 def value_text(predictor: Predictor, value: float, digits: int = 6) -> str:
@@ -75,9 +72,9 @@ def value_named(predictor: Predictor, text: str) -> float:
         if predictor.levels:
             return float(predictor.levels.index(text))
         if predictor.date and "-" in text[4:5]:
-            return (datetime.fromisoformat(text).replace(tzinfo=None) - EPOCH) / timedelta(days=1)
+            return days_of(text)
         return float(text) if abs(float(text)) <= MAX_MAGNITUDE else math.nan
-    except ValueError:
+    except (ValueError, OverflowError):
         return math.nan
 
 

@@ -1,6 +1,7 @@
 """A column's own values (numbers, text, booleans or dates) to a predictor's numbers, and back."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from dataclasses import replace
+from datetime import date
 from numbers import Number
 from typing import Any
 
@@ -9,11 +10,10 @@ from numpy.typing import NDArray
 
 from explorer.model.arrays import Floats, Mask
 from explorer.model.classes import natural_key
+from explorer.model.dates import date_texts, days_of
 from explorer.model.labels import declared_order, is_missing
 from explorer.model.limits import Refusal
 from explorer.model.predictors import Predictor
-
-_EPOCH, _DAY = datetime(1970, 1, 1), timedelta(days=1)
 
 
 def are_missing(values: NDArray[Any]) -> Mask:
@@ -25,24 +25,36 @@ def are_missing(values: NDArray[Any]) -> Mask:
 
 def predictor_of(name: str, values: NDArray[Any], column: Any) -> Predictor:
     """The predictor for a data frame's `column`, whose usable `values` these are."""
+    if isinstance(column, np.ndarray) and (known := getattr(column, "predictors", ())):
+        return _with_levels(known[0], values) if known[0].levels else known[0]
     kinds = set(map(type, values)) if values.dtype.kind == "O" else {values.dtype.type}
 
     def all_are(*wanted: type) -> bool:
         return all(issubclass(kind, wanted) for kind in kinds)
 
     if hasattr(column.dtype, "categories") or all_are(str, bool, np.bool_):
-        order = [_level(value) for value in declared_order(column)]
-        present = set(map(_level, set(values.tolist())))
-        levels = [each for each in order if each in present] or sorted(present, key=natural_key)
-        if len(levels) < 2:
-            raise Refusal(f"“{name}” is always “{levels[0]}”, so it predicts nothing.")
-        return Predictor(name, tuple(levels))
+        # pandas' categories have an order even when they are not "ordered", as a factor has in R.
+        declared = column.dtype.categories if hasattr(column.dtype, "ordered") else ()
+        order = tuple(map(_level, declared_order(column) or declared))
+        return _with_levels(Predictor(name), values, order)
     if all_are(date, np.datetime64):
         return Predictor(name, date=True)
     if all_are(Number) and values.dtype.kind not in "cm":
         return Predictor(name)
     held = " and ".join(sorted(kind.__name__ for kind in kinds))
     raise Refusal(f"“{name}” must be all numbers, all text or all dates, but holds {held}.")
+
+
+def _with_levels(known: Predictor, values: NDArray[Any], order: tuple[str, ...] = ()) -> Predictor:
+    """The levels that occur, in their known order, and then the natural one."""
+    present, order = set(map(_level, set(values.tolist()))), order or known.levels
+    levels = [each for each in order if each in present]
+    levels += sorted(present.difference(order), key=natural_key)
+    if len(levels) < 2:
+        raise Refusal(f"“{known.name}” is always “{levels[0]}”, so it predicts nothing.")
+    kept = order and order[known.reference] in present
+    reference = levels.index(order[known.reference]) if kept else 0
+    return replace(known, levels=tuple(levels), reference=reference)
 
 
 def numbers_of(predictor: Predictor, values: NDArray[Any]) -> Floats:
@@ -66,11 +78,7 @@ def values_of(predictor: Predictor, numbers: Floats) -> NDArray[Any]:
     """The reverse of `numbers_of`. A date is text, as in 2024-03-01."""
     if predictor.levels:
         return np.array(predictor.levels, dtype=object).take(numbers.astype(np.intp))
-    if predictor.date:
-        seconds = np.round(numbers * 86_400)
-        unit: Any = "s" if (seconds % 86_400).any() else "D"
-        return np.datetime_as_string(seconds.astype("datetime64[s]"), unit).astype(object)
-    return numbers
+    return np.array(date_texts(numbers), dtype=object) if predictor.date else numbers
 
 
 def _number(predictor: Predictor, value: Any) -> float:
@@ -78,7 +86,7 @@ def _number(predictor: Predictor, value: Any) -> float:
         if predictor.levels:
             return predictor.levels.index(_level(value))
         if predictor.date:
-            return _days(value)
+            return days_of(value)
         return float(str(value) if isinstance(value, np.datetime64 | np.timedelta64) else value)
     except (TypeError, ValueError, OverflowError):
         wanted = "a date such as 2024-03-01" if predictor.date else "a number"
@@ -90,15 +98,3 @@ def _number(predictor: Predictor, value: Any) -> float:
 def _level(value: Any) -> str:
     """A gap turns a column's whole numbers into floats, so 2.0 is the level 2."""
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def _days(value: Any) -> float:
-    """A time with a zone counts as its time in UTC."""
-    if isinstance(value, np.datetime64):
-        value = value.astype("datetime64[us]").item()
-    moment = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
-    if not isinstance(moment, datetime):
-        moment = datetime.combine(moment, time())
-    if moment.tzinfo:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return float((moment - _EPOCH) / _DAY)

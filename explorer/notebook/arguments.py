@@ -1,30 +1,16 @@
-"""A caller's arrays and keywords, as a document."""
+"""A caller's arrays as a data set, and a data set as their data frame."""
 
+import sys
 from typing import Any
 
 import numpy as np
 
 from explorer.document.dataset import Dataset, PointClass
-from explorer.model.limits import Refusal
+from explorer.model.dates import moments
 from explorer.model.predictors import Predictor
 from explorer.model.sample import Sample
-from explorer.model.settings import SETTINGS, Settings, default_mode
 from explorer.model.terms import axis_symbol
-
-
-def settings_of(function: str, names: list[Any], keywords: dict[str, Any]) -> Settings:
-    """The keywords are those of `fit`. `names` holds the label of each class."""
-    for name in keywords:
-        if name not in SETTINGS or not SETTINGS[name].option:
-            raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
-    positive = keywords.get("positive")
-    if positive is not None and positive not in names:
-        raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
-    chosen: dict[str, Any] = {
-        "mode": keywords.get("mode") or default_mode(len(names)),
-        "positive": None if positive is None else names.index(positive),
-    }
-    return Settings(**keywords | chosen)
+from explorer.model.values import numbers_of
 
 
 def without_ones(points: Any) -> Any:
@@ -51,3 +37,32 @@ def dataset_of(sample: Sample, names: list[Any], label_name: str = "class") -> D
         sample.one_unit,
         counts=None if sample.counts is None else sample.counts.copy(),
     )
+
+
+class FrameNames:
+    """What a caller's pandas data frame called its columns and their levels."""
+
+    def __init__(self, frame: Any, sample: Sample) -> None:
+        self._names = {str(name): name for name in frame.columns}
+        self._levels: dict[tuple[str, str], Any] = {}
+        for name, each in zip(frame.columns, sample.predictors, strict=True):
+            if each.levels:
+                values = np.asarray(frame[name].iloc[sample.numbers - 1].unique())
+                for value, k in zip(values.tolist(), numbers_of(each, values), strict=True):
+                    self._levels[each.name, each.levels[int(k)]] = value
+
+    @classmethod
+    def of(cls, points: Any, sample: Sample) -> "FrameNames | None":
+        return cls(points, sample) if hasattr(points, "iloc") and points.ndim == 2 else None
+
+    def filled(self, data: Dataset) -> Any:
+        """A category is a Categorical whose first level is the reference."""
+        pandas, columns = sys.modules["pandas"], []
+        for each, values in zip(data.predictors, data.points.T, strict=True):
+            column: Any = moments(values) if each.date else values.copy()
+            if each.levels:
+                levels = [self._levels.get((each.name, level), level) for level in each.levels]
+                column = pandas.Categorical.from_codes(values.astype(int), levels)
+                column = column.reorder_categories([levels.pop(each.reference), *levels])
+            columns.append(pandas.Series(column, name=self._names.get(each.name, each.name)))
+        return pandas.concat(columns, axis=1)

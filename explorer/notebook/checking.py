@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from explorer.files.thetas import thetas_text
 from explorer.model.checking.finding import Finding, check_descent
 from explorer.model.inputs import as_sample
+from explorer.model.keywords import settings_of
 from explorer.model.modes import ModeName
-from explorer.notebook.arguments import settings_of, without_ones
+from explorer.notebook.arguments import without_ones
 
 
 def check(

@@ -19,10 +19,11 @@ from explorer.model.checking.finding import check_descent
 from explorer.model.checking.textbook import plain
 from explorer.model.fit import as_theta
 from explorer.model.inputs import as_sample
+from explorer.model.keywords import settings_of
 from explorer.model.limits import Refusal
-from explorer.model.values import values_of
+from explorer.model.returned import returned_labels, returned_points
 from explorer.notebook import process
-from explorer.notebook.arguments import dataset_of, settings_of, without_ones
+from explorer.notebook.arguments import FrameNames, dataset_of, without_ones
 
 _INSTEAD = (
     "explorer.fit(points, labels) shows its picture in a notebook with no display, and "
@@ -34,7 +35,8 @@ _GLANCE_SECONDS = 0.1  # Windows lets Ctrl+C through only between waits
 class Viewer:
     """An open window. It outlives the script or kernel, and then asks to save like any other."""
 
-    def __init__(self, project: Project, names: list[Any]) -> None:
+    def __init__(self, project: Project, names: list[Any], frame: FrameNames | None = None) -> None:
+        self._frame = frame
         self._data, self._names = project.document.dataset, {str(name): name for name in names}
         content = encode_project(project)
         self._news = threading.Condition()
@@ -55,19 +57,19 @@ class Viewer:
             raise RuntimeError(f"The window cannot open. {self._failure}\n{_INSTEAD}") from None
 
     @property
-    def points(self) -> NDArray[Any]:
-        """(m, p), as they are now. Levels and dates are text, in an array of objects."""
+    def points(self) -> Any:
+        """As they are now: a pandas data frame if you gave one, and otherwise an array (m, p)."""
         data = self._now()
-        return np.column_stack(list(map(values_of, data.predictors, data.points.T)))
+        if self._frame:
+            return self._frame.filled(data)
+        return returned_points(data.points, data.predictors, {})
 
     @property
     def labels(self) -> NDArray[Any]:
         """(m,): your own labels, and the name of any class that was added or renamed."""
         data = self._now()
         names = [self._names.get(data.classes[k].name, data.classes[k].name) for k in data.present]
-        mixed = len({isinstance(name, str) for name in names}) > 1
-        labels = np.array(names, dtype=object if mixed else None)
-        return labels[np.searchsorted(data.present, data.labels)]
+        return returned_labels(names, np.searchsorted(data.present, data.labels))
 
     @property
     def counts(self) -> NDArray[Any] | None:
@@ -156,22 +158,22 @@ def show(
     if (points is None) != (labels is None) or (points is None and thetas is not None):
         raise Refusal("Give both the points and their labels, or nothing at all to draw your own.")
     counts, start = settings.pop("counts", None), settings.pop("start", None)
-    data, names = Document.blank().dataset, list[Any]()
+    data, names, frame = Document.blank().dataset, list[Any](), None
     if points is not None:
-        sample, names, _ = as_sample(
-            points if thetas is None else without_ones(points), labels, counts
-        )
+        points = points if thetas is None else without_ones(points)
+        sample, names, _ = as_sample(points, labels, counts)
+        frame = FrameNames.of(points, sample)
         data = dataset_of(sample, names, str(getattr(labels, "name", None) or "class"))
     usual = "guess" if len(data) and start is None else "zero"
     settings["start"] = start if isinstance(start, str) else usual
     document = Document(data, settings_of("show", names or data.class_names, settings))
     if thetas is not None:
-        return Viewer(_checking(document, thetas_text(thetas)), names)
+        return Viewer(_checking(document, thetas_text(thetas)), names, frame)
     if document.trainable:
         problem = document.problem()  # which refuses a model that is past the limits
         if start is not None and not isinstance(start, str):
-            return Viewer(Project(document, Moment(as_theta(start, problem))), names)
-    return Viewer(Project(document), names)
+            return Viewer(Project(document, Moment(as_theta(start, problem))), names, frame)
+    return Viewer(Project(document), names, frame)
 
 
 def _checking(document: Document, text: str) -> Project:

@@ -184,3 +184,16 @@ def test_a_kernel_goes_from_a_data_frame_to_the_window_and_back(scratch, tmp_pat
         client.stop_channels()
         kernel.shutdown_kernel(now=True)
     assert not list(scratch.iterdir())
+
+
+def test_a_data_frame_comes_back_from_the_window_as_the_same_model(scratch):
+    frame = pd.DataFrame({"a": X[:, 0], "day": pd.Timestamp(2024, 1, 1, 8), 7: X[:, 1] > 1})
+    frame["day"] += pd.to_timedelta(np.arange(40) % 9, "D")
+    frame["rank"] = pd.Categorical(np.arange(40) % 3, [2, 0, 1])
+    labels = pd.Series(pd.Categorical(np.where(Y, "high", "low"), ["low", "high"], ordered=True))
+    viewer = explorer.show(frame, labels)
+    viewer.close()
+    assert viewer.points.to_dict("list") == frame.to_dict("list")
+    before, after = explorer.fit(frame, labels), explorer.fit(viewer.points, viewer.labels)
+    assert (after.term_names, after.positive) == (before.term_names, "high")
+    assert after.theta == pytest.approx(before.theta)

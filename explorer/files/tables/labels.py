@@ -9,10 +9,11 @@ import numpy as np
 from explorer.document.table import Cell, Column, spelled
 from explorer.files.tables.limits import check_name
 from explorer.files.tables.numerals import is_number, number
-from explorer.files.tables.writing import date_texts, unguarded
+from explorer.files.tables.writing import unguarded
 from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Integers, Mask
 from explorer.model.classes import natural_key
+from explorer.model.dates import date_texts
 from explorer.model.limits import MAX_CLASSES, MAX_LEVELS, Refusal
 
 # Room for every class to be written in many ways, and an early end for a column of measurements.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from explorer.document.dataset import Dataset
 from explorer.model.arrays import Floats, Mask
+from explorer.model.dates import moment_texts, moments
 from explorer.model.limits import MAX_PREDICTORS
 from explorer.model.predictors import Predictor
 from explorer.model.terms import axis_symbol
@@ -42,7 +43,6 @@ Where the cells would not show what a column is, its title has a mark, as in "ra
 """
 MARKED = re.compile(rf"(?P<name>.*?){_MARK}", re.DOTALL)
 COUNT_TITLE = "points (count)"
-_DAY = 86_400_000  # in milliseconds
 
 
 def points_csv(dataset: Dataset) -> bytes:
@@ -65,20 +65,7 @@ def predictor_cells(predictor: Predictor, values: Floats) -> Column:
     """Its levels by name, its dates as dates, or its numbers."""
     if predictor.levels:
         return np.array(predictor.levels, dtype=object)[values.astype(np.intp)]
-    return _moments(values) if predictor.date else values
-
-
-def date_texts(days: Floats) -> list[str]:
-    """Days since 1970 as 2024-05-21, with the time of day if any of them has one."""
-    return _cells(_moments(days), _quoted)
-
-
-def _moments(days: Floats) -> NDArray[np.datetime64]:
-    """In the coarsest unit that holds them all."""
-    moments = np.round(days * _DAY).astype("datetime64[ms]")
-    known = moments[~np.isnat(moments)]
-    unit = next(u for u in ("D", "s", "ms") if (known.astype(f"datetime64[{u}]") == known).all())
-    return moments.astype(f"datetime64[{unit}]")
+    return moments(values) if predictor.date else values
 
 
 def _title(predictor: Predictor, dataset: Dataset) -> str:
@@ -141,8 +128,7 @@ def _cells(column: Column, quote: Callable[[str], str]) -> list[str]:
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         return ["" if math.isnan(value) else repr(value) for value in column.tolist()]
     if isinstance(column, np.ndarray) and column.dtype.kind == "M":
-        texts = np.datetime_as_string(column).tolist()
-        return ["" if text == "NaT" else text.replace("T", " ") for text in texts]
+        return moment_texts(column)
     if isinstance(column, Cells):
         return [_quoted_if_needed(_guarded(text), ',"') if text else "" for text in column]
     written = {text: quote(_guarded(str(text))) for text in set(column)}
