@@ -16,6 +16,7 @@ CAUSES = [
     "penalised_intercept",
     "penalty_not_divided",
     "no_sigmoid",
+    "flipped_sigmoid",
     "rounded_predictions",
     "one_at_a_time",
     "intercept_not_updated",
@@ -37,7 +38,7 @@ def descend(points, y, alpha, steps=20, slip=None, l2=0.0, start=None, dtype=np.
     theta = np.zeros(n, dtype) if start is None else np.array(start, dtype)
 
     def gradient(theta):
-        z = x @ theta
+        z = x @ theta * (-1 if slip == "flipped_sigmoid" else 1)
         h = z if slip == "no_sigmoid" else 1 / (1 + np.exp(-z))
         if slip == "rounded_predictions":
             h = (h >= 0.5).astype(dtype)

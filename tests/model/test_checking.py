@@ -94,7 +94,8 @@ def test_each_slip_is_named(slip):
     for form, write in PRINTS.items():
         dtype = np.float32 if form == "float32" else np.float64
         found = explorer.check(X, Y, write(descend(X, Y, 0.5, 12, slip, l2, None, dtype)), 0.5, l2)
-        assert (found.step, found.cause) == (2 if l2 else 1, slip), form
+        unseen_at_zero = l2 or slip == "flipped_sigmoid"
+        assert (found.step, found.cause) == (2 if unseen_at_zero else 1, slip), form
 
 
 @pytest.mark.parametrize("form", PRINTS)

@@ -45,6 +45,11 @@ CAUSES = {
     "no_sigmoid": Cause(
         "The sigmoid is missing", "The gradient needs the probability h = g(z), not the score z."
     ),
+    "flipped_sigmoid": Cause(
+        "The sigmoid has the wrong sign in its exponent",
+        "It is 1 / (1 + exp(−z)), with a minus; softmax has exp(z), with none. If yours is right, "
+        "your step goes uphill and takes the other class as positive, which comes to the same.",
+    ),
     "rounded_predictions": Cause(
         "The predictions are rounded to 0 and 1",
         "The gradient needs the probability h itself. Round it only to classify.",
@@ -203,7 +208,7 @@ def _arithmetic(on: Exercise, rule: Rule, theta: Floats) -> dict[str, Floats]:
 
 
 def _formulas(on: Exercise, rule: Rule) -> list[str]:
-    h = {"sigmoid": "h", "score": "z"}.get(rule.h, "round(h)")
+    h = {"sigmoid": "h", "flipped": "g(−z)", "score": "z"}.get(rule.h, "round(h)")
     sign, joint = "−" if rule.slope > 0 else "+", "+" if rule.slope * rule.penalty > 0 else "−"
     change = f"(slope {joint} penalty)" if on.l2 else "slope"
     slope = "(1/m) " * (abs(rule.slope) == 1) + f"Σ ({h} − y) x"

@@ -50,7 +50,7 @@ class Rule:
     """The textbook's step, unless a field says otherwise.
 
     slope, penalty  factors on (1/m) Σ (h − y) x, and on (λ/m) θ
-    h               "sigmoid", "score", or a prediction with a tie "up" or "down"
+    h               "sigmoid", "flipped", "score", or a prediction with a tie "up" or "down"
     turns           the weights that are updated together, in order
     """
 
@@ -104,6 +104,8 @@ class Rule:
         """h, and the most that it changes when z changes by dz."""
         if self.h == "score":
             return z, dz
+        if self.h == "flipped":
+            return replace(self, h="sigmoid")._predict(on, -z, dz)
         if on.loss.coupled:
             dz = 2 * dz.max(axis=0)
             h = on.loss.probabilities(z)
@@ -126,6 +128,7 @@ def slips(on: Exercise, alpha: float) -> list[Rule]:
         replace(right, cause="sum_not_mean", slope=m, penalty=m),
         replace(right, cause="wrong_sign", slope=-1, penalty=-1),
         replace(right, cause="no_sigmoid", h="score"),
+        replace(right, cause="flipped_sigmoid", h="flipped"),
         replace(right, cause="rounded_predictions", h="up"),
         replace(right, cause="rounded_predictions", h="down"),
         replace(right, cause="intercept_not_updated", turns=both[1:]),
