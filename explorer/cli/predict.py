@@ -21,7 +21,7 @@ def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     for source in (arguments.file, arguments.new) if arguments.output else ():
         options.check_output(source, arguments.output, [".csv"])
-    reading, codes = given(arguments, _FOR_BOTH[:2]), given(arguments, _FOR_BOTH[2:])
+    reading, codes = given(arguments, _FOR_BOTH[:3]), given(arguments, _FOR_BOTH[3:])
     if is_project(arguments.file):  # its own rows are settled, so these are for the new ones
         vars(arguments).update(dict.fromkeys(_FOR_BOTH))
 

@@ -184,6 +184,12 @@ class Roles:
         return (*self.features, *self.label_columns, *tallies)
 
     @property
+    def tallies(self) -> tuple[int, ...]:
+        """The columns that count points."""
+        successes = () if self.trials is None else (self.label, self.trials)
+        return (*self.class_columns, *successes, *([] if self.count is None else [self.count]))
+
+    @property
     def labelling(self) -> tuple[object, ...]:
         """All that decides which class a row has."""
         return self.label_columns, self.trials, self.cut, self.merged

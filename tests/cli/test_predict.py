@@ -19,7 +19,7 @@ def run(tmp_path, monkeypatch, capsysbinary):
     monkeypatch.chdir(tmp_path)
 
     def run(words, new=NEW, status=0):
-        (tmp_path / "new.csv").write_text(new)
+        (tmp_path / "new.csv").write_text(new, "utf-8")
         assert main(words.split()) == status
         out, err = (text.decode("utf-8-sig") for text in capsysbinary.readouterr())
         return list(csv.reader(io.StringIO(out))), err
@@ -90,3 +90,9 @@ def test_with_no_names_columns_are_matched_by_place(run, tmp_path, new, width):
     old = np.loadtxt(io.StringIO(rows), delimiter=",")
     wanted = sm.Logit(old[:, 0], sm.add_constant(old[:, 1:])).fit(disp=0).predict([1, 1.5, 7.5])
     assert [float(plain), float(swapped)] == pytest.approx([wanted[0]] * 2, rel=1e-7)
+
+
+def test_the_encoding_applies_to_the_new_rows_too(run, chances):
+    new = "who,soil,dose\né,sand,2.5\n"
+    (_, row), _ = run(f"predict old.csv new.csv {OPTIONS} --encoding cp1251", new)
+    assert row[0] == "é".encode().decode("cp1251")

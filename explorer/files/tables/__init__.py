@@ -7,7 +7,7 @@ text to cells     dialect, splitting, layout
 holding cells     text_table; rows or sparse; cells
 cells to values   numerals, marks, labels; parsing, which only adds speed
 choosing columns  choosing; completing, guessing, tallies; doubt
-columns to points importing; features, missing; predicting
+columns to points importing; features, missing, margins; predicting
 refusing early    limits; sizing, for workbooks
 """
 

@@ -9,7 +9,9 @@ from explorer.document.table import Roles, Table
 from explorer.files.tables import tallies
 from explorer.files.tables.doubt import Doubt, typed
 from explorer.files.tables.guessing import Profile, guess_features, guess_label, profiles_of
+from explorer.files.tables.margins import total_column
 from explorer.files.wording import listed, quoted
+from explorer.model.classes import natural_key
 from explorer.model.limits import Refusal
 
 NONE = -1  # the choice "none"
@@ -49,7 +51,10 @@ class Completion:
         if table.verbatim:
             guessed = [p.column for p in spare if p.column not in taken and p is not profiles[-1]]
         else:
-            guessed = guess_features(spare, taken)
+            parts = labels if trials in (None, NONE) else (*labels, trials)
+            sums = tallies.derived(table, profiles, parts) if parts[1:] else []
+            grouped = bool(parts[1:]) or count not in (None, NONE)
+            guessed = guess_features([p for p in spare if p.column not in sums], taken, grouped)
         first = guessed.pop(0) if first is None and guessed else first
         second = guessed[0] if second is None and guessed else second
         features = [k for k in (first, second) if k is not None and k != NONE]
@@ -70,6 +75,7 @@ class Completion:
         single = roles.count is None and roles.trials is None
         tallied = guessed and single and self._trials is None and len(self._profiles) > 2
         if tallied:
+            self._check_pivot(roles)
             self._check_trials(roles)
         if single and self._count is None:
             self._check_count(roles)
@@ -102,16 +108,42 @@ class Completion:
                 {_COLUMN_EACH: roles, f"{rival} is the label": self._again((rivals[-1],))},
             )
 
+    def _check_pivot(self, roles: Roles) -> None:
+        table, profiles = self._table, self._profiles
+        counts = tallies.count_columns(table, profiles)
+        label = profiles[roles.label]
+        likely = label.repeats and (label.is_named_label or roles.label in counts)
+        if not counts or likely or not {*self._axes, *self._more}.isdisjoint(counts):
+            return
+        total = total_column(table, counts)
+        if total is None and roles.label in counts:
+            self._check_trials(roles)
+            self._check_label(roles)
+        if total is None and (pair := tallies.successes_and_trials(table, profiles, counts[-1])):
+            self._ask_trials(roles, pair)
+        # In the order that the same names would have as labels, so that yes is positive.
+        classes = sorted(set(counts) - {total}, key=lambda k: natural_key(table.names[k]))
+        names = [table.names[k] for k in classes]
+        raise Doubt(
+            f"Do {listed([quoted(name) for name in names])} count the points of each class?",
+            f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
+            "--label and --trials. Otherwise name the column of classes with --label.",
+            {_COLUMN_EACH: self._again(tuple(classes)), _NOT: roles},
+        )
+
     def _check_trials(self, roles: Roles) -> None:
         pair = tallies.successes_and_trials(self._table, self._profiles, roles.label)
         if pair and {*self._axes, *self._more}.isdisjoint(pair):
-            some, every = (self._table.names[k] for k in pair)
-            raise Doubt(
-                f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
-                f"If so, say --label {typed(some)} --trials {typed(every)}. "
-                "If not, name the column of classes with --label.",
-                {"Successes of trials": self._again(pair[:1], trials=pair[1]), _NOT: roles},
-            )
+            self._ask_trials(roles, pair)
+
+    def _ask_trials(self, roles: Roles, pair: tuple[int, int]) -> None:
+        some, every = (self._table.names[k] for k in pair)
+        raise Doubt(
+            f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
+            f"If so, say --label {typed(some)} --trials {typed(every)}. "
+            "If not, name the column of classes with --label.",
+            {"Successes of trials": self._again(pair[:1], trials=pair[1]), _NOT: roles},
+        )
 
     def _check_label(self, roles: Roles) -> None:
         """A label with nearly as many values as rows holds no classes."""

@@ -46,6 +46,8 @@ DATES = (
 )
 FORMS = [f" *{WEEKDAY}{date}{TIME} *".encode() for date in DATES]
 ORDERS = {"dmy": "day/month/year", "mdy": "month/day/year", "ymd": "year/month/day"}
+_Y, _M, _D = r"(?P<y>(?:19|20)\d\d)", "(?P<m>0[1-9]|1[0-2])", r"(?P<d>0[1-9]|[12]\d|3[01])"
+COMPACT = {"ymd": _Y + _M + _D, "dmy": _D + _M + _Y, "mdy": _M + _D + _Y}
 # As in C and Python, 69 is 1969 and 68 is 2068.
 FIRST_SHORT_YEAR = 1969
 
@@ -72,6 +74,21 @@ def are_dates(texts: Sequence[str], order: str | None) -> bool:
         days for each in {None, order} for days in read_dates(given, each).readings.values()
     )
     return any(np.isfinite(days).mean() > 0.5 for days in readings)
+
+
+def compact_order(texts: Sequence[str], preferred: str | None = None) -> str | None:
+    """The order in which nearly all of these numbers would be dates, such as 20230521."""
+    given = [text.strip().zfill(8) for text in texts if not is_missing(text)]
+    for order in sorted(COMPACT, key=lambda each: each != preferred):
+        if sum(bool(re.fullmatch(COMPACT[order], text)) for text in given) > 0.9 * len(given):
+            return order
+    return None
+
+
+def with_hyphens(texts: Sequence[str], order: str) -> list[str]:
+    """2023-05-21 for each compact date. As a number, 01052023 has lost its first digit."""
+    found = (re.fullmatch(COMPACT[order], text.strip().zfill(8)) for text in texts)
+    return ["-".join(match.group("y", "m", "d")) if match else "" for match in found]
 
 
 def read_dates(

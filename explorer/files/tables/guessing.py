@@ -71,10 +71,13 @@ class Profile:
         return len(self.numbers) > len(self.values) / 2 and not self.date
 
     @property
+    def is_text(self) -> bool:
+        return not (self.is_numeric or self.date) and len(set(self.numbers)) < 2
+
+    @property
     def is_category(self) -> bool:
         """Whether it is text that would make a likely predictor."""
-        worded = not (self.is_numeric or self.date) and len(set(self.numbers)) < 2
-        return worded and 1 < self.distinct <= MOST_LEVELS_GUESSED and self.repeats
+        return self.is_text and 1 < self.distinct <= MOST_LEVELS_GUESSED and self.repeats
 
     @property
     def is_whole(self) -> bool:
@@ -189,8 +192,13 @@ def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> i
     return max(options, key=promise).column if options else None
 
 
-def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -> list[int]:
-    """The free columns, from left to right: measurements, then codes, then categories."""
+def guess_features(
+    profiles: Sequence[Profile], taken: Collection[int | None], tallied: bool = False
+) -> list[int]:
+    """The free columns, from left to right: measurements, then codes, then categories.
+
+    Where each row is `tallied`, a category may have a level for every row.
+    """
     others = [p for p in profiles if not p.is_id and p.column not in taken]
     free = [p for p in others if p.is_numeric]
     measured = [p for p in free if not p.counts_rows]
@@ -206,8 +214,10 @@ def guess_features(profiles: Sequence[Profile], taken: Collection[int | None]) -
         )
 
     found = sorted(free, key=unfitness) if len(free) > 2 else free
-    found += [p for p in others if p.is_category]
-    return [p.column for p in found or [p for p in others if p.date]]
+    groups = [p for p in others if tallied and p.is_text and p.distinct > 1]
+    levelled = [p for p in groups if p.distinct < min(len(p.cells), MOST_LEVELS_GUESSED + 1)]
+    found += levelled if tallied else [p for p in others if p.is_category]
+    return [p.column for p in found or [p for p in others if p.date] or groups[:1]]
 
 
 def is_plain(table: Table) -> bool:

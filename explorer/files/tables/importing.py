@@ -7,13 +7,15 @@ import numpy as np
 
 from explorer.document.dataset import Dataset, PointClass
 from explorer.document.table import Inputs, Roles, Table, spelled
-from explorer.files.tables import tallies
+from explorer.files.tables import margins, tallies
+from explorer.files.tables.dates import compact_order
+from explorer.files.tables.doubt import Doubt, typed
 from explorer.files.tables.features import is_category, logarithm, plain_name
-from explorer.files.tables.guessing import profiles_of
+from explorer.files.tables.guessing import profiles_of, sample_rows
 from explorer.files.tables.labels import Classes, find_classes, find_levels, identity, merged
 from explorer.files.tables.missing import Gaps
 from explorer.files.tables.writing import typed_symbols
-from explorer.files.wording import listed, quoted
+from explorer.files.wording import lines_named, listed, quoted
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_COUNT, MAX_PREDICTORS, Refusal, check_counts
 from explorer.model.predictors import Predictor
@@ -120,7 +122,11 @@ class _Rows:
         if doubts := [table.columns[k].doubt for k in self._numbers if table.columns[k].doubt]:
             raise Refusal(doubts[0])
 
-        self.usable: Mask = ~table.unusable
+        totals = margins.total_rows(table, roles)
+        self.usable: Mask = ~(table.unusable | totals)
+        if self.usable.any():
+            margins.check_repeated_labels(table, roles, self.usable)
+        self._gaps = gaps
         for k, each in gaps.items():
             self.usable &= each.filled() if k in self.grouped else ~np.isnan(self._numbers[k])
         if roles.class_columns:
@@ -139,6 +145,9 @@ class _Rows:
         for k in (*roles.features, *([] if counting else [roles.label])):
             gaps[k].check(roles, self.usable, grouped=k in self.grouped)
         self.notes = [note for k in sorted(self.grouped) for note in gaps[k].notes()]
+        if totals.any():
+            lines = lines_named(table.lines[totals].tolist())
+            self.notes.append(f"Skipped as totals of the other rows: {lines}.")
 
     def classes(self) -> tuple[Classes, Integers | None]:
         """With each usable row's count: one, or one for each class in place of its label."""
@@ -166,6 +175,8 @@ class _Rows:
     def predictor(self, k: int, name: str) -> tuple[Predictor, Floats]:
         """With its value in each usable row."""
         table, roles, column = self._table, self._roles, self._table.columns[k]
+        if k not in self.grouped and column.kind == "number" and not table.verbatim:
+            self._check_not_dates(k)
         if k in roles.logged:
             if k in self.grouped or column.kind == "date":
                 raise Refusal(f"Column {quoted(column.name)} holds no numbers for a logarithm.")
@@ -178,7 +189,7 @@ class _Rows:
         if len(levels.names) < 2:
             raise Refusal(
                 f"Column {quoted(column.name)} holds nothing but {quoted(levels.names[0])}, "
-                "so it cannot be a predictor."
+                f"so it cannot be a predictor.{self._why_skipped(k)}"
             )
         self.notes += levels.notes
         reference = dict(roles.references).get(k, levels.names[0])
@@ -192,6 +203,29 @@ class _Rows:
             )
         predictor = Predictor(name, tuple(levels.names), found[0])
         return predictor, levels.labels[self.usable].astype(np.float64)
+
+    def _check_not_dates(self, k: int) -> None:
+        """20231231 and 20240101 are a day apart, or 8,870."""
+        column, roles = self._table.columns[k], self._roles
+        cells = list(map(spelled, column.cells(sample_rows(~self.usable, 1))))
+        if (order := compact_order(cells)) and "numbers" not in self._gaps[k].kept:
+            code = f"{column.name}=numbers"
+            raise Doubt(
+                f"Column {quoted(column.name)} holds numbers such as {cells[0]}. Are they dates?",
+                f"If so, say --dates {order}. If not, say --keep {typed(code)}.",
+                {"They are numbers": replace(roles, keep=(*roles.keep, code))},
+                dates=order,
+            )
+
+    def _why_skipped(self, k: int) -> str:
+        """Which other column cost this one some of its rows."""
+        table = self._table
+        for other, gaps in self._gaps.items():
+            lacking = ~gaps.filled() if other in self.grouped else np.isnan(self._numbers[other])
+            if (lost := lacking & self._gaps[k].filled() & ~table.unusable).any():
+                lines, name = lines_named(table.lines[lost].tolist()), quoted(table.names[other])
+                return f" That is after skipping {lines}, with no value in {name}."
+        return ""
 
     def _whole(self, k: int) -> Integers:
         numbers = self._numbers[k][self.usable]
@@ -234,6 +268,10 @@ def _check(table: Table, roles: Roles) -> None:
         both = twice[0] in roles.features and twice[0] in roles.label_columns
         what = "be both a feature and the label" if both else "have two roles"
         raise Refusal(f"Column {quoted(table.names[twice[0]])} cannot {what}.")
+    if (total := margins.total_column(table, roles.class_columns)) is not None:
+        raise Refusal(
+            f"Column {quoted(table.names[total])} is the total of the other classes, and no class."
+        )
     if (roles.trials is not None) + (roles.cut is not None) + bool(roles.class_columns) > 1:
         raise Refusal("The label can be cut, count successes or have several columns: only one.")
 

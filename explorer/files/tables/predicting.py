@@ -13,6 +13,7 @@ from explorer.files.progress import Progress, unwatched, watched
 from explorer.files.tables import writing
 from explorer.files.tables.choosing import column_named
 from explorer.files.tables.completing import inventory
+from explorer.files.tables.dates import compact_order
 from explorer.files.tables.features import logarithm
 from explorer.files.tables.formats import read_table
 from explorer.files.tables.labels import find_levels, identity
@@ -35,12 +36,24 @@ class Predictions:
 
 def read_new_rows(dataset: Dataset, path: Path, **how: Any) -> Table:
     """`how` is as for `read_table`. A first row that holds a predictor's name is the header."""
+    if dataset.table and dataset.table.reading.dates:
+        how.setdefault("dates", dataset.table.reading.dates)
     table = read_table(path, **how)
+    if "dates" not in how and _compact_dates(dataset, table):
+        how["dates"] = "ymd"
+        table = read_table(path, **how)
     names = set(map(identity, dataset.inputs.names if dataset.inputs else dataset.axis_names))
     unsure = table.reading.doubt or not table.has_header
     if unsure and any(identity(cell) in names for row in table.preview(1) for cell in row):
         return read_table(path, header=True, **how)
     return table
+
+
+def _compact_dates(dataset: Dataset, table: Table) -> bool:
+    """Whether a predictor that is known to be a date is written as 20230521."""
+    found = (column_named(table, each.name) for each in dataset.predictors if each.date)
+    samples = (table.columns[k].cells(slice(300)) for k in found if k is not None)
+    return any(compact_order(list(map(spelled, cells))) == "ymd" for cells in samples)
 
 
 def predict_rows(

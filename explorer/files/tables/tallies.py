@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import permutations
+from dataclasses import replace
+from itertools import accumulate, permutations, takewhile
 
 import numpy as np
 
 from explorer.document.table import Cell, Column, Roles, Table
 from explorer.files.tables.guessing import Profile
 from explorer.files.tables.labels import MAX_SPELLINGS, identity
+from explorer.files.tables.margins import total_column
 from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_CLASSES
@@ -84,6 +86,30 @@ def successes_and_trials(
     return min(found)[-2:] if found else None
 
 
+def count_columns(table: Table, profiles: Sequence[Profile]) -> list[int]:
+    """The last columns, if they hold counts and the others name each row once, as in a pivot."""
+    # At the end of a row, "no" is an answer and does not stand for "number".
+    last = (replace(p, title="") if p.title.lower() == "no" else p for p in profiles[:0:-1])
+    counts = list(takewhile(lambda p: holds_counts(p) and max(p.numbers) > 2, last))
+    keys = [p for p in profiles[: -len(counts)] if p.values and not p.is_id]
+    if not (2 <= len(counts) <= MAX_CLASSES + 1 and keys and len(profiles) <= _WIDEST):
+        return []
+    filled = (accumulate(p.cells, _or_above) for p in keys)
+    once = len(set(zip(*filled, strict=True))) == len(keys[0].cells)
+    crossed = np.prod([float(p.distinct) for p in keys]) <= 4 * len(table)
+    # With one measurement that never recurs, every table would seem to be crossed.
+    grouped = len(keys) == 1 or all(p.distinct <= 0.75 * len(p.cells) for p in keys)
+    return [p.column for p in counts[::-1]] if once and crossed and grouped else []
+
+
+def derived(table: Table, profiles: Sequence[Profile], parts: Sequence[int]) -> list[int]:
+    """The columns that only total those `parts`, or that one of them totals."""
+    if len(profiles) > _WIDEST:
+        return []
+    spare = [p.column for p in profiles if holds_counts(p) and p.column not in parts]
+    return [k for k in spare if total_column(table, [*parts, k]) is not None]
+
+
 def class_columns(table: Table, profiles: Sequence[Profile], label: int) -> tuple[int, ...]:
     """Neighbouring columns of 0 and 1, the label among them, that have one 1 in each row."""
     flags = [{TRUTHS.get(value, value) for value in p.values} == {0, 1} for p in profiles]
@@ -122,6 +148,11 @@ def notes(table: Table, roles: Roles) -> list[str]:
         if roles.trials is None and k not in roles.used and column.kind == "number"
         if SURE_COUNT.fullmatch(column.title) or column.title.casefold() == "frequency"
     ]
+
+
+def _or_above(above: Cell, cell: Cell) -> Cell:
+    """A pivot table leaves a repeated label blank."""
+    return above if cell == "" else cell
 
 
 def _keys(profiles: Sequence[Profile], count: Profile) -> list[Profile]:

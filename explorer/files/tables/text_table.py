@@ -13,7 +13,14 @@ from explorer.document.table import Column, Kind, Reading, Table, spelled
 from explorer.files.progress import Progress, part
 from explorer.files.tables.cells import Cells
 from explorer.files.tables.columnar import ColumnRows
-from explorer.files.tables.dates import FIRST_SHORT_YEAR, ORDERS, are_dates, read_dates
+from explorer.files.tables.dates import (
+    FIRST_SHORT_YEAR,
+    ORDERS,
+    are_dates,
+    compact_order,
+    read_dates,
+    with_hyphens,
+)
 from explorer.files.tables.guessing import Profile, sample_rows
 from explorer.files.tables.marks import Marks
 from explorer.files.tables.numerals import marks_shown, number
@@ -25,6 +32,7 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
 PREVIEW_ROWS = 30
+_NO_DATES = "No column holds dates, so their order (--dates) has no effect."
 _CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would not be written back the same
 
 
@@ -89,7 +97,7 @@ class TextTable:
             self.has_header,
             self.label,
             self.verbatim,
-            self.notes,
+            self.notes + (_NO_DATES,) * bool(dates and all(c.kind != "date" for c in columns)),
             replace(
                 self.reading, header=header, decimal=decimal, dates=dates, first_rows=first_rows
             ),
@@ -103,11 +111,13 @@ class TextTable:
         declared, lines = self.declared.get(k, Declared()), self.rows.lines
         kind: Kind = "number" if profile.is_numeric else "text"
         plain_text = kind == "text" and not declared.levels
-        if declared.date_order or (plain_text and are_dates(sample, dates)):
+        compact = dates and kind == "number" and compact_order(sample, dates)
+        if declared.date_order or compact or (plain_text and are_dates(sample, dates)):
             kind = "date"
             texts, codes = _coded(cells.blocks(part(progress, 0, 0.7)))
             order = declared.date_order or dates
-            days, note, doubt = _dates(texts, name, order, part(progress, 0.7, 1))
+            written = with_hyphens(texts, compact) if compact else texts
+            days, note, doubt = _dates(written, name, order, part(progress, 0.7, 1))
             values = days[codes]
         else:
             mark, note, doubt = marks.find(cells, sample, lines, name, part(progress, 0, 0.1))

@@ -34,7 +34,8 @@ _GUESSED = {None: "Automatic"}
 class Trial:
     """What a choice of a table's columns gives: points, or the trouble with it.
 
-    Where the trouble is a question, `answers` has the roles that each answer leads to.
+    Where the trouble is a question, `answers` has the roles that each answer leads to,
+    and `dates` the order in which one more would read the table again.
     """
 
     table: Table
@@ -42,6 +43,7 @@ class Trial:
     imported: tables.Imported | None
     trouble: str = ""
     answers: dict[str, Roles] = field(default_factory=dict)
+    dates: str | None = None
 
     @classmethod
     def of(cls, table: Table, roles: Roles | None, *, single_class: bool = False) -> "Trial":
@@ -51,7 +53,7 @@ class Trial:
             return cls(table, roles, tables.to_dataset(table, roles, single_class=single_class))
         except tables.Doubt as doubt:
             roles = roles or next(iter(doubt.answers.values()))
-            return cls(table, roles, None, doubt.question, doubt.answers)
+            return cls(table, roles, None, doubt.question, doubt.answers, doubt.dates)
         except Refusal as refusal:
             return cls(table, roles, None, without_options(str(refusal)))
 
@@ -86,7 +88,7 @@ class ColumnsDialog(Dialog):
         confirm: str = "Open",
     ) -> None:
         super().__init__(parent, f"Choose the columns of {name}", confirm)
-        self.trial = trial
+        self.trial, self._read = trial, read
         self._reading = trial.table.reading
         self._state = State(self)
         self._next: Deferred[Trial] = Deferred(self, self._state, self._arrived)
@@ -114,7 +116,7 @@ class ColumnsDialog(Dialog):
         ]
         offered = {"sheet": len(self._reading.sheets) > 1, "encoding": self._reading.encoding}
         doubted = any(column.kind == "date" and column.doubt for column in trial.table.columns)
-        offered["dates"] = doubted or self._reading.dates
+        offered["dates"] = doubted or trial.dates or self._reading.dates
         self.options = {
             option: Choice(title, tip, partial(self._read_again, read, option))
             for option, title, tip in (
@@ -169,17 +171,17 @@ class ColumnsDialog(Dialog):
     def _read_again(self, read: Callable[..., Table], option: str, value: Any) -> None:
         trial, roles = self.trial, self.trial.roles and self._roles
         self._reading = replace(self._reading, **{option: value})
-        how = {name: getattr(self._reading, name) for name in self.options}
+        how = {name: getattr(self._reading, name) for name in (*self.options, "dates")}
 
         def job() -> Trial:
             try:
                 table = read(progress=self._progress, **how)
             except Refusal as refusal:
                 trouble = without_options(str(refusal))
-                return replace(trial, imported=None, trouble=trouble, answers={})
+                return replace(trial, imported=None, trouble=trouble, answers={}, dates=None)
             if option == "encoding" and roles and len(table.names) == len(trial.table.names):
                 return Trial.of(table, replace(roles, references=(), merged=()))
-            same = table.names == trial.table.names and not trial.answers
+            same = table.names == trial.table.names and (trial.dates or not trial.answers)
             return Trial.of(table, roles if same else None)
 
         self._work(job)
@@ -215,10 +217,11 @@ class ColumnsDialog(Dialog):
         self.confirm.setEnabled(imported is not None)
         self.message.setText(import_summary(imported) if imported else trial.trouble)
         self.message.setStyleSheet("" if imported else f"color: {theme.current().alert}")
-        answers = (
-            button(as_caption(answer), trial.trouble, partial(self._try, roles))
-            for answer, roles in trial.answers.items()
-        )
+        actions = {answer: partial(self._try, roles) for answer, roles in trial.answers.items()}
+        if trial.dates and self._read:
+            as_dates = partial(self._read_again, self._read, "dates", trial.dates)
+            actions = {"They are dates": as_dates, **actions}
+        answers = (button(as_caption(text), trial.trouble, act) for text, act in actions.items())
         replace_contents(self._answers, *answers)
         self._state.preview(Document.of(imported.dataset) if imported else Document.blank())
 
