@@ -48,6 +48,19 @@ def slice_of(options: Mapping[str, Option], data: Dataset) -> Slice:
     return shown.holding({i: value for i, value in values.items() if not math.isnan(value)})
 
 
+def slice_after(shown: Slice, old: Dataset, new: Dataset) -> Slice:
+    """For other columns of the same table. Axes that the user chose stay while their columns do."""
+    before, after = (data.inputs.names if data.inputs else data.axis_names for data in (old, new))
+    options = {name: value for name, value in options_of(shown).items() if name.startswith(HOLD)}
+    columns = [before[i] for i in shown.axes]
+    chosen = shown.axes != (0, 1)[: old.dimensions] and set(columns) <= set(after)
+    if (chosen or before[:2] == after[:2]) and (new.dimensions > 2 or new.coding.has_categories):
+        # A logarithm gives the same column another name.
+        names = [new.axis_names[after.index(each)] if each in after else each for each in columns]
+        options |= {ACROSS: names[0], UP: "".join(names[1:])}
+    return slice_of(options, new)
+
+
 @lru_cache(maxsize=1)  # each picture of a film asks, and medians are slow
 def held_phrases(shown: Slice, data: Dataset) -> list[str]:
     """Where the others are held, in words. Of many, only those that were moved are listed."""

@@ -7,9 +7,14 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+import explorer
 from explorer.document import edits
+from explorer.document.document import Moment
+from explorer.document.rechoosing import with_columns
+from explorer.document.table import Roles
 from explorer.files import project
 from explorer.files.assets import ASSETS
+from explorer.files.tables import to_dataset
 from tests.cli.test_cases import CASES
 
 ROWS = [f"{k * 0.5};{k % 7 * 1.5};{k * k}.5;person {k};{'xy'[k % 2]}" for k in range(40)]
@@ -230,3 +235,54 @@ def test_new_rows_are_predicted_with_the_model_on_show(opened, tmp_path, monkeyp
     chances = hypothesis.probabilities(hypothesis.scores(np.array([[2, 1.5]])))[:, 0]
     assert (first[0], list(map(float, first[4:]))) == ("'=me", pytest.approx(chances))
     assert "no prediction for line 3" in opened.window.parts.banner.text.text()
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_predictions_are_of_the_finished_run_unless_it_is_paused(
+    opened, tmp_path, monkeypatch, paused
+):
+    (tmp_path / "new.csv").write_text("a,b\n2,1.5\n")
+    opened.finish()
+    state, player = opened.state, opened.state.player
+    player.speed = 1e-6
+    state.playback(player.load, state.document, Moment())
+    opened.wait(lambda: player.settled and state.frame.step == 0)
+    if paused:
+        state.playback(player.pause)
+    shown = state.frame.hypothesis
+    opened.will_pick(tmp_path / "out.csv")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
+    opened.window.importer.predict()
+
+    chance = float((tmp_path / "out.csv").read_text("utf-8-sig").split(",")[-1])
+    at_first = shown.probabilities(shown.scores(np.array([[2, 1.5]])))[1, 0]
+    at_last = explorer.fit(opened.data.points, opened.data.labels).predict_proba([2, 1.5])[0, 1]
+    assert abs(at_first - at_last) > 0.001
+    assert chance == pytest.approx(at_first if paused else at_last, abs=1e-5)
+    assert ("of step 0" in opened.window.parts.banner.text.text()) == paused
+
+
+def test_numbers_that_look_like_dates_are_settled_with_one_click(user, tmp_path):
+    rows = [f"2023{k % 12 + 1:02}15,{k * 0.7:.1f},{k % 2}" for k in range(30)]
+    (tmp_path / "visits.csv").write_text("\n".join(["visit,bmi,y", *rows]))
+    work(user, tmp_path / "visits.csv", (lambda dialog: dialog, "They are dates"))
+    assert user.data.predictors[0].date
+    assert user.data.points[:2, 0].tolist() == [19372, 19403]
+
+
+def test_the_axes_stay_while_their_columns_do(user, tmp_path):
+    rows = [f"{k + 1.5},{k % 7 + 1.5},{k * k % 11 + 1.5},{'xy'[k % 2]}" for k in range(30)]
+    (tmp_path / "three.csv").write_text("\n".join(["a,b,c,kind", *rows]))
+    user.will_answer("Open")
+    user.window.open(tmp_path / "three.csv")
+
+    def axes_with(features, logged=()):
+        data = to_dataset(user.data.table, Roles(features, 3, logged=logged)).dataset
+        user.state.edit("Choose columns", lambda document: with_columns(document, data))
+        return [data.axis_names[i] for i in user.state.slice.axes]
+
+    assert axes_with((1, 2, 0)) == ["b", "c"]
+    user.state.show_axes((2, 1))
+    assert axes_with((1, 2, 0), logged=(1,)) == ["a", "c"]
+    assert axes_with((2, 1, 0), logged=(0,)) == ["ln(a)", "c"]
+    assert axes_with((1, 0)) == ["b", "a"]

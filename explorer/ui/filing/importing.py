@@ -16,7 +16,10 @@ from explorer.document.table import Table
 from explorer.files import tables
 from explorer.files.progress import part
 from explorer.files.project import is_project
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
+from explorer.model.notation import ending
+from explorer.model.run import Run
 from explorer.ui.dialogs.columns import (
     ColumnsDialog,
     Trial,
@@ -63,21 +66,36 @@ class Importer:
         remember(path)
 
     def predict(self) -> None:
-        """Predict the rows of another file with the model on show."""
+        """Predict the rows of another file with the finished run, or at a step chosen."""
         from explorer.files.tables.predicting import Predictions, predict_rows, read_new_rows
 
-        filing, frame = self._filing, self._state.frame
-        if (
-            frame is None
-            or (path := filing.choose_file("Predict new rows", only_tables=True)) is None
-        ):
+        filing = self._filing
+        if self._state.frame is None:
             return
+        path = filing.choose_file("Predict new rows", only_tables=True)
+        if path is None or (frame := self._state.frame) is None:  # it has played on meanwhile
+            return
+        player = self._state.player
+        at_the_end = player.race.finished and player.step >= player.race.available
+        held = not (player.playing or at_the_end) and frame.outcome is None
+        document, start, settled = self._state.document, player.moment().start, player.settled
+        data = frame.dataset if held else document.dataset
+        remarks = [f"These predictions are of step {frame.step:,}, the one on show."] * held
+
+        def finished(progress: Progress) -> Hypothesis:
+            run = frame.run
+            if not settled or run.outcome is None:
+                run = Run(document.problem(), run.start if settled else start)
+                run.train(lambda: progress(0.3))
+            if run.outcome and run.outcome != "converged":
+                remarks.append(f"{ending(run.outcome, run.steps)}.")
+            return run.problem.hypothesis(run.at(run.steps)[0])
 
         def job(progress: Progress) -> Predictions:
             try:
-                table = read_new_rows(frame.dataset, path, progress=part(progress, 0, 0.3))
-                rest = part(progress, 0.3, 1)
-                return predict_rows(frame.dataset, frame.hypothesis, table, progress=rest)
+                table = read_new_rows(data, path, progress=part(progress, 0, 0.3))
+                hypothesis = frame.hypothesis if held else finished(progress)
+                return predict_rows(data, hypothesis, table, progress=part(progress, 0.3, 1))
             except Refusal as refusal:
                 cause = without_options(str(refusal))
                 raise Refusal(f"Cannot predict {path.name}. {cause}") from None
@@ -87,10 +105,7 @@ class Importer:
             target = filing.choose_target("Save the predictions", [TABLE], "-predicted", path)
             if target:
                 filing.export(target, lambda _: predictions.csv)
-                notes = list(map(without_options, predictions.notes))
-                if frame.outcome is None:
-                    notes.append(f"These predictions are of step {frame.step:,}, the one on show.")
-                if notes:
+                if notes := [*remarks, *map(without_options, predictions.notes)]:
                     self._banner.offer(" ".join(notes), {})
 
     def paste(self) -> None:
