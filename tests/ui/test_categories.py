@@ -28,6 +28,7 @@ from explorer.ui.dialogs.task import Task
 from explorer.ui.offscreen.renderer import OffscreenRenderer, PictureSpec
 from explorer.ui.plots import switches
 from explorer.ui.plots.hover_card import card_lines, point_heading, slice_lines
+from explorer.ui.plots.scene_axes import axis_titles, tick_rules
 
 PREDICTORS = (
     Predictor("rain"),
@@ -312,3 +313,13 @@ def test_render_takes_a_slice_by_its_names_and_refuses_others(qapp):
 )
 def test_dates_are_ticked_on_the_calendar(span, labels):
     assert date_ticks(*span, 10).labels == labels
+
+
+def test_rows_of_points_are_not_taken_for_classes_or_probabilities():
+    predictors = Predictor("balance"), Predictor("student", ("No", "Yes"))
+    points = np.array([[1.0, 0], [2, 1], [3, 0]])
+    data = replace(Dataset.of(points, [0, 1, 2], list("ABC")), predictors=predictors)
+    shown = Slice.through(data.points, (0, 1), predictors)
+    assert axis_titles(Document.of(data), shown)[1].endswith("points: by class")
+    ticks = tick_rules(replace(shown, overlaid=True), 40)[1](-0.2, 1.2, 6)
+    assert ticks[1][-2:] == ("student No", "student Yes")

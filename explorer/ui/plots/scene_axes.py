@@ -43,11 +43,13 @@ def predictor_title(data: Dataset, i: int, longest: int = 42) -> str:
 def axis_titles(document: Document, shown: Slice) -> tuple[str, str]:
     data = document.dataset
     titles = [predictor_title(data, i) for i in shown.axes]
+    in_rows = len(data.present) > 2 and document.positive is None
+    if shown.by_level and not shown.shows_probability and in_rows:
+        return titles[0], f"{short(titles[1], 14)}; curves: probability; points: by class"
     if not shown.shows_probability:
         return titles[0], titles[1] + "; probability from 0 to 1 in each" * shown.by_level
     if shown.has_categories and document.positive is not None:
         return titles[0], f"probability of {short(data.classes[document.positive].name, 24)}"
-    in_rows = len(data.present) > 2 and document.positive is None
     return titles[0], "probability" + "; a row of points for each class" * in_rows
 
 
@@ -67,12 +69,11 @@ def has_wide_ticks(shown: Slice) -> bool:
 
 
 def _row_names(shown: Slice) -> list[str]:
-    """A level that is a bare number could be taken for a probability."""
-    title = short(shown.predictors[shown.axes[1]].name, 7)
-    return [
-        short(f"{title} " * name[:1].isdigit() * (len(name) < 4) + name, 11)
-        for name in shown.levels[1]
-    ]
+    """Alone, a level such as 1 could be taken for a probability, and Yes for a class."""
+    levels = shown.levels[1]
+    longest = max(map(len, levels))
+    title = short(shown.predictors[shown.axes[1]].name, min(7, 11 - longest)) if longest < 6 else ""
+    return [f"{title} {name}" if title else short(name, 11) for name in levels]
 
 
 @lru_cache(maxsize=2)
