@@ -90,7 +90,7 @@ def test_labels_keep_their_type_and_the_settings_reach_the_window(monkeypatch):
     explorer.show(X, Y, descend(X, Y, 0.3, 4, "no_sigmoid"), alpha=0.3)
     explorer.show(X, Y, start=[1, 2, 3], scaling=False, positive=0)
     explorer.show(degree=3)
-    (framed, names), (checked, _), (started, _), (blank, _) = sent
+    (framed, names, _), (checked, *_), (started, *_), (blank, *_) = sent
     data = framed.document.dataset
     assert (data.axis_names, data.label_name, names) == (("a", "b"), "passed", [0, 1])
     assert (framed.document.settings.degree, framed.document.settings.start) == (2, "guess")
