@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.notation import CALENDAR, date_text
+from explorer.model.dates import CALENDAR
+from explorer.model.notation import date_text
 from explorer.model.numerals import number, short
 from explorer.model.terms import superscript
 

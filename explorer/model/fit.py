@@ -16,14 +16,14 @@ from explorer.model.analysis.summary import Summary, summarise
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.idle import idle_settings
 from explorer.model.inputs import as_points, as_sample
+from explorer.model.keywords import settings_of
 from explorer.model.limits import MAX_MAGNITUDE, Refusal
 from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem
+from explorer.model.returned import logged_in, returned_labels, returned_points
 from explorer.model.run import Run
-from explorer.model.settings import SETTINGS, Settings, default_mode
 from explorer.model.terms import term_name
-from explorer.model.values import values_of
 
 _BLOCK = 65_536
 
@@ -76,16 +76,11 @@ class Result:
     def points(self) -> NDArray[Any]:
         """The rows that were used, (m, p). Levels and dates are text, in an array of objects."""
         sample = self.run.problem.sample
-        points = sample.points.copy()
-        for index in self._logged:
-            points[:, index] = np.exp(points[:, index])
-        if not any(each.levels or each.date for each in sample.predictors):
-            return points
-        return np.column_stack(list(map(values_of, sample.predictors, points.T)))
+        return returned_points(sample.points, sample.predictors, self._logged)
 
     @cached_property
     def labels(self) -> NDArray[Any]:
-        return np.array(self._names)[self.run.problem.sample.labels]
+        return returned_labels(self._names, self.run.problem.sample.labels)
 
     @property
     def counts(self) -> Integers | None:
@@ -196,24 +191,15 @@ def fit(
     are those of `Settings` that are options, such as `degree`, `l2`, `alpha` and `steps`. One
     that would be ignored warns. Input that cannot be used raises a ValueError that names the cause.
     """
-    for name in others:
-        if name not in SETTINGS or not SETTINGS[name].option:
-            raise TypeError(f"fit() got an unexpected keyword argument {name!r}")
     sample, names, skipped_rows = as_sample(points, labels, counts)
-    if positive is not None and positive not in names:
-        raise Refusal(f"There is no class {positive!r}. The classes are {names}.")
-    settings = Settings(
-        mode=mode or default_mode(len(names)),
-        optimizer=optimizer,
-        positive=None if positive is None else names.index(positive),
-        start=start if isinstance(start, str) else "zero",
-        **others,
-    )
+    others |= {"mode": mode, "optimizer": optimizer, "positive": positive}
+    others["start"] = start if isinstance(start, str) else "zero"
+    settings = settings_of("fit", names, others)
     for name, reason in idle_settings(settings).items():
         warnings.warn(f"{name} has no effect: {reason}", stacklevel=2)
     problem = Problem(sample, settings)
     theta = None if isinstance(start, str) else as_theta(start, problem)
-    return Result(Run(problem, theta).train(), names, skipped_rows)
+    return Result(Run(problem, theta).train(), names, skipped_rows, logged_in(points))
 
 
 def as_theta(start: ArrayLike, problem: Problem) -> Floats:

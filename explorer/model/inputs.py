@@ -16,6 +16,7 @@ from explorer.model.labels import declared_order, encode_labels
 from explorer.model.limits import MAX_COUNT, MAX_MAGNITUDE, Refusal, check_counts, check_magnitude
 from explorer.model.numerals import counted
 from explorer.model.predictors import Coding, Predictor
+from explorer.model.returned import columns_of
 from explorer.model.sample import Sample
 from explorer.model.values import are_missing, numbers_of, predictor_of
 
@@ -76,7 +77,7 @@ def as_points(points: Any, predictors: Sequence[Predictor], count: int) -> Float
 def _named_columns(points: Any) -> dict[str, Any] | None:
     """A data frame's columns, or a series as the only one. None for anything else."""
     if isinstance(points, np.ndarray | list):
-        return None
+        return columns_of(points)
     if hasattr(points, "columns"):
         Coding.numeric(len(points.columns))  # which refuses too many
         columns = {str(name): points[name] for name in points.columns}

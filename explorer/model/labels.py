@@ -41,7 +41,7 @@ def encode_labels(
 def declared_order(column: Any) -> list[Any]:
     """The categories of an ordered Categorical, which may be a data frame's only column."""
     if isinstance(column, np.ndarray):
-        return []
+        return list(getattr(column, "order", ()))  # `returned.Labels` have one
     if hasattr(column, "columns"):
         column = column[column.columns[0]]
     dtype: Any = getattr(column, "dtype", None)

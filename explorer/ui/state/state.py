@@ -11,7 +11,7 @@ from explorer.document import edits
 from explorer.document.change import Change
 from explorer.document.document import Document, Moment, Option, Project, View
 from explorer.geometry.slice import Slice
-from explorer.geometry.slice_options import ACROSS, UP, is_slice_option, options_of, slice_of
+from explorer.geometry.slice_options import is_slice_option, options_of, slice_after, slice_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
 from explorer.model.recording import Recording
@@ -280,10 +280,7 @@ class State(QObject):
             return self.slice
         if new.points is old.points and new.coding.variables == old.coding.variables:
             return replace(self.slice, predictors=new.predictors)
-        options = options_of(self.slice)
-        if new.axis_names[:2] != old.axis_names[:2] or new.dimensions <= 2:
-            options = {name: options[name] for name in options.keys() - {ACROSS, UP}}
-        shown = slice_of(options, new)
+        shown = slice_after(self.slice, old, new)
         if shown.axes != self.slice.axes or shown.levels != self.slice.levels:
             self.bounds = None
         return shown
