@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.cli import DIVERGED, options
 from explorer.cli.report import as_text, facts
+from explorer.cli.terminal import status_line
 from explorer.document.document import Moment, Project
 from explorer.files.atomic import write_atomically
 from explorer.files.loading import result_of
@@ -50,11 +51,13 @@ def main(words: list[str]) -> int:
     project, imported = options.load(arguments)
     dataset = project.document.dataset
     places = [_place(text, dataset.predictors) for text in arguments.predict]
-    run = Run(project.document.problem(), project.moment.start).train()
-    result = result_of(run, dataset)
-    found = facts(result, dataset, imported, places)
+    run = options.train(project)
+    with status_line(lambda: "Working out the summary and the diagnoses"):
+        result = result_of(run, dataset)
+        found = facts(result, dataset, imported, places)
     if arguments.save:
-        write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))
+        with status_line(lambda: "Saving"):
+            write_atomically(arguments.save, SAVERS[arguments.save.suffix.lower()](project, run))
     print(json.dumps(found, allow_nan=False) if arguments.json else as_text(found, result))
     return DIVERGED if run.outcome == "diverged" else 0
 

@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from explorer.cli.table_options import CHOOSING, READING, add_table_options, given
-from explorer.document.document import Document, Moment, Project
+from explorer.cli.terminal import status_line
+from explorer.document.document import Document, Moment, Project, View
 from explorer.document.edits import configure
 from explorer.document.rechoosing import with_columns
 from explorer.files import tables
 from explorer.files.project import is_project, load_project
 from explorer.files.tables.labels import identity
+from explorer.geometry.slice_options import is_slice_option
 from explorer.model.idle import idle_settings
 from explorer.model.limits import Refusal
+from explorer.model.run import Run
 from explorer.model.setting import Between
 from explorer.model.settings import SETTINGS, Settings
+from explorer.training.reporting import training_text
 
 _OPTIONS = {name: each for name, each in SETTINGS.items() if each.option}
 
@@ -56,7 +60,8 @@ def load(
 
     `start` is a table's default.
     """
-    project, imported = read(arguments, start, arguments.default_optimizer)
+    with status_line(lambda: "Reading the file"):
+        project, imported = read(arguments, start, arguments.default_optimizer)
     changes = {name: getattr(arguments, name) for name in _OPTIONS}
     if arguments.positive is not None:
         changes["positive"] = _find_class(project.document, arguments.positive)
@@ -65,6 +70,14 @@ def load(
     as_saved = document.trains_like(project.document) and arguments.start is None
     moment = project.moment if as_saved else Moment()
     return replace(project, document=document, moment=moment), imported
+
+
+def train(project: Project) -> Run:
+    """To the end, with a line of progress if that is slow."""
+    run = None
+    with status_line(lambda: training_text(run)):
+        run = Run(project.document.problem(), project.moment.start)
+        return run.train()
 
 
 def check_output(source: Path, output: Path, suffixes: list[str]) -> None:
@@ -102,7 +115,7 @@ def _read_project(arguments: argparse.Namespace) -> tuple[Project, tables.Import
         raise Refusal(f"{name} is a project without a table, so it has no columns to choose.")
     roles = tables.choose_columns(data.table, before=data.roles, **choices)
     imported = tables.to_dataset(data.table, roles)
-    view = replace(project.view, bounds=None)
+    view = View(None, {k: v for k, v in project.view.options.items() if not is_slice_option(k)})
     return Project(with_columns(project.document, imported.dataset), view=view), imported
 
 

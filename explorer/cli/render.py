@@ -1,21 +1,29 @@
 """`logit-explorer render`: draw a fit with no display."""
 
 import argparse
-import json
 import os
 import re
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from explorer.cli import DIVERGED, options
 from explorer.cli.system import check_system
+from explorer.cli.table_options import given
+from explorer.cli.terminal import status_line
 from explorer.document.document import Project
+from explorer.document.edits import configure
 from explorer.files.atomic import write_atomically
-from explorer.geometry.slice_options import ACROSS, UP, check_options, is_slice_option
+from explorer.files.project import is_project
 from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
 
+if TYPE_CHECKING:
+    from explorer.training.frame import Frame
+    from explorer.ui.offscreen.renderer import PictureSpec
+
+_ABOUT_THE_PATH = ("optimizer", "alpha", "steps", "batch", "start")
 _SIZES = {".png": "1600x1200", ".svg": "800x600", ".gif": "1280x720"}
 
 
@@ -31,31 +39,65 @@ def main(words: list[str]) -> int:
     if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts, and none is needed
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     check_system()  # before Qt is imported
-    from explorer.ui.dialogs.task import Task
-    from explorer.ui.offscreen.renderer import OffscreenRenderer, PictureSpec
+    from explorer.ui.offscreen.renderer import PictureSpec
+    from explorer.ui.offscreen.view_options import shows_the_path, with_options
     from explorer.ui.style import theme
     from explorer.ui.style.styling import apply_theme
     from explorer.ui.window.application import make_application
 
     spec = PictureSpec(arguments.view, suffix, width, height)
-    project = _with_options(project, arguments.option)
+    project = with_options(project, arguments.option)
+    free = not is_project(arguments.file) and not given(arguments, _ABOUT_THE_PATH)
+    if free and suffix != ".gif" and not shows_the_path(spec.subject, project.view.options):
+        project = _the_fast_way(project)
     make_application()
     look = theme.DARK if arguments.dark else theme.LIGHT
     apply_theme(look.for_a_room() if arguments.presenter else look)
-    with Task(None, "") as task, OffscreenRenderer(project, spec, task) as renderer:
-        if not project.moment.step and project.moment.start is None:
-            renderer.finish_the_run()
-        write_atomically(arguments.output, renderer.content())
-        frame = renderer.state.frame
+    try:
+        content, frame = _draw(project, spec)
+    except (Refusal, MemoryError):
+        raise
+    except Exception as error:
+        raise Refusal(f"The picture could not be drawn, and is not written: {error!r}") from error
+    write_atomically(arguments.output, content)
     if frame and frame.outcome == "diverged":
         print(f"{ending(frame.outcome, frame.step)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED
     return 0
 
 
+def _the_fast_way(project: Project) -> Project:
+    """Newton's method, whose own few steps are left out of the picture."""
+    from explorer.ui.plots.switches import TRAIL
+
+    view = replace(project.view, options=project.view.options | {TRAIL.option: False})
+    return Project(configure(project.document, optimizer="newton"), view=view)
+
+
+def _draw(project: Project, spec: "PictureSpec") -> tuple[bytes, "Frame | None"]:
+    from explorer.ui.dialogs.task import Task
+    from explorer.ui.offscreen.faults import faults_raised
+    from explorer.ui.offscreen.renderer import OffscreenRenderer
+
+    with (
+        Task(None, "") as task,
+        status_line(lambda: task.stage),
+        faults_raised(),
+        OffscreenRenderer(project, spec, task) as renderer,
+    ):
+        renderer.state.noticed.connect(lambda text: print(text, file=sys.stderr))
+        if not project.moment.step and project.moment.start is None:
+            renderer.finish_the_run()
+        return renderer.content(), renderer.state.frame
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = options.parser_for(
-        "render", "Draw a fit. It needs no display. A GIF of a table starts from a guess.", "gd"
+        "render",
+        "Draw a fit. It needs no display. A GIF of a table starts from a guess. A still picture "
+        "of a table is fitted by Newton's method, unless it shows the path of training or you "
+        f"give one of --{', --'.join(_ABOUT_THE_PATH)}.",
+        "gd",
     )
     picture = parser.add_argument_group("picture")
     picture.add_argument(
@@ -75,27 +117,6 @@ def _parser() -> argparse.ArgumentParser:
     picture.add_argument("--dark", action="store_true", help="use the dark theme")
     picture.add_argument("--presenter", action="store_true", help="large type and thick lines")
     return parser
-
-
-def _with_options(project: Project, words: list[str]) -> Project:
-    """The options are those of a lesson, and the slice's."""
-    from explorer.files.lesson.schema import checked_table
-    from explorer.ui.lessons.vocabulary import VOCABULARY
-
-    chosen, sliced = {}, {}
-    for name, _, text in (word.partition("=") for word in words):
-        if is_slice_option(name):
-            sliced[name] = text
-            continue
-        try:
-            chosen[name] = json.loads(text)
-        except ValueError:
-            chosen[name] = text
-    check_options(sliced, project.view.options, project.document.dataset)
-    view = project.view
-    options = view.options | checked_table(chosen, VOCABULARY.options) | sliced
-    bounds = None if sliced.keys() & {ACROSS, UP} else view.bounds
-    return replace(project, view=replace(view, bounds=bounds, options=options))
 
 
 def _size(text: str) -> tuple[int, int]:

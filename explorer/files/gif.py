@@ -1,6 +1,6 @@
 """Pictures to a looping GIF."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from explorer.files.progress import Progress
 from explorer.model.arrays import Integers
 
 Pixels = NDArray[np.uint32]
@@ -15,6 +16,7 @@ Pixels = NDArray[np.uint32]
 
 FRAME_MS, _FIRST_MS, _LAST_MS = 40, 500, 2000
 _UNKNOWN = _CLEAR = 255
+_FRAME_START = b"!\xf9\x04"  # the block that holds a frame's delay
 
 
 class Gif:
@@ -49,10 +51,14 @@ class Gif:
         frame.putpalette(self._palette.astype(np.uint8).tobytes().ljust(768, b"\0"))
         self._frames.append(frame)
 
-    def content(self, pause: Callable[[], None]) -> bytes:
+    def content(self, progress: Progress) -> bytes:
+        begun, total = 0, len(self._frames)
+
         class Output(BytesIO):
             def write(self, data: Any, /) -> int:
-                pause()
+                nonlocal begun
+                begun += data.startswith(_FRAME_START)
+                progress(min(begun / total, 1))
                 return super().write(data)
 
         first, *rest = self._frames

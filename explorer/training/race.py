@@ -14,7 +14,7 @@ from explorer.model.run import Run
 from explorer.model.settings import Settings
 from explorer.training.own_descent import own_trainers
 from explorer.training.scheduler import Scheduler
-from explorer.training.trainer import Trainer
+from explorer.training.trainer import Loan, Trainer
 
 
 class _Problems:
@@ -42,13 +42,15 @@ class Race:
     """Usually a race of one. The first trainer is the document's own.
 
     If `recordings` are set, the next launch plays those finished runs and trains nothing.
+    If a `lender` of the same document is set, it plays that race's runs, finished or not.
     A rival that cannot be trained drops out, and the others go on.
     """
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
         self.document: Document | None = None
-        self.trainers: list[Trainer] = []
+        self.trainers: Sequence[Trainer | Loan] = []
+        self.lender: Race | None = None
         self.recordings: Sequence[Recording] = ()
         self._problems: _Problems | None = None
         self._retired: list[Trainer] = []
@@ -57,6 +59,10 @@ class Race:
         """Cancel the runs, and start the document's."""
         self._cancel()
         self.document, scheduler = document, Scheduler()  # no queueing behind a cancelled run
+        lender, self.lender = self.lender, None
+        if lender:
+            self.trainers = list(map(Loan, lender._own_trainers()))
+            return
         recordings, self.recordings = self.recordings, ()
         self.trainers = [Trainer(partial(copy, run), self._wake, scheduler) for run in recordings]
         if recordings or not document.trainable:
@@ -70,10 +76,12 @@ class Race:
         main, threshold = document.settings, document.settings.threshold  # it is not trained
         rivals = (replace(each, threshold=threshold) for each in document.rivals)
         wanted = dict.fromkeys([main, *rivals])
+        trainers = []
         for settings in wanted:
             shared = start if settings.same_weights(main) else None
             make_run = partial(self._problems.run, settings, shared, wanted)
-            self.trainers.append(Trainer(make_run, self._wake, scheduler))
+            trainers.append(Trainer(make_run, self._wake, scheduler))
+        self.trainers = trainers
 
     @property
     def main_run(self) -> Recording | None:
@@ -131,5 +139,9 @@ class Race:
     def _cancel(self) -> None:
         for trainer in self.trainers:
             trainer.cancel()
-        self._retired = [each for each in self._retired + self.trainers if each.thread.is_alive()]
+        started = self._retired + self._own_trainers()
+        self._retired = [each for each in started if each.thread.is_alive()]
         self.trainers = []
+
+    def _own_trainers(self) -> list[Trainer]:
+        return [each for each in self.trainers if isinstance(each, Trainer)]

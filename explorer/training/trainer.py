@@ -30,7 +30,7 @@ class Trainer:
         self.failure: str | None = None
         self._wake, self._scheduler = wake, scheduler
         self._changed = threading.Condition()
-        self._wanted = 0.0
+        self._wanted: dict[object, float] = {None: 0.0}
         self._cancelled = self._resting = self._announced = False
         self._next_check = self._turn_ends = self._step_seconds = self._began = 0.0
         self.thread = threading.Thread(target=self._work, args=(make_run,), name="model")
@@ -49,13 +49,17 @@ class Trainer:
     def working(self) -> bool:
         return not (self.finished or self._resting)
 
-    def want(self, step: float) -> None:
-        """Say where the playhead is."""
+    def want(self, step: float, borrower: object = None) -> None:
+        """Say where the playhead is. Each borrower has one of its own."""
         with self._changed:
-            self._wanted = step
+            self._wanted[borrower] = step
             if self._resting and not self._far_ahead():
                 self._resting = False
                 self._changed.notify()
+
+    def release(self, borrower: object) -> None:
+        with self._changed:
+            self._wanted.pop(borrower, None)
 
     def cancel(self) -> None:
         with self._changed:
@@ -105,5 +109,41 @@ class Trainer:
         self._next_check = time.perf_counter() + (_CHECK_SECONDS if in_time else 0.004)
 
     def _far_ahead(self) -> bool:
-        ahead = self.steps - self._wanted
+        ahead = self.steps - max(self._wanted.values())
         return ahead > 1 and ahead * self._step_seconds > _LOOK_AHEAD_SECONDS
+
+
+class Loan:
+    """Another race's trainer. It works for the borrower only until the wanted step is recorded."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self._trainer, self._wanted = trainer, 0.0
+
+    @property
+    def run(self) -> Recording | None:
+        return self._trainer.run
+
+    @property
+    def steps(self) -> int:
+        return self._trainer.steps
+
+    @property
+    def failure(self) -> str | None:
+        trainer = self._trainer
+        cancelled = not (trainer.thread.is_alive() or trainer.finished)
+        return "The run has been replaced." if cancelled else trainer.failure
+
+    @property
+    def finished(self) -> bool:
+        return self._trainer.finished or self.failure is not None
+
+    @property
+    def working(self) -> bool:
+        return not self.finished and self.steps <= self._wanted
+
+    def want(self, step: float) -> None:
+        self._wanted = step
+        self._trainer.want(step, self)
+
+    def cancel(self) -> None:
+        self._trainer.release(self)

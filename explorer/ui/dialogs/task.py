@@ -22,11 +22,13 @@ class Task:
     """A context for slow work. Input waits at first; then a modal dialog takes it.
 
     `progress` may be called from any thread, and raises `Cancelled` once the user has cancelled.
+    `stage` says what is being done just now, under the title.
     """
 
     def __init__(self, parent: QWidget | None, title: str, cancellable: bool = True) -> None:
         self._parent, self._title, self._cancellable = parent, title, cancellable
         self._dialog: QProgressDialog | None = None
+        self.stage = ""
         self._share = 0.0
         self._cancelled = False
         self._quiet = QTimer(singleShot=True, interval=_QUIET_MS)
@@ -71,13 +73,18 @@ class Task:
         QTimer.singleShot(4, loop.quit)
         guarded = self._dialog and self._dialog.isVisible()  # Escape hides it
         loop.exec(flags.AllEvents if guarded else flags.ExcludeUserInputEvents)
+        if self._dialog and self.stage:
+            self._dialog.setLabelText(self._text())
         if self._dialog and self._dialog.isVisible() and self._share:
             self._dialog.setMaximum(_NOTCHES)
             self._dialog.setValue(min(int(self._share * _NOTCHES), _NOTCHES - 1))
 
+    def _text(self) -> str:
+        return f"{self._title}\n{self.stage}".strip()
+
     def _show_dialog(self) -> None:
         dialog = self._dialog = QProgressDialog("", "Cancel", 0, 0, self._parent)
-        dialog.setLabel(label(self._title))
+        dialog.setLabel(label(self._text()))
         dialog.setWindowTitle("Logit Explorer")
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.setMinimumWidth(340)

@@ -20,6 +20,7 @@ from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
 from explorer.ui.dialogs.task import Progress, Task
 from explorer.ui.filing.filing import POINTS, PROJECTS, Filing
+from explorer.ui.offscreen.faults import faults_raised
 from explorer.ui.offscreen.renderer import LARGEST, OffscreenRenderer, PictureSpec
 
 _TABLE = "CSV table (*.csv)"
@@ -39,7 +40,7 @@ def picture(filing: Filing, canvas: QSize, animated: bool = False) -> None:
 
 def write_picture(filing: Filing, spec: PictureSpec, path: Path) -> None:
     with refusals_shown(filing.window):
-        with _drawing(filing, spec, f"Drawing {path.name}…") as renderer:
+        with _drawing(filing, spec, f"Exporting {path.name}…") as renderer:
             content = renderer.content()
         filing.export(path, lambda _: content)
 
@@ -131,20 +132,26 @@ def _wait_for_the_run(frame: Frame, progress: Progress) -> None:
 @contextmanager
 def _drawing(filing: Filing, spec: PictureSpec, title: str) -> Iterator[OffscreenRenderer]:
     state, player = filing.state, filing.state.player
-    recorded = player.race.runs if player.settled and player.race.finished else []
+    lender = player.race if player.settled else None
     with (
         Task(filing.window, title) as task,
-        OffscreenRenderer(state.project(), spec, task, recorded) as renderer,
+        faults_raised(),
+        OffscreenRenderer(state.project(), spec, task, lender) as renderer,
     ):
         renderer.state.pointer.probe = state.pointer.probe
         if spec.subject != "canvas":
             renderer.state.pointer.selection = state.pointer.selection
         if spec.suffix != ".gif":
             renderer.state.player.earlier.extend(player.earlier)
-        yield renderer
+        try:
+            yield renderer
+        finally:
+            state.clock.start()  # the window's run may have gone further
 
 
 def _copy(filing: Filing, spec: PictureSpec) -> None:
-    with refusals_shown(filing.window), _drawing(filing, spec, "Drawing…") as renderer:
-        QApplication.clipboard().setImage(renderer.image())
+    with refusals_shown(filing.window):
+        with _drawing(filing, spec, "Copying the picture…") as renderer:
+            image = renderer.image()
+        QApplication.clipboard().setImage(image)
         filing.state.noticed.emit("The picture is on the clipboard.")

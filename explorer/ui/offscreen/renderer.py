@@ -1,7 +1,7 @@
 """Draws a project off the screen, as PNG, SVG or GIF, for the window and for `render` alike."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -13,9 +13,11 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.document.document import Project
+from explorer.files.progress import part, watched
 from explorer.model.limits import Refusal
-from explorer.model.recording import Recording
 from explorer.training.pacing import film
+from explorer.training.race import Race
+from explorer.training.reporting import training_share, training_text
 from explorer.ui.dialogs.task import Task
 from explorer.ui.offscreen.svg import mend_svg
 from explorer.ui.panels.status import frame_summary
@@ -35,6 +37,8 @@ SUBJECTS = {"canvas": "The canvas", "cost": "The cost curve"} | {
 _LAYOUT_HEIGHTS = {"canvas": 520, "cost": 340}
 _VIEW_LAYOUT_HEIGHT = 440
 _MOST_GIF_FRAMES = 150
+# The shares of a GIF's progress at which its training and its drawing are done.
+_TRAINED, _DRAWN = 0.3, 0.9
 
 
 @dataclass(frozen=True)
@@ -55,15 +59,19 @@ class PictureSpec:
 
 
 class OffscreenRenderer:
-    """A context that holds a private copy of the project, so the window's own run is untouched."""
+    """A context that holds a private copy of the project, so the window's playhead is untouched.
+
+    It plays the runs of a `lender`, where there is one, and so takes no step a second time.
+    """
 
     def __init__(
-        self, project: Project, spec: PictureSpec, task: Task, recorded: Sequence[Recording] = ()
+        self, project: Project, spec: PictureSpec, task: Task, lender: Race | None = None
     ) -> None:
-        self._spec, self._task = spec, task
+        self._spec, self._task, self._filming = spec, task, False
         self.state = State()
         self.state.player.ease_seconds = 0
-        self.state.open(project, recordings=recorded)
+        self.state.player.race.lender = lender
+        self.state.open(project)
         self.state.player.wait()
         self._caption = LiveText("Caption")
         self._footer = row(self._caption, margins=(14, 0, 0, 2))
@@ -144,10 +152,22 @@ class OffscreenRenderer:
     def _settle(self) -> None:
         self.state.clock.tick()
         while self.state.clock.busy:
+            self._report_training()
             self._task.process_events()
             self.state.clock.tick()
         if failure := self.state.player.race.failure:
             raise Refusal(failure)
+
+    def _report_training(self) -> None:
+        race, task = self.state.player.race, self._task
+        if race.working:
+            going = (run for run in race.runs if not run.outcome)
+            slowest = min(going, key=training_share, default=None)
+            task.stage = training_text(slowest)
+            if slowest and self._spec.suffix == ".gif":
+                task.progress(_TRAINED * training_share(slowest))
+        elif not self._filming:
+            task.stage = "Drawing"
 
     def _gif(self) -> bytes:
         self._task.run(lambda _: import_module("explorer.files.gif"))  # Pillow is slow to load
@@ -163,12 +183,16 @@ class OffscreenRenderer:
             pixels = np.frombuffer(image.constBits(), np.uint32)
             return pixels.reshape(image.height(), image.width()).copy()
 
+        task, self._filming = self._task, True
+        task.stage = "Choosing the colours"
+        task.progress(_TRAINED)
         samples = [picture(steps[k]) for k in (len(steps) // 8, len(steps) // 2, -1)]
-        gif = self._task.run(lambda _: Gif(samples))
-        for done, step in enumerate(steps):
-            self._task.progress(done / len(steps))
-            self._task.run(partial(lambda pixels, _: gif.add(pixels), picture(step)))
-        return self._task.run(lambda progress: gif.content(lambda: progress(1)))
+        gif = task.run(lambda _: Gif(samples))
+        for count, step in enumerate(watched(steps, part(task.progress, _TRAINED, _DRAWN)), 1):
+            task.stage = f"Drawing picture {count} of {len(steps)}"
+            task.run(partial(lambda pixels, _: gif.add(pixels), picture(step)))
+        task.stage = "Compressing"
+        return task.run(lambda progress: gif.content(part(progress, _DRAWN, 1)))
 
     def _set_stage(self) -> QWidget:
         subject, state = self._spec.subject, self.state
