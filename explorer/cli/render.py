@@ -76,8 +76,8 @@ def _the_fast_way(project: Project) -> Project:
 
 def _draw(project: Project, spec: "PictureSpec") -> tuple[bytes, "Frame | None"]:
     from explorer.ui.dialogs.task import Task
-    from explorer.ui.offscreen.faults import faults_raised
     from explorer.ui.offscreen.renderer import OffscreenRenderer
+    from explorer.ui.widgets.faults import faults_raised
 
     with (
         Task(None, "") as task,

@@ -10,7 +10,11 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from explorer.document import edits
-from explorer.ui.offscreen.renderer import SUBJECTS
+from explorer.model.run import Run
+from explorer.ui.dialogs.task import Task
+from explorer.ui.filing import exporting
+from explorer.ui.offscreen.renderer import SUBJECTS, PictureSpec
+from explorer.ui.plots.scene import Scene
 from explorer.ui.style import theme
 from tests.ui.user import pixels_of
 
@@ -82,6 +86,59 @@ def test_the_picture_and_the_equation_go_to_the_clipboard(fitted):
     assert f"{fitted.frame.hypothesis.weights[0, 1]:.7g} x₁" in clipboard.text()
     fitted.command("copy_latex")
     assert "\\begin{align*}" in clipboard.text()
+
+
+def part_way(user, monkeypatch, steps):
+    """Paused at step 300 of a run that rests not far ahead. No other run can be trained."""
+    monkeypatch.setattr("explorer.training.trainer._LOOK_AHEAD_SECONDS", 0.01)
+    user.load("overlapping")
+    user.state.configure("Slow", alpha=1e-4, steps=steps)
+    user.wait(lambda: user.state.player.settled)
+    player = user.state.player
+    user.wait(lambda: user.state.playback(player.seek, 300) or user.frame.step == 300)
+    user.rest()
+    assert user.frame.run.outcome is None
+    monkeypatch.setattr(Run, "train", lambda *_: pytest.fail("it was trained again"))
+    return user.frame
+
+
+def test_a_picture_of_an_unfinished_run_takes_no_step(user, monkeypatch, tmp_path):
+    frame = part_way(user, monkeypatch, 10**9)
+    recorded = frame.run.steps
+    svg = export(user, tmp_path / "a.svg", "SVG drawing").read_text(encoding="utf-8")
+    assert "step 300" in svg.lower()
+    user.keys("Ctrl+C")
+    assert "clipboard" in user.status
+    assert (user.frame, frame.run.steps) == (frame, recorded)
+
+
+def test_a_gif_finishes_the_windows_run_and_its_bar_only_advances(user, monkeypatch, tmp_path):
+    frame, heard, progress = part_way(user, monkeypatch, 6000), [], Task.progress
+
+    def hear(task, share):
+        if task.stage:
+            heard.append((task.stage.split()[0], share))
+        progress(task, share)
+
+    monkeypatch.setattr(Task, "progress", hear)
+    monkeypatch.setattr("explorer.ui.offscreen.renderer._MOST_GIF_FRAMES", 12)
+    exporting.write_picture(
+        user.window.filing, PictureSpec("cost", ".gif", 300, 200), tmp_path / "a"
+    )
+    shares = [share for _, share in heard]
+    assert (shares, shares[-1]) == (sorted(shares), pytest.approx(1))
+    for stage in ("Training:", "Drawing", "Compressing"):
+        assert len({share for said, share in heard if said == stage}) > 2
+    user.rest()
+    assert (frame.run.steps, user.frame.step) == (6000, 300)
+
+
+def test_a_fault_in_painting_writes_no_file(fitted, monkeypatch, tmp_path):
+    monkeypatch.setattr(Scene, "_draw_lines", lambda _, layer, __: 1 / (not layer.exported))
+    spec = PictureSpec("canvas", ".png", 300, 300)
+    with pytest.raises(ZeroDivisionError):
+        exporting.write_picture(fitted.window.filing, spec, tmp_path / "a.png")
+    assert not (tmp_path / "a.png").exists()
 
 
 def test_the_script_and_the_tables_describe_the_step_on_show(fitted, tmp_path):

@@ -20,8 +20,8 @@ from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
 from explorer.ui.dialogs.task import Progress, Task
 from explorer.ui.filing.filing import POINTS, PROJECTS, Filing
-from explorer.ui.offscreen.faults import faults_raised
 from explorer.ui.offscreen.renderer import LARGEST, OffscreenRenderer, PictureSpec
+from explorer.ui.widgets.faults import faults_raised
 
 _TABLE = "CSV table (*.csv)"
 _DIGITS = 7
