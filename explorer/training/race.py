@@ -1,5 +1,6 @@
 """A document's run and its rivals' runs, each on its own thread, seen as one timeline."""
 
+import math
 import threading
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
@@ -43,6 +44,7 @@ class Race:
 
     If `recordings` are set, the next launch plays those finished runs and trains nothing.
     If a `lender` of the same document is set, it plays that race's runs, finished or not.
+    One that is `hurried` trains to the end, wherever the playhead is.
     A rival that cannot be trained drops out, and the others go on.
     """
 
@@ -51,6 +53,7 @@ class Race:
         self.document: Document | None = None
         self.trainers: Sequence[Trainer | Loan] = []
         self.lender: Race | None = None
+        self.hurried = False
         self.recordings: Sequence[Recording] = ()
         self._problems: _Problems | None = None
         self._retired: list[Trainer] = []
@@ -129,7 +132,7 @@ class Race:
 
     def want(self, step: float) -> None:
         for trainer in self.trainers:
-            trainer.want(step)
+            trainer.want(math.inf if self.hurried else step)
 
     def close(self) -> None:
         self._cancel()

@@ -117,7 +117,7 @@ def test_bounds_that_cannot_be_opened_are_not_saved():
     "broken",
     [
         "from explorer.ui.plots.scene import Scene; Scene.draw",
-        "from explorer.ui.plots.legend import Legend; Legend.paint",
+        "from explorer.ui.plots import legend; legend.paint_marker",
         "from pyqtgraph import PlotCurveItem; PlotCurveItem.getPath",
     ],
 )

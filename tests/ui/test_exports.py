@@ -105,10 +105,11 @@ def part_way(user, monkeypatch, steps):
 def test_a_picture_of_an_unfinished_run_takes_no_step(user, monkeypatch, tmp_path):
     frame = part_way(user, monkeypatch, 10**9)
     recorded = frame.run.steps
+    QApplication.clipboard().clear()
     svg = export(user, tmp_path / "a.svg", "SVG drawing").read_text(encoding="utf-8")
     assert "step 300" in svg.lower()
     user.keys("Ctrl+C")
-    assert "clipboard" in user.status
+    assert QApplication.clipboard().image().size() == user.canvas.size() * 2
     assert (user.frame, frame.run.steps) == (frame, recorded)
 
 

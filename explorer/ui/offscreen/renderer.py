@@ -84,7 +84,6 @@ class OffscreenRenderer:
         self._stage.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._stage.setFixedSize(self._size)
         self._stage.setUpdatesEnabled(False)  # or Qt would paint it for nobody as well
-        self._stage.show()
 
     def __enter__(self) -> "OffscreenRenderer":
         return self
@@ -113,12 +112,17 @@ class OffscreenRenderer:
         return image
 
     def finish_the_run(self) -> None:
+        """The playhead waits meanwhile, so no work goes into the steps on the way."""
+        self.state.player.race.hurried = True
         self._settle()
         self.state.playback(self.state.player.skip_to_end)
         self._settle()
 
     def _draw(self, device: Callable[[], QPaintDevice]) -> None:
         """Paint, and paint again until the background jobs that painting starts have finished."""
+        if not self._stage.isVisible():  # hidden, it works out nothing for a passing frame
+            self._settle()
+            self._stage.show()
         while True:
             self._settle()
             frame, animated = self.state.frame, self._spec.suffix == ".gif"
