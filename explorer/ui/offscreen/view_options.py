@@ -31,7 +31,9 @@ _OPTIONS_OF_THE_PATH: dict[str, tuple[str, Option]] = {
 
 def shows_the_path(subject: str, options: Mapping[str, Option]) -> bool:
     """Whether its picture is of the way to the fit, and not only of the fit."""
-    return subject in _VIEWS_OF_THE_PATH or _OPTIONS_OF_THE_PATH.get(subject) in options.items()
+    if subject in _OPTIONS_OF_THE_PATH:
+        return _OPTIONS_OF_THE_PATH[subject] in options.items()
+    return subject in _VIEWS_OF_THE_PATH
 
 
 def with_options(project: Project, words: list[str]) -> Project:
