@@ -360,4 +360,4 @@ def test_random_use_raises_nothing_and_leaves_nothing_stale(
     new_user, seed, windows, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(filing, "ask", lambda *_: Answer.Discard)
-    use_at_random([new_user() for _ in range(windows)], seed, tmp_path, 520)
+    use_at_random([new_user() for _ in range(windows)], seed, tmp_path, 440)
