@@ -118,7 +118,9 @@ class Monkey:
 
     def choose(self, within=None):
         if (choice := self.some(QComboBox, within)) and choice.count():
-            self.user.choose(choice, choice.itemText(self.random.randrange(choice.count())))
+            item = choice.model().item(self.random.randrange(choice.count()))
+            if item.isEnabled():  # not a heading
+                self.user.choose(choice, item.text())
 
     def slide(self):
         if slider := self.some(QSlider):
