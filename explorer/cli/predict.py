@@ -28,7 +28,7 @@ def main(words: list[str]) -> int:
     project, imported = options.load(arguments)
     dataset = project.document.dataset
     table = read_new_rows(dataset, arguments.new, **reading)
-    run = Run(project.document.problem(), project.moment.start).train()
+    run = options.train(project)
     if run.outcome == "diverged":
         print(f"{ending(run.outcome, run.steps)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED

@@ -11,7 +11,6 @@ import statsmodels.api as sm
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from explorer.cli.render import _with_options
 from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
@@ -26,6 +25,7 @@ from explorer.model.limits import Refusal
 from explorer.model.predictors import Predictor
 from explorer.ui.dialogs.task import Task
 from explorer.ui.offscreen.renderer import OffscreenRenderer, PictureSpec
+from explorer.ui.offscreen.view_options import with_options
 from explorer.ui.plots import switches
 from explorer.ui.plots.hover_card import card_lines, point_heading, slice_lines
 from explorer.ui.plots.scene_axes import axis_titles, tick_rules
@@ -290,7 +290,7 @@ def test_too_many_terms_are_refused_and_the_degree_stays(user):
 def test_render_takes_a_slice_by_its_names_and_refuses_others(qapp):
     project = Project(Document.of(garden()))
     words = ["slice.across=sown", "slice.up=", "slice.hold.soil=loam", "slice.hold.rain=-2"]
-    shown = slice_of(_with_options(project, words).view.options, project.document.dataset)
+    shown = slice_of(with_options(project, words).view.options, project.document.dataset)
     assert (shown.axes, shown.held[:2]) == ((SOWN,), ((RAIN, -2), (SOIL, 1)))
     for word, reason in [
         ("slice.up=sun", "no predictor “sun”"),
@@ -299,7 +299,7 @@ def test_render_takes_a_slice_by_its_names_and_refuses_others(qapp):
         ("slice.hold.rain=3", "on an axis"),
     ]:
         with pytest.raises(Refusal, match=reason):
-            _with_options(project, [word])
+            with_options(project, [word])
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from explorer.ui.views.typeset import (
     plain_text,
     width_of,
 )
+from explorer.ui.widgets.faults import reporting_faults
 
 _NAMES = (
     "alpha beta gamma delta epsilon eta theta lambda mu pi sigma Delta "
@@ -96,6 +97,7 @@ class FormulaLabel(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(1, sum(_height(line, self.type_size) for line in self.lines))
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         top = 0
         with QPainter(self) as painter:

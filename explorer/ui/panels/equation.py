@@ -13,6 +13,7 @@ from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.style.theme import BODY, LARGE, SMALL
 from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.faults import reporting_faults
 
 _LINES, _LINE, _MARGIN = 3, 17, 14
 _TIP = "The hypothesis, in the data's own units. The Weights view lists every θ."
@@ -91,6 +92,7 @@ class Equation(QWidget):
         terms = 1 + ((frame.hypothesis.weights[:, 1:] != 0) | zeros).sum(axis=1)
         return [_wrapped(*part, terms[k], metrics, width, each) for k, part in enumerate(parts)]
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         frame, look = self._state.frame, theme.current()
         if frame is None:

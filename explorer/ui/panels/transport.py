@@ -10,6 +10,7 @@ from explorer.training.pacing import timeline_share, timeline_step
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import LiveText, action_button, set_icon
+from explorer.ui.widgets.faults import reporting_faults
 from explorer.ui.widgets.fields import Choice, Slider
 from explorer.ui.widgets.layout import holding, row
 
@@ -36,6 +37,7 @@ class Timeline(Slider):
             ticks.append(x)
         return ticks
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         middle = self.height() / 2
         with QPainter(self) as painter:

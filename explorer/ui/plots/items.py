@@ -12,6 +12,7 @@ from PySide6.QtGui import QBrush, QFont, QPainter, QPainterPath, QPen, QTransfor
 
 from explorer.model.arrays import Floats, Integers
 from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
+from explorer.ui.widgets.faults import reporting_faults
 
 
 class InField:
@@ -71,6 +72,7 @@ class Picture(pg.ImageItem):  # type: ignore[misc]
         self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
 
+    @reporting_faults
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
@@ -84,6 +86,7 @@ class Caption(InField, pg.GraphicsObject):  # type: ignore[misc]
         self._write, self._font = write, font
         self.update()
 
+    @reporting_faults
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)

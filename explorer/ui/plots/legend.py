@@ -11,6 +11,7 @@ from explorer.training.frame import Frame
 from explorer.ui.plots.markers import Marker, paint_marker
 from explorer.ui.style import theme
 from explorer.ui.style.theme import SMALL
+from explorer.ui.widgets.faults import reporting_faults
 
 _SHORTEST = 90
 
@@ -38,6 +39,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         """How many rows show every entry."""
         return 1 + max((row for _, row, _ in self._flow(entries, self._longest())), default=0)
 
+    @reporting_faults
     def paint(self, painter: QPainter, *_: Any) -> None:
         look = theme.current()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -27,6 +27,7 @@ from explorer.ui.plots.navigation import navigated, navigates
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.style.theme import BODY, SMALL, faded
+from explorer.ui.widgets.faults import reporting_faults
 
 TickRule = Callable[[float, float, float], Ticks]
 _MARGIN = 12
@@ -174,6 +175,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().showEvent(event)
         self.refresh()
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio, vector = self._export or (self.devicePixelRatioF(), False)
         medium = Medium(self.view, theme.current(), ratio, self._export is not None, vector)

@@ -17,6 +17,7 @@ from explorer.model.numerals import number
 from explorer.ui.plots.markers import Marker, dot, paint_marker, ring
 from explorer.ui.style import theme
 from explorer.ui.style.theme import BODY, SMALL, faded, mixed
+from explorer.ui.widgets.faults import reporting_faults
 
 _Align = Qt.AlignmentFlag
 _FAR = 300.0
@@ -110,6 +111,7 @@ class Rulers(QWidget):
         rulers = _rulers(self.hops) if self.hops else []
         return "\n".join(f"{each.title}: {each.values}, {each.change}" for each in rulers)
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.hops is None:
             return

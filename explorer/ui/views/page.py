@@ -15,6 +15,7 @@ from explorer.ui.style.theme import BODY, SMALL
 from explorer.ui.views import typeset
 from explorer.ui.views.typeset import Formula, Over, font_of, metrics_of, text_width
 from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.faults import reporting_faults
 
 _Align = Qt.AlignmentFlag
 _WRAP = Qt.TextFlag.TextWordWrap.value | _Align.AlignVCenter.value
@@ -169,6 +170,7 @@ class Page(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_blocks(self.blocks)
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         visible = QRectF(self.viewport().rect())
         x, y = -self.horizontalScrollBar().value(), -float(self.verticalScrollBar().value())

@@ -21,6 +21,7 @@ from explorer.ui.plots.markers import marker_of, paint_marker
 from explorer.ui.style import theme
 from explorer.ui.style.theme import SMALL, faded, mixed
 from explorer.ui.widgets.controls import described
+from explorer.ui.widgets.faults import reporting_faults
 from explorer.ui.widgets.layout import with_role
 
 MOST_TILES = 60
@@ -91,6 +92,7 @@ class Tile(QAbstractButton):
         described(self, f"{across} and {up}", tip)
         self.update()
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         if (picture := self.picture) is None:
             return
@@ -149,6 +151,7 @@ class ClassKey(QWidget):
         self._legend.entries = [Entry(short(each.name, 24), marker_of(each, 8)) for each in classes]
         self.setFixedHeight(theme.current().px(18) * (1 + len(classes) // 7))
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         self._legend.resize(self.width(), self.height())
         with QPainter(self) as painter:

@@ -23,6 +23,7 @@ from explorer.model.numerals import short
 from explorer.ui.style import theme
 from explorer.ui.style.styling import icon
 from explorer.ui.style.theme import BODY
+from explorer.ui.widgets.faults import reporting_faults
 from explorer.ui.widgets.layout import W, holding, with_role
 
 
@@ -147,6 +148,7 @@ class LiveText(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._count_lines()
 
+    @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
         look, text = theme.current(), self._text
         if not self._wraps:
