@@ -1,6 +1,7 @@
 """`python3 run.py bundle [FOLDER]`: freeze the program, try it, and pack it for download."""
 
 import argparse
+import gzip
 import platform
 import shutil
 import subprocess
@@ -52,9 +53,9 @@ def freeze(scratch: Path) -> Path:
 
 def try_out(command: Path, scratch: Path) -> None:
     """Use the parts that are loaded late: SciPy, the source, the readers, Qt, a view and Pillow."""
-    table, script = scratch / "table.csv", scratch / "script.py"
+    table, script = scratch / "table.csv.gz", scratch / "script.py"
     rows = (f"{k},{k * k % 7},{'sí' if k % 3 else 'no'}\n" for k in range(20))
-    table.write_text("".join(["año,tamaño,aprobó\n", *rows]), encoding="cp1252")
+    table.write_bytes(gzip.compress("".join(["año,tamaño,aprobó\n", *rows]).encode("cp1252")))
     _run(command, "fit", table, "--optimizer=bfgs", "--save", script)
     _run(sys.executable, script)
     _run(command, "render", table, "--view=landscape", "-o", scratch / "view.svg")

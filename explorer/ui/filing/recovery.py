@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -26,6 +27,12 @@ def data_folder() -> Path:
     return Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
+
+
+def _forget(copy: Path) -> None:
+    """A copy that another program keeps open does no harm: it is offered at the next start."""
+    with suppress(OSError):
+        remove(copy)
 
 
 class Recovery(QObject):
@@ -61,7 +68,7 @@ class Recovery(QObject):
         """The window closed in good order, after its threads, so its copy is not needed."""
         self._timer.stop()
         if self.copy in self._locks:
-            remove(self.copy)
+            _forget(self.copy)
         for lock in self._locks.values():
             lock.unlock()
         self._locks.clear()
@@ -110,12 +117,12 @@ class Recovery(QObject):
                 self._worker.cancel()
                 self._worker.join()
                 if self.copy in self._locks:
-                    remove(self.copy)
+                    _forget(self.copy)
                 self.copy, self._written = path, True
                 self.offer_orphan()
 
     def _discard(self, path: Path) -> None:
-        remove(path)
+        _forget(path)
         self.offer_orphan()
 
     def _lock(self, path: Path) -> bool:
