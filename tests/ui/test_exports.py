@@ -1,5 +1,6 @@
 """What the window writes and copies."""
 
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -109,6 +110,7 @@ def test_the_script_waits_for_a_reopened_run_to_catch_up(fitted, tmp_path):
     assert "STEPS = 30000" in (tmp_path / "late.py").read_text(encoding="utf-8")
 
 
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="the offscreen platform is too narrow")
 def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new_user):
     user = new_user()
     user.command("dark")
