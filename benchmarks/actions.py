@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from benchmarks.orange import SIZES, orange
 from benchmarks.stage import clouds, load, open_window, wait, wait_until
@@ -14,8 +15,10 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
+from explorer.document.document import Project
 from explorer.files.tables import points_csv
 from explorer.ui.filing import exporting
+from explorer.ui.filing.filing import Origin
 from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.plots.layer import Layer
 from explorer.ui.views import OPEN_VIEW, VIEWS
@@ -113,6 +116,31 @@ def stalls(window: Window, folder: Path) -> dict[str, float]:
     return {name: longest_stall(action) for name, action in actions.items()}
 
 
+def slice_stalls(window: Window) -> dict[str, float]:
+    """With 50 predictors."""
+    state, project = window.state, Project(clouds(100_000, predictors=50))
+    load(window, clouds(10))
+    actions: dict[str, Callable[[], object]] = {
+        "open 50 predictors": lambda: window.filing.adopt(project, Origin()),
+        "choose other axes": lambda: state.show_axes((2, 3)),
+        "slice through a point": lambda: state.hold_at(0),
+        "add a point to those": lambda: QTest.mouseClick(
+            window.canvas.viewport(), _LEFT, pos=QPoint(100, 60)
+        ),
+    }
+    return {name: longest_stall(action, 1.0) for name, action in actions.items()}
+
+
+def first_pairs(window: Window) -> float:
+    """Seconds from opening the view to its first pictures, while the run plays."""
+    load(window, clouds(100_000, predictors=50))
+    began = time.perf_counter()
+    window.state.set_option(OPEN_VIEW, "pairs")
+    view: Any = window.parts.details.view  # importing its class would spare it that work
+    wait_until(lambda: view.ranking and view.ranking.pairs, 20)
+    return time.perf_counter() - began
+
+
 def table_stalls(window: Window) -> dict[str, float]:
     state = window.state
     load(window, clouds(1_000_000, steps=30))
@@ -151,7 +179,7 @@ def main() -> None:
     with open_window() as (window, home):
         edits(window)
         print("\nLongest stall of the GUI thread at 100,000 points")
-        found = stalls(window, Path(home))
+        found = stalls(window, Path(home)) | slice_stalls(window)
         for name, stall in found.items():
             print(f"{name:24}{stall:6.0f} ms")
         short = sum(stall <= 2 * FRAME_MS for stall in found.values())
@@ -163,7 +191,8 @@ def main() -> None:
             "two frames, 33 ms",
             short == len(found),
         )
-        print("\nThe same for the table of points at 1,000,000")
+        print(f"\nThe first pictures of pairs, at 100,000 × 50: {first_pairs(window):.1f} s")
+        print("\nLongest stall in the table of points at 1,000,000")
         for name, stall in table_stalls(window).items():
             print(f"{name:24}{stall:6.0f} ms")
 

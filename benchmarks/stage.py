@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does for the window
 
@@ -17,6 +18,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from explorer.document.dataset import Dataset
 from explorer.document.document import Document, Project
 from explorer.document.edits import configure
+from explorer.model.predictors import Predictor
 from explorer.ui.filing.filing import Origin
 from explorer.ui.window.application import make_application
 from explorer.ui.window.commands import make_window
@@ -67,14 +69,31 @@ def wait_until(condition: Callable[[], object], patience: float = 120) -> None:
         wait(0.005)
 
 
-def clouds(points: int, classes: int = 2, seed: int = 0, **settings: object) -> Document:
-    """Overlapping classes round a circle."""
-    labels = np.arange(points) % classes
+def clouds(
+    points: int, classes: int = 2, seed: int = 0, predictors: int = 2, **settings: object
+) -> Document:
+    """Overlapping classes round a circle. Each further predictor tells them apart a little."""
+    labels, random = np.arange(points) % classes, np.random.default_rng(seed)
     angles = 0.5 + 2 * np.pi * labels / classes
     centres = (0.8 + 0.25 * classes) * np.column_stack([np.cos(angles), np.sin(angles)])
-    places = centres + np.random.default_rng(seed).normal(size=(points, 2))
-    dataset = Dataset.of(places, labels, [f"c{k}" for k in range(classes)], one_unit=True)
+    places = random.normal(size=(points, predictors))
+    places[:, :2] += centres
+    places[:, 2:] += random.normal(scale=0.1, size=(classes, predictors - 2))[labels]
+    names = [f"c{k}" for k in range(classes)], [f"x{i + 1}" for i in range(predictors)]
+    dataset = Dataset.of(places, labels, *names, one_unit=predictors == 2)
     return configure(Document.of(dataset), **settings)
+
+
+def with_a_category(document: Document, levels: int = 5) -> Document:
+    """Its second predictor is cut into levels."""
+    data = document.dataset
+    points = data.points.copy()
+    edges = np.quantile(points[:, 1], np.arange(1, levels) / levels)
+    points[:, 1] = edges.searchsorted(points[:, 1])
+    predictors = list(data.predictors)
+    predictors[1] = Predictor("group", levels=tuple(f"g{k}" for k in range(levels)))
+    data = replace(data, points=points, predictors=tuple(predictors), one_unit=False)
+    return replace(document, dataset=data)
 
 
 def load(window: Window, document: Document) -> None:
