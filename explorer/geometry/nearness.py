@@ -13,39 +13,48 @@ OPACITIES = (1.0, 0.45, 0.16)
 
 _NEAR, _FAR = 0.5, 1.2
 _OTHER_LEVEL, _FURTHEST = 2.0, 100.0
+_BLOCK = 1024  # so many rows stay in the cache
 
 
 class Nearness:
-    """For one data set and one choice of axes. Moving one slider reads only that predictor."""
+    """For one data set. Moving one slider reads only that predictor."""
 
-    def __init__(self, data: Dataset, shown: Slice) -> None:
-        self._data, self._held = data, dict(shown.held)
-        self._spreads = data.points[:: len(data) // 2000 + 1].std(axis=0) if len(data) else None
+    def __init__(self, data: Dataset) -> None:
+        self._points = points = data.points
+        spreads = points[:: len(data) // 2000 + 1].std(axis=0) if len(data) else 0.0
+        self._spreads = np.where([bool(each.levels) for each in data.predictors], 0, spreads)
+        self._held: dict[int, float] = {}
         self._squares = np.zeros(len(data))
         self._columns: dict[int, Floats] = {}
-        for start in range(0, len(data), 4096):  # a block stays in the cache for all its columns
-            block = data.points[start : start + 4096]
-            squares = (self._square(i, block[:, i] - value) for i, value in shown.held)
-            self._squares[start : start + 4096] = sum(squares)
 
     def grades(self, shown: Slice) -> Integers:
         """Each point's index in `OPACITIES`."""
-        for i, value in shown.held:
-            if value != self._held[i]:
-                if i not in self._columns:  # a copy is read several times as fast
-                    self._columns = {i: self._data.points[:, i].copy()}
-                self._squares += self._square(i, self._columns[i] - value)
-                self._squares -= self._square(i, self._columns[i] - self._held[i])
-                self._held[i] = value
+        before, self._held = self._held, dict(shown.held)
+        moved = [i for i, _ in self._held.items() - before.items()]
+        if before.keys() != self._held.keys() or len(moved) > 1:
+            held, values = list(self._held), np.array([*self._held.values()])
+            for start in range(0, len(self._points), _BLOCK):
+                block = self._points[start : start + _BLOCK].take(held, axis=1)
+                self._squares[start : start + _BLOCK] = self._squared(held, block - values)
+        elif moved:
+            (i,) = moved
+            if i not in self._columns:  # a copy is read several times as fast
+                self._columns = {i: self._points[:, moved]}
+            self._squares += self._squared(moved, self._columns[i] - self._held[i])
+            self._squares -= self._squared(moved, self._columns[i] - before[i])
         # With k predictors held, hardly any point is much nearer than √k.
         least = max(math.sqrt(len(shown.held)) - 1.3, 0)
         near, far = (self._squares > (least + reach) ** 2 for reach in (_NEAR, _FAR))
         grades: Integers = near.view(np.uint8) + far.view(np.uint8)
         return grades
 
-    def _square(self, i: int, offsets: Floats) -> Floats:
-        if self._data.predictors[i].levels or self._spreads is None or not self._spreads[i]:
-            return np.where(offsets == 0, 0, _OTHER_LEVEL**2)
-        reach = _FURTHEST * self._spreads[i]  # beyond it, the running sum would lose its digits
-        squares: Floats = (offsets.clip(-reach, reach) / self._spreads[i]) ** 2
+    @np.errstate(over="ignore")
+    def _squared(self, held: list[int], offsets: Floats) -> Floats:
+        """The distances, from offsets (m, len(held)), which are overwritten."""
+        spreads = self._spreads[held]
+        levels = spreads == 0
+        offsets[:, levels] = _OTHER_LEVEL * (offsets[:, levels] != 0)
+        offsets /= np.where(levels, 1, spreads)
+        offsets.clip(-_FURTHEST, _FURTHEST, out=offsets)  # or a running sum would lose its digits
+        squares: Floats = np.einsum("ij,ij->i", offsets, offsets)
         return squares

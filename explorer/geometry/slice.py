@@ -98,7 +98,14 @@ class Slice:
 def _typical(values: Floats, category: bool) -> float:
     if not len(values):
         return 0.0
-    return float(np.bincount(values.astype(int)).argmax() if category else np.median(values))
+    if category:
+        return float(np.bincount(values.astype(int)).argmax())
+    # The median. `np.median` partitions at several places, which takes three times as long.
+    middle = len(values) // 2
+    parted = np.partition(values, middle)
+    return float(
+        parted[middle] if len(values) % 2 else (parted[:middle].max() + parted[middle]) / 2
+    )
 
 
 @dataclass(frozen=True)

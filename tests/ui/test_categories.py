@@ -194,11 +194,11 @@ def test_a_point_off_the_slice_has_two_probabilities_until_it_is_double_clicked(
 def test_nearness_does_not_depend_on_the_way_that_the_slice_came():
     data, rng = garden(5000, more=1), np.random.default_rng(1)
     shown = Slice.through(data.points, (SOIL, SHADE), data.predictors)
-    nearness = Nearness(data, shown)
+    nearness = Nearness(data)
     nearness.grades(shown.holding({RAIN: 1e100}))
     for row in rng.integers(5000, size=20):
         shown = shown.holding({i: data.points[row, i] for i in rng.choice([RAIN, SOWN, 4], 2)})
-        assert (nearness.grades(shown) == Nearness(data, shown).grades(shown)).all()
+        assert (nearness.grades(shown) == Nearness(data).grades(shown)).all()
 
 
 def test_the_band_in_the_plane_ends_where_the_interval_reaches_the_threshold(user):

@@ -1,9 +1,10 @@
 """The two predictors on the canvas, and a control for the value of each of the others."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -16,10 +17,12 @@ from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import LiveText, as_tip, button, icon_button, label
 from explorer.ui.widgets.fields import Choice, Slider
-from explorer.ui.widgets.layout import STRETCH, Scrolling, column, form, holding, row
+from explorer.ui.widgets.layout import STRETCH, Scrolling, column, form, holding, refill, row
 from explorer.ui.widgets.value_field import ValueField
 
 _NO_AXIS = -1
+# A control is slow to make, so those further down the list follow a few at a time.
+_FIRST_CONTROLS, _NEXT_CONTROLS = 10, 3
 _NOTE = (
     "Points fade as they lie further from the slice. Each is right or wrong by its own values, "
     "whichever side of this boundary it is on."
@@ -42,7 +45,7 @@ class HeldControl(QWidget):
         self.field = ValueField(f"Hold {predictor.name}", tip, self._hold, 80)
         self.field.refused.connect(state.noticed)
         self.slider = Slider(f"Slide {predictor.name}", tip, self._slide, state.let_slice_rest)
-        holding(self, column(row(title, self.field, spacing=2), self.slider, spacing=0))
+        holding(self, row(title, self.field, spacing=2), self.slider)
         self.slider.setHidden(bool(predictor.levels))
 
     def show_value(self, value: float, extremes: tuple[float, float]) -> None:
@@ -67,7 +70,7 @@ class HeldControl(QWidget):
 
 
 class SlicePanel(QWidget):
-    """`wanted` while there are axes to choose. `controls` has one for each predictor."""
+    """`wanted` while there are axes to choose. `controls` grows to one for each predictor."""
 
     wanted_changed = Signal()
 
@@ -77,7 +80,7 @@ class SlicePanel(QWidget):
         self.wanted = False
         self.controls: list[HeldControl] = []
         self._built: object = None
-        self._shown: dict[int, float] = {}
+        self._shown: dict[int, float | None] = {}
         self._extremes: tuple[Same, list[tuple[float, float]]] = Same(None), []
         self.axes = [
             Choice(name, tip, partial(self._choose, side))
@@ -90,6 +93,8 @@ class SlicePanel(QWidget):
         tip = "Move the slice through the selected point. A double click on a point does the same"
         self.through = button("Slice through the point", tip, self._go_through)
         self._list = Scrolling()
+        self._growing = QTimer(self, singleShot=True, interval=5)
+        self._growing.timeout.connect(self._refresh)
         self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._heading = row(label("The others, held at", "heading"), STRETCH, self.reset)
         self._note = label(_NOTE, "note", wrap=True)
@@ -127,7 +132,11 @@ class SlicePanel(QWidget):
         if not wanted:
             return
         if not self._same(data):
-            self._build(data)
+            self._built, self.controls = (self._state.generation, data.predictors), []
+            self._shown = {}
+            self._list.setWidget(column(STRETCH, margins=(0, 0, 4, 0)))
+        if len(self.controls) < data.dimensions:
+            self._add_controls(data)
         names = dict(enumerate(data.axis_names))
         self.axes[0].show_choices(names, shown.axes[0])
         self.axes[1].show_choices({_NO_AXIS: "(probability)"} | names, [*shown.axes, _NO_AXIS][1])
@@ -137,10 +146,12 @@ class SlicePanel(QWidget):
     def _same(self, data: Dataset) -> bool:
         return self._built == (self._state.generation, data.predictors)
 
-    def _build(self, data: Dataset) -> None:
-        self._built, self._shown = (self._state.generation, data.predictors), {}
-        self.controls = [HeldControl(self._state, i) for i in range(data.dimensions)]
-        self._list.setWidget(column(*self.controls, STRETCH, margins=(0, 0, 4, 0)))
+    def _add_controls(self, data: Dataset) -> None:
+        first = len(self.controls)
+        indices = range(first, data.dimensions)[: _NEXT_CONTROLS if first else _FIRST_CONTROLS]
+        self.controls += [HeldControl(self._state, i) for i in indices]
+        refill(cast(QWidget, self._list.widget()), dict.fromkeys(self.controls, 0))
+        self._growing.start()
 
     def _show_held(self, data: Dataset, held: dict[int, float]) -> None:
         """Only what has changed, since this is called for each move of a slider."""
@@ -148,11 +159,12 @@ class SlicePanel(QWidget):
             ends = data.points if len(data) else np.zeros((1, data.dimensions))
             pairs = zip(ends.min(axis=0).tolist(), ends.max(axis=0).tolist(), strict=True)
             self._extremes, self._shown = (Same(data.points), list(pairs)), {}
-        if held.keys() != self._shown.keys():
-            for i, control in enumerate(self.controls):
-                control.setVisible(i in held)
-            for part in (self._heading, self._list, self._foot):
-                part.setVisible(bool(held))
-        for i, value in held.items() - self._shown.items():
-            self.controls[i].show_value(value, self._extremes[1][i])
-        self._shown = held
+        for part in (self._heading, self._list, self._foot):
+            part.setVisible(bool(held))
+        for i, control in enumerate(self.controls):
+            if i in self._shown and self._shown[i] == held.get(i):
+                continue
+            self._shown[i] = held.get(i)
+            control.setVisible(i in held)
+            if i in held:
+                control.show_value(held[i], self._extremes[1][i])

@@ -148,14 +148,24 @@ class Points:
         return wrong
 
     def _decisions(self, glide: Glide, rows: Integers) -> Integers:
+        frame, data = glide.frame, self._cloud.dataset
         heavy = len(rows) * glide.hypothesis.theta.shape[1] > _MOST_JUDGED
         # At rest they are the frame's own, so that the rings agree with the count.
-        if self._is_exact(glide) or (
-            heavy and glide.frame.dataset.numbers is self._cloud.dataset.numbers
-        ):
-            return glide.frame.predicted.take(rows)
-        scores = glide.hypothesis.scores(self._cloud.dataset.points.take(rows, axis=0))
-        return glide.hypothesis.decide(scores)
+        if self._is_exact(glide) or (heavy and frame.dataset.numbers is data.numbers):
+            return frame.predicted.take(rows)
+
+        def afresh(rows: Integers) -> Integers:
+            return glide.hypothesis.decide(glide.hypothesis.scores(data.points.take(rows, axis=0)))
+
+        if not heavy:
+            return afresh(rows)
+        # The frame is from before an edit, but it still knows most of the points.
+        numbers = frame.dataset.numbers
+        known = numbers[:-1].searchsorted(data.numbers).take(rows)
+        said: Integers = frame.predicted.take(known)
+        if (new := numbers.take(known) != data.numbers.take(rows)).any():
+            said[new] = afresh(rows[new])
+        return said
 
     def _is_exact(self, glide: Glide) -> bool:
         frame = glide.frame

@@ -37,6 +37,8 @@ from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.views.view import DetailView
 
+_FEW_CLASSES = 4
+
 
 class Scene(Plot):
     """`shading` is the one on show, with its boundary."""
@@ -97,8 +99,8 @@ class Scene(Plot):
         if not shown.held:
             self._nearness, self._grades = None, (None, None)
         elif self._grades[0] != (Same(data.points), shown):
-            if self._nearness is None or self._nearness[0] != (Same(data.points), shown.axes):
-                self._nearness = (Same(data.points), shown.axes), Nearness(data, shown)
+            if self._nearness is None or self._nearness[0] != Same(data.points):
+                self._nearness = Same(data.points), Nearness(data)
             self._grades = (Same(data.points), shown), self._nearness[1].grades(shown)
         return self._grades[1]
 
@@ -300,7 +302,13 @@ class Scene(Plot):
 
 def _draw_rival(model: SlicedModel, index: int, rough: bool, layer: Layer) -> None:
     lines = boundary_lines(model, layer.view, rough)
-    layer.lines(lines, layer.theme.series_colour(index), 1.8)
+    # Qt paints a line of one pixel several times as fast as a wider one.
+    tangled = (
+        rough
+        and model.hypothesis.features.degree > 1
+        and len(model.hypothesis.theta) > _FEW_CLASSES
+    )
+    layer.lines(lines, layer.theme.series_colour(index), 1 / layer.theme.weight if tangled else 1.8)
 
 
 def _held_out(frame: Frame, data: Dataset) -> Mask:

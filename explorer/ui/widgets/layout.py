@@ -44,11 +44,13 @@ def form(fields: Mapping[str, QWidget]) -> QWidget:
     return widget
 
 
-def holding(host: W, content: QWidget) -> W:
-    """Make `content` fill `host`."""
+def holding(host: W, *contents: QWidget) -> W:
+    """Make them fill `host`, one above another."""
     layout = QVBoxLayout(host)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.addWidget(content)
+    layout.setSpacing(0)
+    for content in contents:
+        layout.addWidget(content)
     return host
 
 

@@ -12,7 +12,7 @@ from explorer.model.numerals import short
 from explorer.model.predictors import Predictor
 from explorer.ui.style import theme
 from explorer.ui.widgets.fields import Choice, NumberField, parse_number
-from explorer.ui.widgets.layout import holding, row
+from explorer.ui.widgets.layout import holding
 
 
 def parse_value(predictor: Predictor, text: str) -> float:
@@ -42,7 +42,7 @@ class ValueField(QWidget):
         )
         self.typed.refused.connect(self.refused)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        holding(self, row(self.choice, self.typed))
+        holding(self, self.choice, self.typed)
         self.choice.hide()
 
     def show_value(self, predictor: Predictor, value: float | None, digits: int = 12) -> None:
