@@ -1,5 +1,6 @@
 """A crowd of points as an image, at a cost for each frame that does not grow with their number."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -17,8 +18,9 @@ from explorer.ui.style.theme import Theme, mixed
 
 # A dot's code is 1 + its class, plus these, with `_FURTHER` for each grade of its distance.
 _HELD_OUT, _WRONG, _FURTHER, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 4 * MAX_CLASSES, 255
-# While the boundary moves, right and wrong are decided for this many cells across.
-_CELLS = 150
+# While the boundary moves, right and wrong are decided for this many cells across, or for
+# fewer if there would be more scores than this.
+_CELLS, _MOST_SCORES = 150, 90_000
 
 
 class Dots:
@@ -60,9 +62,10 @@ class Dots:
             shifts = ((codes > 0) & (codes != _SELECTED)) * np.uint8(_WRONG)
             self._moving = outputs, codes, truth, shifts
         _, codes, truth, shifts = self._moving
-        centres = self._view.cell_centres(_CELLS, _CELLS)
+        cells = min(_CELLS, math.isqrt(_MOST_SCORES // len(model.hypothesis.theta)))
+        centres = self._view.cell_centres(cells, cells)
         said = model.hypothesis.decide(model.grid_scores(*centres))
-        down, along = (np.arange(side) * _CELLS // side for side in self._shape)
+        down, along = (np.arange(side) * cells // side for side in self._shape)
         wrong = said.take(along, axis=1).take(down, axis=0) != truth
         layer.cover(codes + wrong * shifts, _colour_table(self._classes, layer.theme))
 

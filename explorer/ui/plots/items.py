@@ -10,8 +10,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QFont, QPainter, QPainterPath, QPen, QTransform
 
-from explorer.model.arrays import Floats, Integers
+from explorer.model.arrays import Floats, Integers, Mask
 from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
+
+# Past this many pictures of markers, pyqtgraph would move those that it has.
+_MOST_STYLES = 1000
 
 
 class InField:
@@ -41,25 +44,39 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(antialias=True)
-        self._markers: Sequence[Marker] = ()
-        self._styled = self.data
+        self._rows: dict[Marker, int] = {}
+        self._styled, self._ratio = self.data, 0.0
 
     def show_markers(
         self, pixels: Floats, markers: Sequence[Marker], choices: Integers, scale: float
     ) -> None:
         """Point i gets markers[choices[i]]. An export is `scale` times the size of the layout."""
-        if markers != self._markers:
-            symbol, size, pen, brush = map(list, zip(*map(_spot_style, markers), strict=True))
-            self.setData(
-                pos=np.zeros((len(markers), 2)), symbol=symbol, size=size, pen=pen, brush=brush
-            )
-            self._markers, self._styled = markers, self.data
+        ratio = self.fragmentAtlas.devicePixelRatio()
+        if ratio != self._ratio or not all(map(self._rows.__contains__, markers)):
+            self._learn(markers, ratio)
         # `setData` looks up each point's style in Python. Copying styled rows is far quicker.
-        self.data = self._styled[choices]
+        self.data = self._styled[np.take([self._rows[marker] for marker in markers], choices)]
         self.data["x"], self.data["y"] = pixels.T
         if scale:
             self.setExportMode(True, {"resolutionScale": 1.0})
         self.invalidate()
+
+    def _learn(self, markers: Sequence[Marker], ratio: float) -> None:
+        """Add a styled row for each marker that has none."""
+        if ratio != self._ratio or len(self._rows) + len(markers) > _MOST_STYLES:
+            self.fragmentAtlas.clear()
+            self._rows, self._styled, self._ratio = {}, self._styled[:0], ratio
+        new = [marker for marker in dict.fromkeys(markers) if marker not in self._rows]
+        symbol, size, pen, brush = map(list, zip(*map(_spot_style, new), strict=True))
+        self.setData(pos=np.zeros((len(new), 2)), symbol=symbol, size=size, pen=pen, brush=brush)
+        self._rows |= {marker: row for row, marker in enumerate(new, len(self._styled))}
+        self._styled = np.concatenate([self._styled, self.data])
+
+    def _maskAt(self, _: object) -> Mask:
+        """Which points to paint. pyqtgraph's own would measure the size of a pixel each time."""
+        x, y, reach = self.data["x"], self.data["y"], self.data["size"] / 2
+        near: Mask = (x > -reach) & (x < self.field.width() + reach)
+        return near & (y > -reach) & (y < self.field.height() + reach)
 
 
 class Picture(pg.ImageItem):  # type: ignore[misc]

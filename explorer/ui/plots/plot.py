@@ -48,6 +48,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.bounds: Bounds = (0.0, 1.0, 0.0, 1.0)
         self.ticks = [Ticks((), ()), Ticks((), ())]
         self._axes_shown: tuple[object, ...] = ()
+        self._legend_shown: tuple[object, ...] = ()
+        self._marks: list[object] = [None, None]
         self._theme: theme.Theme | None = None
         self._export: tuple[float, bool] | None = None
         self.setAccessibleName(name)
@@ -129,7 +131,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 overhang = QFontMetricsF(look.font(SMALL)).horizontalAdvance(marks[-1][1]) / 2
                 spare = (1 - shares[-1]) * view.width + _MARGIN - 4
                 marks = marks[:-1] if spare < overhang else marks
-            axis.setTicks([marks, []])
+            if marks != self._marks[i]:  # or the axis would be painted afresh
+                self._marks[i] = marks
+                axis.setTicks([marks, []])
             title = titles[i]
             if ticks.offset:
                 title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
@@ -139,6 +143,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
         """It takes as many `rows` as it needs, up to that number. An export's has no limit."""
+        wanted = (list(entries), rows, self.legend.width(), self._theme, self._export)
+        if wanted == self._legend_shown:
+            return
+        self._legend_shown = wanted
         if self._export:
             rows = self.legend.rows_for(entries)
         elif rows > 1:

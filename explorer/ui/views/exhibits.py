@@ -119,12 +119,13 @@ def probability_surface(
     levels = np.union1d(between, [-10 * _FAR, cut, 10 * _FAR])
     scores = ground.scores(hypothesis)
     relief = Relief(mode.log_odds(scores, row), levels, sigmoid, tiles=ground.slabs // 3)
-    spots, tops = at_labels(ground.rows), on_surface(data.points[ground.rows])
+    spots = at_labels(ground.rows)
     against = hypothesis.outputs[0] if mode.two_sided else REST
     chances = sigmoid(levels)
     colours = _colours(ground, against, label, chances[:-1] + chances[1:] - 1)
     shown = ground.exhibit(relief, spots, f"P({short(data.classes[label].name)})", colours)
     if len(spots) <= FEW_POINTS:
+        tops = on_surface(data.points[ground.rows])
         errors = abs(sigmoid(spots[:, 2]) - sigmoid(tops[:, 2]))
         stalks = np.stack([spots, tops], axis=1)[errors > 0.02]
         shown = replace(shown, strokes=[Stroke(stalks, faded(look.ink, 0.3))])
