@@ -1,6 +1,7 @@
 """Background work where only the newest request matters."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -10,6 +11,10 @@ from explorer.model.limits import Cancelled
 from explorer.training.priority import Priority, give_way, set_thread_priority, taking_priority
 
 T = TypeVar("T")
+
+# A job that has waited for the window then has this long. Otherwise a window that is always drawing
+# would let it take one small step in each frame.
+_TURN_SECONDS = 0.002
 
 
 class Worker(Generic[T]):
@@ -28,6 +33,7 @@ class Worker(Generic[T]):
         self._waiting: Callable[[], Iterable[T | None]] | None = None
         self._result: T | None = None
         self._generation = self._running = 0
+        self._turn_ends = 0.0
         self._closed = False
 
     @property
@@ -58,7 +64,10 @@ class Worker(Generic[T]):
         """For a job to call often, when it cannot yield. It raises `Cancelled` to end the job."""
         if self._running != self._generation:
             raise Cancelled
-        give_way(Priority.WORKER)
+        if (now := time.perf_counter()) > self._turn_ends:
+            give_way(Priority.WORKER)
+            if (woken := time.perf_counter()) > now + _TURN_SECONDS:
+                self._turn_ends = woken + _TURN_SECONDS
 
     def join(self) -> None:
         """Wait until no job is running."""
