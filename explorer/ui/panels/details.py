@@ -18,7 +18,7 @@ from explorer.ui.widgets.layout import STRETCH, Scrolling, column, holding, row,
 
 
 class Details(QWidget):
-    """A view is built when it is first opened, and does nothing while it is hidden.
+    """A view, or the list, is built when it is first opened, and does nothing while hidden.
 
     While none is open there are two tabs: `browsing` the list of views, or else the settings.
     """
@@ -46,8 +46,7 @@ class Details(QWidget):
         tabs = row(*self._tabs.buttons(), STRETCH, margins=(12, 0, 8, 0), spacing=14)
         self._tab_row = with_role(tabs, "tabs")
 
-        groups = [self._group(title) for title in VIEW_GROUPS]
-        self._list = Scrolling(column(*groups, STRETCH, margins=(14, 6, 10, 2), spacing=4))
+        self._list = Scrolling()
         self.choice = Choice("Detail view", "Choose what to look at", show)
         self.keep_settings = action_button(actions["keep_settings"])
         close = icon_button("close", "Close the view", "Close the view", lambda: show(""))
@@ -68,6 +67,9 @@ class Details(QWidget):
         self._refresh()
 
     def browse(self, browsing: bool) -> None:
+        if browsing and self._list.widget() is None:
+            groups = [self._group(title) for title in VIEW_GROUPS]
+            self._list.setWidget(column(*groups, STRETCH, margins=(14, 6, 10, 2), spacing=4))
         self.browsing = browsing
         self._tabs.button(browsing).setChecked(True)
         self._refresh()
