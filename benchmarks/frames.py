@@ -122,7 +122,7 @@ def play(window: Window, folder: str, document: Document, options: dict[str, Opt
 
 
 def slide(window: Window, folder: str) -> Seen:
-    """A held predictor's slider is dragged to and fro, by a mouse that reports 125 times a second."""
+    """A held predictor's slider is dragged to and fro by a mouse with 125 reports a second."""
     load(window, WIDE.document())
     window.state.playback(window.state.player.skip_to_end)
     wait_until(lambda: not window.state.player.playing, 10)

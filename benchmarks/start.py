@@ -42,9 +42,13 @@ application.exec()
 """
 OURS = f"""{_TELL_FIRST_PAINT}
 import sys
+from PySide6.QtWidgets import QApplication
 from explorer.cli import main
-from explorer.ui.plots.canvas import Canvas
-Canvas.paintEvent = telling(Canvas.paintEvent)
+def run(application, run=QApplication.exec):  # the command itself imports the canvas
+    from explorer.ui.plots.canvas import Canvas
+    Canvas.paintEvent = telling(Canvas.paintEvent)
+    return run()
+QApplication.exec = run
 main(sys.argv[1:])
 """
 SCIKIT_LEARN = """
