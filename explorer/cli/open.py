@@ -1,6 +1,7 @@
 """`logit-explorer [FILE]`: open the window."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -44,6 +45,7 @@ def main(words: list[str]) -> int:
         claim_projects()
     # Idle BLAS threads spin, and would take the core that the window draws on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # as the window will; looking for garbage takes a tenth of the imports' time
 
     from explorer.ui.window.application import run_window
 

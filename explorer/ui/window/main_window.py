@@ -50,6 +50,7 @@ class Window(QMainWindow):
         self.filing.changed.connect(self._show_title)
         self.appearance.changed.connect(self._restyle)
         self.arrangement.changed.connect(self.menus.refresh)
+        self.arrangement.arrange()  # parts are moved far sooner before they have a style
         self.appearance.apply()
         self.setAcceptDrops(True)
         self.canvas.setFocus()
