@@ -1,4 +1,7 @@
-"""Opening and saving, and never losing unsaved work to either."""
+"""Opening and saving, and never losing unsaved work to either.
+
+The readers and writers are imported when they are first used, which keeps the start short.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +18,7 @@ from explorer.document.document import Document, Project
 from explorer.document.edits import configure
 from explorer.document.examples import EXAMPLES, Recipe, generate
 from explorer.files.atomic import write_atomically
-from explorer.files.project import SUFFIX, has_changed, is_project, load_with_digest, save_project
+from explorer.files.suffixes import LESSON_SUFFIX, PROJECT_SUFFIX
 from explorer.ui.dialogs.example import ExampleDialog
 from explorer.ui.dialogs.messages import Answer, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
@@ -25,9 +28,8 @@ from explorer.ui.panels.notices import Banner
 from explorer.ui.state.state import State
 from explorer.ui.widgets.keys import give_keys_back
 
-PROJECTS, POINTS = f"Logit Explorer project (*{SUFFIX})", "Points as CSV (*.csv)"
+PROJECTS, POINTS = f"Logit Explorer project (*{PROJECT_SUFFIX})", "Points as CSV (*.csv)"
 TABLE = "CSV table (*.csv)"
-LESSON_SUFFIX = ".toml"
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ class Filing(QObject):
     def choose_file(self, title: str = "Open", only_tables: bool = False) -> Path | None:
         from explorer.files.tables import SUFFIXES
 
-        suffixes = SUFFIXES if only_tables else (SUFFIX, LESSON_SUFFIX, *SUFFIXES)
+        suffixes = SUFFIXES if only_tables else (PROJECT_SUFFIX, LESSON_SUFFIX, *SUFFIXES)
         patterns = " ".join(f"*{suffix}" for suffix in suffixes)
         what = "Tables" if only_tables else "Projects, tables and lessons"
         kinds = f"{what} ({patterns});;All files (*)"
@@ -146,6 +148,8 @@ class Filing(QObject):
 
     def open_project(self, path: Path) -> None:
         """The open work stays as it is until the file has been read."""
+        from explorer.files.project import load_with_digest
+
         with refusals_shown(self.window):
             load = partial(
                 run_task, self.window, f"Opening {path.name}…", lambda _: load_with_digest(path)
@@ -158,6 +162,8 @@ class Filing(QObject):
                 remember(path)
 
     def save(self) -> bool:
+        from explorer.files.project import has_changed
+
         path, digest = self.origin.path, self.origin.digest
         if path is None:
             return self.save_as()
@@ -179,7 +185,7 @@ class Filing(QObject):
     def save_as(self, part: str = "") -> bool:
         """True only if the whole project is saved: a CSV file holds just the points."""
         path = self.choose_target("Save as", [PROJECTS, POINTS], part)
-        if path and not is_project(path):
+        if path and path.suffix.lower() != PROJECT_SUFFIX:
             self.export_points(path)
             return False
         return path is not None and self._write(path)
@@ -226,6 +232,8 @@ class Filing(QObject):
         self.export(path, lambda _: points_csv(dataset))
 
     def _write(self, path: Path) -> bool:
+        from explorer.files.project import save_project
+
         self._finish_editing()
         project, generation = self.state.project(), self.state.generation
         with refusals_shown(self.window):

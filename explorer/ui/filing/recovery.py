@@ -1,6 +1,6 @@
 """A copy of unsaved work that outlives a crash, and is offered back at the next start."""
 
-import secrets
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from explorer.files.atomic import remove
-from explorer.files.project import MAX_VALUES, SUFFIX, load_project, save_project
+from explorer.files.suffixes import PROJECT_SUFFIX
 from explorer.model.limits import Refusal
 from explorer.training.worker import Worker
 from explorer.ui.dialogs.messages import refusals_shown
@@ -19,6 +19,7 @@ from explorer.ui.filing.filing import Filing, Origin
 from explorer.ui.panels.notices import Banner
 
 _DELAY_MS = 700
+_MOST_CELLS = 30_000_000  # a larger table lengthens the delay no further
 _NAME = "recovered.name"
 
 
@@ -35,7 +36,7 @@ class Recovery(QObject):
         super().__init__(filing.window)
         self._state, self._filing, self._banner = filing.state, filing, banner
         self._folder = data_folder() / "recovery"
-        self.copy = self._folder / f"{secrets.token_hex(8)}{SUFFIX}"
+        self.copy = self._folder / f"{os.urandom(8).hex()}{PROJECT_SUFFIX}"
         self._locks: dict[Path, QLockFile] = {}
         self._worker: Worker[str] = filing.state.clock.worker(self._warn)
         self._written = self._warned = False
@@ -45,7 +46,7 @@ class Recovery(QObject):
 
     def offer_orphan(self) -> None:
         self._banner.hide()
-        for path in self._folder.glob(f"*{SUFFIX}"):
+        for path in self._folder.glob(f"*{PROJECT_SUFFIX}"):
             if path not in self._locks and self._lock(path) and path.exists():
                 when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %B, %H:%M")
                 self._banner.offer(
@@ -69,7 +70,7 @@ class Recovery(QObject):
     def _schedule(self) -> None:
         if not self._timer.isActive():
             data = self._state.document.dataset
-            cells = min(data.table.size, MAX_VALUES) if data.table else 0
+            cells = min(data.table.size, _MOST_CELLS) if data.table else 0
             self._timer.start(_DELAY_MS + max(len(data) // 200, cells // 1000))
 
     def _keep(self) -> None:
@@ -79,6 +80,8 @@ class Recovery(QObject):
         self._written = work is not None
 
         def write() -> Iterator[str]:
+            from explorer.files.project import save_project
+
             try:
                 if work is None:
                     remove(copy)
@@ -101,6 +104,8 @@ class Recovery(QObject):
             self._state.noticed.emit(f"No recovery copy is being kept, so save often. {cause}")
 
     def _restore(self, path: Path) -> None:
+        from explorer.files.project import load_project
+
         with refusals_shown(self._filing.window):
             project = run_task(self._filing.window, "Restoring…", lambda _: load_project(path))
             if self._filing.may_discard():

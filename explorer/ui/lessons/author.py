@@ -9,11 +9,12 @@ from PySide6.QtCore import QSettings, QTimer
 from explorer.document.edits import forget_columns
 from explorer.files.lesson.draft import Draft
 from explorer.files.lesson.schema import Table
+from explorer.files.suffixes import LESSON_SUFFIX
 from explorer.model.limits import Cancelled, Refusal
 from explorer.model.numerals import counted, short
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.filing.filing import LESSON_SUFFIX, Filing
+from explorer.ui.filing.filing import Filing
 from explorer.ui.lessons.dialogs import FormDialog, LessonDialog
 from explorer.ui.lessons.step_form import StepForm, line
 from explorer.ui.lessons.vocabulary import VOCABULARY

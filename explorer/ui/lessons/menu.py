@@ -10,9 +10,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
 from explorer.files.assets import ASSETS
+from explorer.files.suffixes import LESSON_SUFFIX
 from explorer.ui.dialogs.messages import Answer, Dialog, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.filing.filing import LESSON_SUFFIX, Filing
+from explorer.ui.filing.filing import Filing
 from explorer.ui.widgets.controls import as_caption, described, label
 from explorer.ui.widgets.layout import form
 from explorer.ui.window.arrangement import Arrangement

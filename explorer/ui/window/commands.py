@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 
 from PySide6.QtGui import QKeySequence
 
@@ -12,7 +13,6 @@ from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.dialogs.blank import blank_screen
 from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
-from explorer.ui.filing import exporting
 from explorer.ui.panels.classes import add_class
 from explorer.ui.panels.training import another_guess
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
@@ -27,6 +27,12 @@ Key = QKeySequence.StandardKey
 
 
 Command = menus.Command[Window]
+
+
+def _exporting() -> ModuleType:
+    from explorer.ui.filing import exporting  # the first screen needs none of it
+
+    return exporting
 
 
 def _tool(tool: Tool, key: str, tip: str) -> Command:
@@ -160,20 +166,23 @@ COMMANDS: dict[str, Command] = {
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
     "picture": Command(
-        "&Picture…", lambda w: exporting.picture(w.filing, w.canvas.size()), ("Ctrl+E",)
+        "&Picture…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
     ),
     "animation": _of_a_fit(
-        "&Animation (GIF)…", lambda w: exporting.picture(w.filing, w.canvas.size(), animated=True)
+        "&Animation (GIF)…",
+        lambda w: _exporting().picture(w.filing, w.canvas.size(), animated=True),
     ),
-    "script": _of_a_fit("Python &script…", lambda w: exporting.script(w.filing)),
+    "script": _of_a_fit("Python &script…", lambda w: _exporting().script(w.filing)),
     "points_csv": Command(
-        "P&oints as CSV…", lambda w: exporting.points(w.filing), enabled=_has_points
+        "P&oints as CSV…", lambda w: _exporting().points(w.filing), enabled=_has_points
     ),
-    "weights_csv": _of_a_fit("&Weights as CSV…", lambda w: exporting.weights(w.filing)),
-    "history_csv": _of_a_fit("&History as CSV…", lambda w: exporting.history(w.filing)),
-    "predictions_csv": _of_a_fit("P&redictions as CSV…", lambda w: exporting.predictions(w.filing)),
+    "weights_csv": _of_a_fit("&Weights as CSV…", lambda w: _exporting().weights(w.filing)),
+    "history_csv": _of_a_fit("&History as CSV…", lambda w: _exporting().history(w.filing)),
+    "predictions_csv": _of_a_fit(
+        "P&redictions as CSV…", lambda w: _exporting().predictions(w.filing)
+    ),
     "project_without_table": Command(
-        "Project without its &table…", lambda w: exporting.project_without_table(w.filing)
+        "Project without its &table…", lambda w: _exporting().project_without_table(w.filing)
     ),
     "undo": Command(
         "&Undo",
@@ -191,12 +200,12 @@ COMMANDS: dict[str, Command] = {
     ),
     "copy_picture": Command(
         "&Copy the picture",
-        lambda w: exporting.copy_picture(w.filing, w.canvas.size()),
+        lambda w: _exporting().copy_picture(w.filing, w.canvas.size()),
         (Key.Copy,),
     ),
-    "copy_text": _of_a_fit("Copy the &equation", lambda w: exporting.copy_equation(w.filing)),
+    "copy_text": _of_a_fit("Copy the &equation", lambda w: _exporting().copy_equation(w.filing)),
     "copy_latex": _of_a_fit(
-        "Copy the equation as &LaTeX", lambda w: exporting.copy_equation(w.filing, latex=True)
+        "Copy the equation as &LaTeX", lambda w: _exporting().copy_equation(w.filing, latex=True)
     ),
     "paste": Command("&Paste a table", lambda w: w.importer.paste(), (Key.Paste,)),
     "add": _tool("add", "A", "Left click adds the chosen class, right click the next"),

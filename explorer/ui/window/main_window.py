@@ -9,9 +9,9 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
-from explorer.files.project import SUFFIX
+from explorer.files.suffixes import LESSON_SUFFIX, PROJECT_SUFFIX
 from explorer.training.priority import taking_priority
-from explorer.ui.filing.filing import LESSON_SUFFIX, Filing
+from explorer.ui.filing.filing import Filing
 from explorer.ui.filing.recovery import Recovery
 from explorer.ui.lessons.menu import LessonMenu
 from explorer.ui.state.state import State
@@ -66,7 +66,7 @@ class Window(QMainWindow):
     def open(self, path: Path | None) -> None:
         if path is None:
             return
-        kinds = {SUFFIX: self.filing.open_project, LESSON_SUFFIX: self.lessons.start}
+        kinds = {PROJECT_SUFFIX: self.filing.open_project, LESSON_SUFFIX: self.lessons.start}
         (kinds.get(path.suffix.lower()) or self.importer.open)(path.absolute())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
