@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QFont, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.ui.plots.markers import Marker, brush_of, outline, pen_of
@@ -87,6 +87,16 @@ class Picture(pg.ImageItem):  # type: ignore[misc]
         self._smooth = smooth
         self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
+
+    def render(self) -> None:
+        """pyqtgraph's own would convert a table one colour at a time, on every frame."""
+        if self.lut is None:
+            super().render()
+            return
+        codes = np.ascontiguousarray(self.image)
+        self.qimage = pg.functions.ndarray_to_qimage(codes, QImage.Format.Format_Indexed8)
+        self.qimage.setColorTable(self.lut.take([3, 0, 1, 2], axis=1).view(">u4").ravel().tolist())
+        self._renderRequired = self._unrenderable = False
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -258,6 +258,6 @@ class Layer:
 
 
 def rectangle(corner: ArrayLike, opposite: ArrayLike) -> Floats:
-    """Its closed outline."""
-    (x0, y0), (x1, y1) = np.array([corner, opposite], dtype=float)
-    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1], [x0, y0]])
+    """Its closed outline (5, 2). From corners (k, 2), an outline for each."""
+    near, far = (np.asarray(each, dtype=float)[..., None, :] for each in (corner, opposite))
+    return np.where([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]], far, near)

@@ -130,6 +130,7 @@ def sprite(marker: Marker, ratio: float) -> QPixmap:
     return pixmap
 
 
+@lru_cache(maxsize=512)
 def outline(marker: Marker) -> QPainterPath:
     """Its shape in pixels, round the origin."""
     path, shape, radius = QPainterPath(), marker.shape, marker.size / 2

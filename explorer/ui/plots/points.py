@@ -67,7 +67,7 @@ class Points:
         size, self._grades, key = _SMALL if small else self._size, grades, (self, Same(grades))
         if self._dots:
             layer.part("dots", (key, glide), lambda own: self._draw_dots(own, glide))
-        if glide:
+        if glide and (len(self.shapes) or self._stacks):
             layer.part("rings", (key, glide, size), lambda own: self._draw_rings(own, glide, size))
         many = len(self.shapes) > _FEW_SHAPES or self._stacks is not None
         layer.part(("shapes", many), (key, size), lambda own: self._draw_shapes(own, size), 1, many)

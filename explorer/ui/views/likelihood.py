@@ -102,12 +102,12 @@ class LikelihoodPlot(PointsOnCurve):
         x, tops = np.arange(len(rows)), np.exp(logs)
         self.draw_grid(layer)
         half = min(0.32, len(rows) / 40)
-        for k in np.unique(data.labels[rows]):
-            own, colour = data.labels[rows] == k, look.colour_of(data.classes[k])
-            for ends, strength in ((tops, 0.35), (_hung(logs), 0.85)):
-                bars = zip(x[own], ends[own], strict=True)
-                outlines = [rectangle((a - half, 0), (a + half, b)) for a, b in bars]
-                layer.fill(outlines, mixed(look.paper, colour, strength))
+        feet = np.column_stack([x - half, 0 * x])
+        for ends, strength in ((tops, 0.35), (_hung(logs), 0.85)):
+            bars = rectangle(feet, np.column_stack([x + half, ends]))
+            for k in np.unique(data.labels[rows]):
+                colour = mixed(look.paper, look.colour_of(data.classes[k]), strength)
+                layer.fill(list(bars[data.labels[rows] == k]), colour)
         layer.level(0, look.muted, dashed=False)
         if total := self.total.value:
             layer.level(float(_hung(-total.mean_cost)), look.ink, 1.3)

@@ -25,7 +25,7 @@ from explorer.ui.views.quality_curves import (
 from explorer.ui.views.view import ClassChoice, DetailView, is_small, row_in_focus
 from explorer.ui.widgets.controls import label
 from explorer.ui.widgets.fields import Choice, Segments, Slider, WholeNumber
-from explorer.ui.widgets.layout import row
+from explorer.ui.widgets.layout import refill, row
 
 SCORED, CURVE = "quality.points", "quality.curve"
 _PLOTS = {"roc": RocPlot, "precision-recall": PrecisionRecallPlot, "calibration": CalibrationPlot}
@@ -80,7 +80,7 @@ class QualityView(DetailView):
             "Points to score", "Which points these figures count", partial(state.set_option, SCORED)
         )
         self.page, self._shown = Page("Confusion matrix, precision and recall"), Shown()
-        self.plots = {name: kind(state, self._shown) for name, kind in _PLOTS.items()}
+        self.plots: dict[str, CurvePlot] = {}  # each is made when it is first shown
         self.curve = Segments(
             {name: (kind.title, kind.summary) for name, kind in _PLOTS.items()},
             partial(state.set_option, CURVE),
@@ -88,7 +88,7 @@ class QualityView(DetailView):
         self._quality: Deferred[Quality] = Deferred(self, state, self.refresh)
         split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
         controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
-        plots = row(*self.plots.values(), spacing=0)
+        plots = self._plot_row = row(spacing=0)
         self.lay_out(*controls, self.page, self.control(self.curve), plots)
         self.share_height(self.page, 1)
         self.share_height(plots, 1)
@@ -96,7 +96,7 @@ class QualityView(DetailView):
     @property
     def plot(self) -> CurvePlot:
         """The one that is chosen."""
-        return self.plots.get(str(self.state.option(CURVE, "")), self.plots["roc"])
+        return self._plot_named(self._chosen())
 
     def show_frame(self, frame: Frame) -> None:
         settings, focus = self.state.document.settings, row_in_focus(self.state, frame)
@@ -124,11 +124,17 @@ class QualityView(DetailView):
         self._shown.show(quality)
         wide = self.width() >= theme.current().px(_WIDE)
         self.curve.setVisible(not wide)
-        for name, plot in self.plots.items():
-            if plot is self.plot:
-                self.curve.show_value(name)
-            plot.setVisible(wide or plot is self.plot)
+        self.curve.show_value(self._chosen())
+        shown = [self._plot_named(name) for name in (_PLOTS if wide else [self._chosen()])]
+        for plot in self.plots.values():
+            plot.setVisible(plot in shown)
             plot.show_frame(frame)
+
+    def hide_controls(self) -> None:
+        """An export prepares the plots that it finds, so they must all be there."""
+        super().hide_controls()
+        for name in _PLOTS:
+            self._plot_named(name)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -136,6 +142,16 @@ class QualityView(DetailView):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._shown.show(None)
+
+    def _chosen(self) -> str:
+        chosen: str = self.state.option(CURVE, "")
+        return chosen if chosen in _PLOTS else "roc"
+
+    def _plot_named(self, name: str) -> CurvePlot:
+        if name not in self.plots:
+            self.plots[name] = _PLOTS[name](self.state, self._shown)
+            refill(self._plot_row, {self.plots[each]: 1 for each in _PLOTS if each in self.plots})
+        return self.plots[name]
 
     def _slide(self, share: float) -> None:
         self.state.configure(drag=self.slider, threshold=min(max(share, 0.01), 0.99))

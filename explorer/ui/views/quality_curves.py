@@ -1,7 +1,8 @@
 """The Quality view's figures, and its three curves: ROC, precision–recall and calibration."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from explorer.model.analysis import metrics
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import output_names
+from explorer.model.problem import Problem
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer
 from explorer.ui.plots.legend import Entry
@@ -19,7 +21,6 @@ from explorer.ui.views.view import FramePlot
 
 _GLIDING_POINTS = 2000
 _BOUNDS = (-0.03, 1.03, -0.05, 1.05)
-_DIAGONAL = [[0, 0], [1, 1]]
 _ONE_KIND = "It needs both kinds of point"
 
 
@@ -53,19 +54,29 @@ def assess(frame: Frame, row: int, held_out: bool) -> Quality:
     )
 
 
+class _Sample(NamedTuple):
+    """The points that stand for all the others between two steps, and how many each counts as."""
+
+    points: Floats
+    truth: Integers
+    weights: Integers
+
+    @classmethod
+    def of(cls, problem: Problem, output: int, held_out: bool) -> "_Sample":
+        rows, counts = metrics.scored_points(problem, held_out)
+        design, truth = problem.design, problem.truth[rows]
+        part = design.tested if design.tested and held_out else design.trained
+        some, stands_for = _sample(truth == output)
+        weights = stands_for if counts is None else stands_for * counts[some]
+        return cls(part.points[some], truth[some], weights)
+
+
 @np.errstate(all="ignore")
-def _glided(frame: Frame, hypothesis: Hypothesis, quality: Quality) -> Quality:
-    """The figures between two steps, from a sample if there are many points."""
-    problem, outputs = frame.problem, len(hypothesis.outputs)
-    rows, counts = metrics.scored_points(problem, quality.held_out_cost is not None)
-    design, truth = problem.design, problem.truth[rows]
-    part = design.tested if design.tested and quality.held_out_cost is not None else design.trained
-    if outputs != len(quality.names):
+def _glided(sample: _Sample, hypothesis: Hypothesis, quality: Quality) -> Quality:
+    if len(hypothesis.outputs) != len(quality.names):
         return quality
-    some, stands_for = _sample(truth == quality.output)
-    weights = stands_for if counts is None else stands_for * counts[some]
-    row, scores = quality.output - hypothesis.mode.two_sided, hypothesis.scores(part.points[some])
-    return Quality(quality.names, *_measure(hypothesis, row, scores, truth[some], weights))
+    row, scores = quality.output - hypothesis.mode.two_sided, hypothesis.scores(sample.points)
+    return Quality(quality.names, *_measure(hypothesis, row, scores, sample.truth, sample.weights))
 
 
 def _measure(
@@ -90,7 +101,6 @@ def _sample(positive: Mask) -> tuple[Integers, Integers]:
     return np.concatenate(taken), np.repeat(strides, list(map(len, taken)))
 
 
-@lru_cache(maxsize=4)
 def _one_of_each(count: int, stride: int) -> Integers:
     """One at random from every `stride` in a row, since a table's order may have a period."""
     runs = count // stride
@@ -103,16 +113,22 @@ class Shown:
     def __init__(self) -> None:
         self.quality: Quality | None = None
         self._glide: tuple[Hypothesis, Quality] | None = None
+        self._sample: tuple[object, _Sample] | None = None
 
     def show(self, quality: Quality | None) -> None:
         if quality is not self.quality:
             self.quality, self._glide = quality, None
+        if quality is None:
+            self._sample = None
 
     def at(self, frame: Frame, hypothesis: Hypothesis) -> Quality | None:
         if self.quality is None or hypothesis is frame.hypothesis:
             return self.quality
         if self._glide is None or self._glide[0] is not hypothesis:
-            self._glide = hypothesis, _glided(frame, hypothesis, self.quality)
+            key = frame.problem, self.quality.output, self.quality.held_out_cost is not None
+            if self._sample is None or self._sample[0] != key:
+                self._sample = key, _Sample.of(*key)
+            self._glide = hypothesis, _glided(self._sample[1], hypothesis, self.quality)
         return self._glide[1]
 
 
@@ -156,7 +172,7 @@ class RocPlot(CurvePlot):
         return _area_key("ROC, area", quality.roc)
 
     def draw_quality(self, layer: Layer, quality: Quality) -> None:
-        layer.line(_DIAGONAL, layer.theme.border, 1, dashed=True)
+        layer.part("diagonal", None, _draw_diagonal)
         specificity = metrics.specificity(quality.confusion, quality.output)
         recall = quality.precision_and_recall[1]
         if quality.roc and specificity is not None and recall is not None:
@@ -195,10 +211,14 @@ class CalibrationPlot(CurvePlot):
 
     def draw_quality(self, layer: Layer, quality: Quality) -> None:
         curve, counts, _ = quality.calibration
-        layer.line(_DIAGONAL, layer.theme.border, 1, dashed=True)
+        layer.part("diagonal", None, _draw_diagonal)
         layer.line(curve, layer.theme.accent)
-        for place, share in zip(curve, counts / counts.max(), strict=True):
-            layer.markers(place, dot(layer.theme.accent, round(6 + 7 * share**0.5)))
+        sizes = np.rint(6 + 7 * np.sqrt(counts / counts.max())).astype(int)
+        layer.stamp_each(layer.view.to_pixels(curve), partial(dot, layer.theme.accent), sizes)
+
+
+def _draw_diagonal(layer: Layer) -> None:
+    layer.line([[0, 0], [1, 1]], layer.theme.border, 1, dashed=True)
 
 
 def _area_key(words: str, found: metrics.Curve | None) -> list[Entry]:
