@@ -75,7 +75,7 @@ def pictures(folder: str, area: QRect, begin: Callable[[], object]) -> Seen:
     with watching(folder, area.x(), area.y(), area.width(), area.height()) as times:
         began = time.monotonic()
         begin()
-        wait(SECONDS + 0.5)
+        wait(SECONDS + 0.3)
     first = next(at for at in times if at > began)
     seen = [at for at in times if first <= at < first + SECONDS]
     return Seen(len(seen) / SECONDS, 1000 * float(np.diff([*seen, first + SECONDS]).max()))

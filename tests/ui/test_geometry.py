@@ -54,3 +54,9 @@ def test_curved_boundaries_have_no_gaps_and_no_stray_joins(seed):
     winners = hypothesis.decide(hypothesis.scores(walk))
     for before in walk[np.flatnonzero(np.diff(winners))]:
         assert np.hypot(*(np.concatenate(lines) - before).T).min() < 3.5 * cell
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 1000])
+def test_a_slice_holds_each_other_predictor_at_its_median(count):
+    points = np.random.default_rng(count).normal(size=(count, 4)).round(1)
+    assert dict(Slice.through(points).held) == {i: np.median(points[:, i]) for i in (2, 3)}

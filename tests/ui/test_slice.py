@@ -6,9 +6,12 @@ import statsmodels.api as sm
 from PySide6.QtWidgets import QLineEdit
 from sklearn.preprocessing import PolynomialFeatures
 
+from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.files.latex import equation_latex
 from explorer.files.results import weights_csv
+from explorer.geometry.cloud import Cloud
+from explorer.geometry.viewport import Viewport
 from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.plots import switches
 from explorer.ui.plots.points import Points
@@ -155,3 +158,25 @@ def test_every_predictor_is_named(user):
     user.will_answer(rename)
     rename_axes(user.window, user.state)
     assert user.data.axis_names == (*NAMES[:3], "beats")
+
+
+def test_every_one_of_many_predictors_gets_a_control_that_shows_its_median(user):
+    points = np.random.default_rng(0).normal(size=(101, 24))
+    user.load(Dataset.of(points, np.arange(101) % 2, "AB", [f"v{i}" for i in range(24)]))
+    panel = user.window.parts.slice
+    user.wait(lambda: len(panel.controls) == 24)
+    assert [each.isVisible() for each in panel.controls] == [False] * 2 + [True] * 22
+    shown = [float(each.field.typed.text()) for each in panel.controls[2:]]
+    assert shown == pytest.approx(np.median(points, axis=0)[2:], rel=1e-2)
+
+
+def test_a_crowd_is_judged_rightly_while_the_run_of_an_edit_is_on_its_way(user, monkeypatch):
+    monkeypatch.setattr("explorer.ui.plots.points._MOST_JUDGED", 0)
+    fitted(user, patients())
+    glide, added = user.state.glide, np.array([[90.0, 0, 90, 99], [10, 6, 50, 60]])
+    edited = edits.remove_points(edits.add_points(user.state.document, added, 0), np.array([1, 9]))
+    cloud = Cloud(edited, user.state.slice, Viewport(0, 100, -9, 9, 100, 100))
+    said = Points(cloud, user.canvas.layer, None, None)._decisions(glide, cloud.rows)
+    expected = glide.hypothesis.decide(glide.hypothesis.scores(edited.dataset.points))
+    assert said.tolist() == expected.tolist()
+    assert said[-2:].tolist() == [1, 0]
