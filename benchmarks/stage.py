@@ -1,5 +1,7 @@
 """A real window to measure, on a private display and with private settings."""
 
+# ruff: noqa: E402
+
 import gc
 import os
 import shutil
@@ -10,7 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from explorer.cli.open import import_qt
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does for the window
+import_qt()
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QSettings, QTimer

@@ -41,14 +41,13 @@ plot.show()
 application.exec()
 """
 OURS = f"""{_TELL_FIRST_PAINT}
-import sys
-from PySide6.QtWidgets import QApplication
+import gc, sys
 from explorer.cli import main
-def run(application, run=QApplication.exec):  # the command itself imports the canvas
+def built(freeze=gc.freeze):  # called once there is a window, so the command does its own imports
     from explorer.ui.plots.canvas import Canvas
     Canvas.paintEvent = telling(Canvas.paintEvent)
-    return run()
-QApplication.exec = run
+    freeze()
+gc.freeze = built
 main(sys.argv[1:])
 """
 SCIKIT_LEARN = """

@@ -1,9 +1,11 @@
 """`logit-explorer [FILE]`: open the window."""
 
 import argparse
+import builtins
 import gc
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from explorer import __version__
@@ -46,6 +48,7 @@ def main(words: list[str]) -> int:
     # Idle BLAS threads spin, and would take the core that the window draws on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # as the window will; looking for garbage takes a tenth of the imports' time
+    import_qt()
 
     from explorer.ui.window.application import run_window
 
@@ -56,3 +59,10 @@ def main(words: list[str]) -> int:
     project, imported = read(arguments, "guess", "gd")
     path = arguments.file.absolute()
     return run_window(None, NO_DISPLAY, lambda w: w.importer.adopt(path, project, imported))
+
+
+def import_qt() -> None:
+    """Without PySide's hook, which reads the source of every later module for a `__feature__`."""
+    plain = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain
