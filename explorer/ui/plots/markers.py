@@ -112,9 +112,15 @@ def brush_of(marker: Marker) -> QBrush:
 
 def paint_marker(painter: QPainter, marker: Marker, x: float, y: float) -> None:
     """For a key or an icon. In a plot, markers are scatter items."""
-    painter.setPen(pen_of(marker))
-    painter.setBrush(brush_of(marker))
-    painter.drawPath(outline(marker).translated(x, y))
+    pen, brush, path = _parts(marker)
+    painter.setPen(pen)
+    painter.setBrush(brush)
+    painter.drawPath(path.translated(x, y))
+
+
+@lru_cache(maxsize=512)
+def _parts(marker: Marker) -> tuple[QPen, QBrush, QPainterPath]:
+    return pen_of(marker), brush_of(marker), outline(marker)
 
 
 @lru_cache(maxsize=512)
@@ -130,7 +136,6 @@ def sprite(marker: Marker, ratio: float) -> QPixmap:
     return pixmap
 
 
-@lru_cache(maxsize=512)
 def outline(marker: Marker) -> QPainterPath:
     """Its shape in pixels, round the origin."""
     path, shape, radius = QPainterPath(), marker.shape, marker.size / 2
