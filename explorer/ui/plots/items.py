@@ -76,7 +76,8 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
         """Which points to paint. pyqtgraph's own would measure the size of a pixel each time."""
         x, y, reach = self.data["x"], self.data["y"], self.data["size"] / 2
         near: Mask = (x > -reach) & (x < self.field.width() + reach)
-        return near & (y > -reach) & (y < self.field.height() + reach)
+        near &= (y > -reach) & (y < self.field.height() + reach)
+        return near
 
 
 class Picture(pg.ImageItem):  # type: ignore[misc]
