@@ -56,8 +56,7 @@ def _differences(old: Dataset, new: Dataset) -> list[tuple[Dataset, Mask]]:
     altered = old.labels[in_old] != new.labels[in_new]
     if old.counts is not None and new.counts is not None:
         altered |= old.counts[in_old] != new.counts[in_new]
-    for axis in range(old.dimensions):
-        altered |= old.points[in_old, axis] != new.points[in_new, axis]
+    altered[np.flatnonzero(old.points[in_old] != new.points[in_new]) // old.dimensions] = True
     masks = np.ones(len(old), dtype=bool), np.ones(len(new), dtype=bool)
     masks[0][in_old] = masks[1][in_new] = altered
     return [(old, masks[0]), (new, masks[1])]

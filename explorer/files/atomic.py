@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import time
 from collections.abc import Callable
@@ -17,7 +16,7 @@ _WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.8)  # three seconds in al
 def write_atomically(path: Path, content: bytes) -> None:
     """Write beside the file, flush to the disk, then rename over it."""
     target = Path(os.path.realpath(path))  # a link keeps pointing at the new content
-    draft = target.parent / f".{secrets.token_hex(6)}.part"
+    draft = target.parent / f".{os.urandom(6).hex()}.part"
     hint = ""
     try:
         exists = target.exists()

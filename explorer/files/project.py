@@ -35,6 +35,7 @@ from explorer.document.table import Inputs, Roles
 from explorer.files.atomic import write_atomically
 from explorer.files.project_points import decode_points, encode_points, require
 from explorer.files.project_table import SavedTable, decode_table, encode_table
+from explorer.files.suffixes import PROJECT_SUFFIX
 from explorer.model.arrays import Floats
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import (
@@ -48,7 +49,6 @@ from explorer.model.limits import (
 from explorer.model.predictors import Predictor
 from explorer.model.settings import Settings
 
-SUFFIX = ".logit"
 FORMAT = "logit-explorer"
 VERSION = 2
 
@@ -109,7 +109,7 @@ class _File(_Version1, kw_only=True):
 
 
 def is_project(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
+    return path.suffix.lower() == PROJECT_SUFFIX
 
 
 def save_project(path: Path, project: Project, warn: Warn = lambda _: None) -> bytes:

@@ -14,7 +14,8 @@ from explorer.files.atomic import write_atomically
 from explorer.files.lesson import Lesson, check_size, lesson_from, read_text
 from explorer.files.lesson.schema import Table, Vocabulary, under
 from explorer.files.lesson.staging import settings_table
-from explorer.files.project import SUFFIX, encode_project
+from explorer.files.project import encode_project
+from explorer.files.suffixes import PROJECT_SUFFIX
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
 from explorer.model.settings import Settings
@@ -115,7 +116,7 @@ class Draft:
             del data[name]
         for name, content in self._new_data.items():
             if name in used and name not in data:
-                stored = _stored(content, path.with_name(f"{path.stem}-{name}{SUFFIX}"))
+                stored = _stored(content, path.with_name(f"{path.stem}-{name}{PROJECT_SUFFIX}"))
                 data[name] = _item(stored) if isinstance(data, InlineTable) else stored
         file["step"] = AoT(list(self.steps))
         return tomlkit.dumps(file)
