@@ -41,10 +41,13 @@ plot.show()
 application.exec()
 """
 OURS = f"""{_TELL_FIRST_PAINT}
-import sys
+import gc, sys
 from explorer.cli import main
-from explorer.ui.plots.canvas import Canvas
-Canvas.paintEvent = telling(Canvas.paintEvent)
+def built(freeze=gc.freeze):  # called once there is a window, so the command does its own imports
+    from explorer.ui.plots.canvas import Canvas
+    Canvas.paintEvent = telling(Canvas.paintEvent)
+    freeze()
+gc.freeze = built
 main(sys.argv[1:])
 """
 SCIKIT_LEARN = """
