@@ -192,19 +192,19 @@ def decode_project(content: bytes) -> Project:
         raise Refusal(f"it is damaged, or not a project ({error}).") from error
 
     document = Document(dataset, file.settings, tuple(file.rivals))
-    require(_can_be_drawn(file.view), "its view is not a rectangle that can be drawn")
+    left, right, bottom, top = file.view.bounds or (0, 1, 0, 1)
+    require(left < right and bottom < top, "its view is not a rectangle")
     start, theta = (_weights(rows, document) for rows in (file.run.start, file.run.theta))
-    return Project(document, Moment(start, file.run.step, theta), file.view)
+    return Project(document, Moment(start, file.run.step, theta), _drawable(file.view))
 
 
-def _can_be_drawn(view: View) -> bool:
-    """The limits lie a little beyond those of zooming."""
-    sides = (view.bounds[:2], view.bounds[2:]) if view.bounds else ()
-    return all(
-        size < 1e3 * MAX_MAGNITUDE and high - low > max(1e-14 * size, 1e-295)
-        for low, high in sides
-        for size in [max(abs(low), abs(high))]
-    )
+def _drawable(view: View) -> View:
+    """Bounds a little beyond the limits of zooming give way to those that show every point."""
+    for low, high in (view.bounds[:2], view.bounds[2:]) if view.bounds else ():
+        size = max(abs(low), abs(high))
+        if not (size < 1e3 * MAX_MAGNITUDE and high - low > max(1e-14 * size, 1e-295)):
+            return replace(view, bounds=None)
+    return view
 
 
 def _from_version_1(old: _Version1) -> _File:
@@ -225,7 +225,7 @@ def _pieces(project: Project) -> Iterator[bytes]:
         settings=document.settings,
         rivals=list(document.rivals),
         run=_Run(_listed(_first_theta(project)), moment.step, _listed(moment.theta)),
-        view=project.view if _can_be_drawn(project.view) else replace(project.view, bounds=None),
+        view=_drawable(project.view),
         points=msgspec.Raw(b"[]"),
         categories=tuple(
             _Category(i, p.levels, p.reference) for i, p in enumerate(data.predictors) if p.levels

@@ -82,12 +82,20 @@ def test_a_fast_still_shows_no_trail(table):
     assert "wrong" in words and "earlier steps" not in words
 
 
+@pytest.mark.parametrize("bounds", [[0, 5e-324, 0, 1], [0, 1, 0, 1e-305], [1, 1 + 3e-16, 0, 1]])
+def test_bounds_too_small_to_draw_give_way_to_the_usual_ones(tmp_path, bounds):
+    pictures = []
+    for view in (bounds, None):
+        finished = command("render", saved(tmp_path, bounds=view), "-o", tmp_path / "a.png")
+        assert (finished.returncode, finished.stderr) == (0, "")
+        pictures.append((tmp_path / "a.png").read_bytes())
+    assert pictures[0] == pictures[1]
+
+
 @pytest.mark.parametrize(
     ("view", "cause"),
     [
-        ({"bounds": [0, 5e-324, 0, 1]}, "rectangle"),
-        ({"bounds": [0, 1, 0, 1e-305]}, "rectangle"),
-        ({"bounds": [1, 1 + 3e-16, 0, 1]}, "rectangle"),
+        ({"bounds": [1, 0, 0, 1]}, "rectangle"),
         ({"options": {"canvas.shading": "no"}}, "canvas.shading"),
         ({"options": {"canvas.shadin": False}}, "canvas.shadin"),
         ({"options": {"surface.picture": "cube"}}, "surface.picture"),
