@@ -20,7 +20,10 @@ Shape = Callable[[Integers, Floats, Floats], Places]
 
 @dataclass(frozen=True)
 class Example:
-    """`blur` is the standard deviation of the noise at a noise setting of 1."""
+    """`blur` is the standard deviation of the noise at a noise setting of 1.
+
+    With `one_in`, only one point in that many is of the second class.
+    """
 
     title: str
     shape: Shape
@@ -29,6 +32,7 @@ class Example:
     degree: int = 1
     dimensions: int = 2
     l2: float = 0.0
+    one_in: int = 0
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ EXAMPLES = {
     "three": Example("Three classes", partial(_around, 2.1, np.pi / 2), 1.0, classes=3),
     "four": Example("Four classes", partial(_around, 2.5, 2.2), 1.0, classes=4),
     "one": Example("One feature", partial(_around, 1.4, np.pi), 1.1, dimensions=1),
+    "rare": Example("A rare class", partial(_around, 1.1, 3.6), 1.1, one_in=10),
 }
 
 
@@ -87,6 +92,8 @@ def generate(name: str, recipe: Recipe) -> Document:
     check_counts(recipe.count, example.classes)
     random = np.random.default_rng(recipe.seed)
     labels = np.arange(recipe.count) % example.classes
+    if example.one_in:
+        labels = np.where(np.arange(recipe.count) % example.one_in == 1, 1, 0)
     places = example.shape(labels, *random.random((2, recipe.count)))
     points = np.column_stack([places.real, places.imag])
     points += random.normal(0, example.blur * recipe.noise, points.shape)

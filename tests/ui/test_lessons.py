@@ -10,6 +10,7 @@ from explorer import fit
 from explorer.model.analysis.least_squares import least_squares
 from explorer.model.losses import sigmoid
 from explorer.model.run import Run
+from explorer.ui.plots.cost_curve import CostCurve
 from explorer.ui.plots.switches import RINGS
 from tests.ui.learner import Learner
 
@@ -471,7 +472,8 @@ def test_where_the_gradient_comes_from(me, user):
 
 def test_stochastic_gradient_descent(me, user):
     def costs():
-        return np.array([user.frame.run.at(step)[1] for step in range(400, 501, 5)])
+        run = user.frame.run
+        return np.array([run.at(step)[1] for step in range(run.steps - 100, run.steps + 1, 5)])
 
     me.start("sgd")
     controls = me.window.parts.settings.training.controls
@@ -480,7 +482,11 @@ def test_stochastic_gradient_descent(me, user):
     with me.question("hovers"):
         me.says("lowest cost, {},", lowest)
         me.says("about {} steps in 10", 10 * user.frame.run.rises / user.frame.step)
-        assert lowest < costs().min() < costs().max() < lowest + 0.01
+        assert lowest < costs().min() < lowest + 0.01
+        assert costs().mean() < lowest + 0.03
+        curve = me.window.parts.cost.findChild(CostCurve)
+        assert np.ptp(curve.view.down(costs())) > 15, "the hovering must be plain to see"
+        assert me.window.parts.transport.epoch.text() == "epoch 20"
     with me.task():
         me.type(controls["batch"], "1")
         me.fails()
@@ -490,8 +496,12 @@ def test_stochastic_gradient_descent(me, user):
         assert costs().std() < noise / 20
     with me.task():
         noise = costs().std()
+        me.type(controls["alpha"], "0.001")
+        me.fails()
+        me.press("Reset")
         me.type(controls["alpha"], "0.05")
         me.succeeds()
+        assert user.frame.cost < lowest + 0.005
         assert costs().std() < noise / 10
 
 

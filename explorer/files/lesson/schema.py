@@ -102,6 +102,7 @@ class Setup(_Strict, kw_only=True):
     view: str | None = None
     large: Literal["canvas", "details", "cost"] | None = None
     fill: bool | None = None
+    side: Literal["usual", "hidden", "settings", "views"] | None = None
     options: Table | None = None
     tool: str | None = None
     probe: list[Number] | None = None

@@ -45,6 +45,7 @@ class StepState:
     hiding: tuple[tuple[str, bool], ...]
     large: str
     fill: bool
+    side: str
     selected: list[int]
 
 
@@ -103,6 +104,7 @@ def state_of(layers: Sequence[Setup], data: Mapping[str, Project], saved: Snapsh
         tuple(_hiding(layers)),
         setup.large or "canvas",
         bool(setup.fill),
+        setup.side or "usual",
         sorted(set(saved.selected)),
     )
 

@@ -122,7 +122,7 @@ class LessonStepper(QObject):
         if given.view is not None:
             state.set_option(OPEN_VIEW, given.view)
         self._arrangement.hide_parts(
-            {each: hide for name, hide in given.hiding for each in CONTROLS[name]}
+            {each: hide for name, hide in given.hiding for each in CONTROLS[name]}, given.side
         )
         if given.large != "canvas":
             self._arrangement.enlarge(given.large, given.fill)

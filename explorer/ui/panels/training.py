@@ -54,6 +54,8 @@ class TrainingPanel(QWidget):
         self.another = button("Another guess", tip, lambda: another_guess(state), "link")
         slid = beside_slider(state, self.alpha, self.alpha_slider)
         self.decay, self.zeros = LiveText("Decay of α", muted=True), LiveText("Zeros", muted=True)
+        self.decay.set_wrapping(True)
+        self.zeros.set_wrapping(True)
         self.textbook = textbook_button(state)
         own = {
             "alpha": column(

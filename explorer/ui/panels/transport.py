@@ -1,5 +1,6 @@
 """Play, step and scrub."""
 
+import math
 from collections.abc import Mapping
 
 from PySide6.QtCore import QLineF, QTimer
@@ -109,7 +110,8 @@ class Transport(QWidget):
         self.timeline.setEnabled(frame is not None)
         self.step.setText(f"step {frame.playhead:,}" if frame else "")
         each = frame.run.batches.per_epoch if frame and frame.run.batches else 0
-        self.epoch.setText(f"epoch {frame.step // each + 1:,}" if frame and each else "")
+        epoch = max(1, math.ceil(frame.step / each)) if frame and each else 0
+        self.epoch.setText(f"epoch {epoch:,}" if epoch else "")
         self.timeline.show_epochs(each, player.race.available if each else 0)
         self._make_room()
         self.speed.setFixedWidth(theme.current().px(62))

@@ -1,9 +1,11 @@
 """J against the step, up to the playhead."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QFontMetrics
 
 from explorer.geometry.ticks import Ticks, linear_ticks, log_ticks, round_up, tick_label
 from explorer.geometry.viewport import Viewport
@@ -16,7 +18,7 @@ from explorer.ui.plots.markers import dot
 from explorer.ui.plots.plot import Plot
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
-from explorer.ui.style.theme import mixed
+from explorer.ui.style.theme import SMALL, mixed
 from explorer.ui.views import OPEN_VIEW
 
 LOG_STEPS, LOG_COST = "cost.log_steps", "cost.log_cost"
@@ -91,30 +93,29 @@ class CostCurve(Plot):
             return
         if frame.run.batches:
             self._draw_batch_costs(layer)
-        layer.part("zero", _cost_at_zero(frame), partial(self._draw_cost_at_zero, frame))
-        earlier = self.state.player.earlier
-        layer.part("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
         runs = np.arange(len(self._curves))[::-1]  # the main one on top
         colours = [layer.theme.series_colour(k) for k in range(len(runs))]
         ends = np.array([(curve.steps[-1], curve.costs[-1]) for curve in self._curves])
         tips = np.column_stack([self._across(ends[:, 0]), self._up(ends[:, 1])])
+        lines = [
+            np.concatenate([self._line(curve, layer.view), tip[None]])
+            for curve, tip in zip(self._curves, tips, strict=True)
+        ]
+        cost, formula = _cost_at_zero(frame)
+        height = float(self._up(np.array(cost)))
+        if layer.view.bottom < height < layer.view.top:
+            texts = f"J(θ = 0) = {formula} = {cost:.3f}", formula
+            level = height, *clear_label(texts, height, lines, layer.view)
+            layer.part("zero", level, partial(_draw_level, *level))
+        earlier = self.state.player.earlier
+        layer.part("earlier", [Same(curve) for curve in earlier], self._draw_earlier)
         for k in runs:
-            line = np.concatenate([self._line(self._curves[k], layer.view), tips[k : k + 1]])
-            layer.line(line, colours[k], 1.6 if k else 2)
+            layer.line(lines[k], colours[k], 1.6 if k else 2)
         layer.stamp(layer.view.to_pixels(tips[runs]), [dot(each) for each in colours], runs)
         for k in runs:
             if frame.positions[k].problem.test:
                 colour = colours[k] if frame.rivals else _held_out_colour(frame)
                 self._draw_held_out(layer, self._curves[k], colour)
-
-    def _draw_cost_at_zero(self, frame: Frame, layer: Layer) -> None:
-        cost, formula = _cost_at_zero(frame)
-        height, view = float(self._up(np.array(cost))), layer.view
-        if view.bottom < height < view.top:
-            layer.level(height, layer.theme.muted)
-            lift = 1 if view.down(np.array(height)) > layer.theme.px(24) else -1
-            text = f"J(θ = 0) = {formula} = {cost:.3f}"
-            layer.label([view.right, height], text, layer.theme.muted, -1, lift)
 
     def _extremes(self) -> tuple[float, float]:
         """The costs to make room for. Held-out and earlier ones may not flatten the run's own."""
@@ -204,6 +205,28 @@ def _cost_at_zero(frame: Frame) -> tuple[float, str]:
     if settings.classifier.competing:
         return math.log(rows), f"ln {rows}"
     return rows * math.log(2), f"{rows} ln 2" if rows > 1 else "ln 2"
+
+
+def clear_label(
+    texts: Sequence[str], height: float, lines: Sequence[Floats], view: Viewport
+) -> tuple[str, int]:
+    """The first text that no line crosses at a level's right end: above it (1), or below (−1)."""
+    look, level = theme.current(), float(view.down(np.array(height)))
+    pixels, tall = [view.to_pixels(line).T for line in lines], look.px(20)
+    sides = [(1, level - tall), (-1, level)]
+    sides = [(lift, top) for lift, top in sides if 0 <= top <= view.height - tall] or sides
+    for text in texts:
+        left = view.width - QFontMetrics(look.font(SMALL)).horizontalAdvance(text) - 12
+        beneath = [np.append(y[x > left], np.interp(left, x, y)) for x, y in pixels if x[-1] > left]
+        for lift, top in sides:
+            if left > 0 and all(y.max() < top + 3 or y.min() > top + tall - 3 for y in beneath):
+                return text, lift
+    return texts[-1], sides[0][0]
+
+
+def _draw_level(height: float, text: str, lift: int, layer: Layer) -> None:
+    layer.level(height, layer.theme.muted)
+    layer.label([layer.view.right, height], text, layer.theme.muted, -1, lift)
 
 
 def _held_out_colour(frame: Frame) -> str:

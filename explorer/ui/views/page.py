@@ -149,16 +149,24 @@ class Page(QAbstractScrollArea):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.blocks: Sequence[Block] = ()
         self._heights: list[float] = []
+        self._exported, self._zoom = False, 1.0
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
             bar.setSingleStep(18)
 
+    def prepare_export(self) -> None:
+        """A picture cannot be scrolled, so from now on the page shrinks until it is whole."""
+        self._exported = True
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
     def show_blocks(self, blocks: Sequence[Block]) -> None:
-        self.blocks, room = blocks, self.viewport().size()
-        sizes = [block.size(self._room()) for block in blocks]
-        self._heights = [height for _, height in sizes]
-        widest = max((width for width, _ in sizes), default=0)
-        self.horizontalScrollBar().setRange(0, max(0, round(widest) - room.width()))
-        self.verticalScrollBar().setRange(0, max(0, round(sum(self._heights)) - room.height()))
+        self.blocks, room, self._zoom = blocks, self.viewport().size(), 1.0
+        width, height = self._measure()
+        while self._exported and (width > self.room() + 10 or height > max(self.height(), 40)):
+            self._zoom *= 0.95
+            width, height = self._measure()
+        self.horizontalScrollBar().setRange(0, max(0, round(width) - room.width()))
+        self.verticalScrollBar().setRange(0, max(0, round(height) - room.height()))
         self.horizontalScrollBar().setPageStep(room.width())
         self.verticalScrollBar().setPageStep(room.height())
         self.setAccessibleDescription(self.text())
@@ -172,16 +180,25 @@ class Page(QAbstractScrollArea):
 
     @reporting_faults
     def paintEvent(self, event: QPaintEvent) -> None:
-        visible = QRectF(self.viewport().rect())
+        visible = QRectF(0, 0, self.width() / self._zoom, self.height() / self._zoom)
+        width = self.room() / self._zoom
         x, y = -self.horizontalScrollBar().value(), -float(self.verticalScrollBar().value())
         with QPainter(self.viewport()) as painter:
+            painter.scale(self._zoom, self._zoom)
             for block, height in zip(self.blocks, self._heights, strict=True):
                 if y + height > 0 and y < visible.bottom():
                     left = 0 if isinstance(block, Words) else x
-                    block.paint(painter, QRectF(left + 2, y, self._room(), height), visible)
+                    block.paint(painter, QRectF(left + 2, y, width, height), visible)
                 y += height
 
-    def _room(self) -> int:
+    def _measure(self) -> tuple[float, float]:
+        """The width and the height that the blocks take on the screen."""
+        sizes = [block.size(int(self.room() / self._zoom)) for block in self.blocks]
+        self._heights = [height for _, height in sizes]
+        widest = max((width for width, _ in sizes), default=0)
+        return self._zoom * widest, self._zoom * sum(self._heights)
+
+    def room(self) -> int:
         """Always less a scroll bar, so that one appearing does not wrap the text anew."""
         return max(40, self.width() - 14)
 

@@ -5,6 +5,7 @@ from functools import partial
 from importlib import import_module
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QResizeEvent
 
 from explorer.document import edits
 from explorer.document.document import Document
@@ -68,7 +69,7 @@ def _able(state: State) -> list[str]:
     return [name for name, each in OPTIMISERS.items() if each.proximal_step or not lasso]
 
 
-def race_blocks(frame: Frame) -> list[Block]:
+def race_blocks(frame: Frame, room: int) -> list[Block]:
     positions, look = frame.positions, theme.current()
     titles = frame.titles if frame.rivals else [frame.run.optimiser.title]
     colours = [look.series_colour(k) for k in range(len(positions))]
@@ -76,18 +77,18 @@ def race_blocks(frame: Frame) -> list[Block]:
         [title, (p.outcome or "").replace("_", " ") or f"step {p.step:,}", cost_text(p.cost)]
         for title, p in zip(titles, positions, strict=True)
     ]
-    totals = [
-        [short(title, 10), *_totals(p.run)] for title, p in zip(titles, positions, strict=True)
-    ]
+    for longest in (60, 30, 22, 16, 10):  # names give way only where the figures need the room
+        rows = [
+            [short(t, longest), *_totals(p.run)] for t, p in zip(titles, positions, strict=True)
+        ]
+        totals = Grid([["", "steps", "evals", "time", "final J"], *rows], colours)
+        if totals.size(room)[0] <= room:
+            break
     head = ["At the playhead", "", "J"]
     if any(p.problem.test for p in positions):
         head = ["At the playhead", "J", "held out"]
         now = [[title, j, _held_out(p)] for (title, _, j), p in zip(now, positions, strict=True)]
-    return [
-        Grid([head, *now], colours),
-        Words(""),
-        Grid([["", "steps", "evals", "time", "final J"], *totals], colours),
-    ]
+    return [Grid([head, *now], colours), Words(""), totals]
 
 
 class RaceView(DetailView):
@@ -128,7 +129,7 @@ class RaceView(DetailView):
         elif not failures:
             alone = _ALONE.format(", ".join(OPTIMISERS[name].title for name in runners(self.state)))
             notes.append(Words(self.hint("Pinned. Now change a setting." if pinned else alone)))
-        self.page.show_blocks(race_blocks(frame) + notes)
+        self.page.show_blocks(race_blocks(frame, self.page.room()) + notes)
 
     def refresh(self) -> None:
         """The buttons stay when there is no run to show, so that the race can be cleared."""
@@ -136,6 +137,9 @@ class RaceView(DetailView):
         if self.isVisible() and self.state.frame is None:
             self.unpin.setEnabled(bool(self.state.document.rivals))
             self.page.show_blocks([Words(self.why_no_fit())])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _choose(self) -> None:
         boxes = []

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QSizePolicy, QTableView
 
 from explorer.document import edits
@@ -106,6 +106,10 @@ class TableView(DetailView):
             self._share_width()
             table.horizontalHeader().viewport().update()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._shown = ()
+        self.refresh()
+
     def _share_width(self) -> None:
         """The coordinates share whatever room the other columns do not need, or else scroll."""
         header, data = self.table.horizontalHeader(), self.state.document.dataset
@@ -120,15 +124,17 @@ class TableView(DetailView):
         wide = self.model.columnCount() > 5 or data.coding.has_categories
         wide = wide or any(each.date for each in data.predictors)
         modes = QHeaderView.ResizeMode
-        header.setStretchLastSection(wide)
         header.setSectionResizeMode(modes.Interactive if wide else modes.Stretch)
-        if wide and self._sized != (sized := (data.predictors, self.model.columnCount(), look)):
-            self._sized = sized
-            for column in range(self.model.columnCount()):
+        count, room = self.model.columnCount(), self.table.viewport().width()
+        if wide and self._sized != (sized := (data.predictors, count, look, room)):
+            self._sized, needs = sized, {}
+            for column in set(range(count)) - widths.keys():
                 cells = (self.model.index(line, column).data() or "" for line in range(3))
                 texts = [self.model.headerData(column, Qt.Orientation.Horizontal), *cells]
-                needed = min(max(map(width_of, texts)), look.px(130))
-                header.resizeSection(column, needed + look.px(22))
+                needs[column] = min(max(map(width_of, texts)), look.px(130)) + look.px(22)
+            spare = room - sum(needs.values()) - sum(w + look.px(12) for w in widths.values())
+            for column, needed in needs.items():
+                header.resizeSection(column, needed + max(spare, 0) // len(needs))
         self._sized = self._sized if wide else None
         for column, width in widths.items():
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)

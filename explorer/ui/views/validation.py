@@ -12,6 +12,7 @@ from explorer.model.analysis.validation import (
     validation_curve,
 )
 from explorer.model.diagnoses.cross_validation import FOLDS
+from explorer.model.hypothesis import Hypothesis
 from explorer.model.pausing import pausing
 from explorer.model.settings import SETTINGS
 from explorer.training.frame import Frame
@@ -91,9 +92,7 @@ class ValidationView(DetailView):
             words += " The models that are missing are too large to try."
         if len(curve.values) == 1:
             words += " A higher degree would add no terms, or too many."
-        if zeros := int((best.hypothesis.theta[:, ~best.hypothesis.features.constant] == 0).sum()):
-            words += f" {zeros} of its weights {'is' if zeros == 1 else 'are'} 0."
-        return words + self.hint(" Click to use a model.")
+        return words + _zeros(best.hypothesis) + self.hint(" Click to use a model.")
 
     def _point_at(self, value: float | None) -> None:
         if value != self._hovered:
@@ -106,6 +105,17 @@ class ValidationView(DetailView):
 
     def _best(self) -> None:
         self._use(self.curve.best if self.curve else None)
+
+
+def _zeros(model: Hypothesis) -> str:
+    """A power of a centred predictor, multiplied out, holds the lower powers too."""
+    gone = (model.theta == 0) & ~model.features.constant
+    if not (count := int(gone.sum())):
+        return ""
+    verb = "is" if count == 1 else "are"
+    if not model.weights[gone].any():
+        return f" {count} of its weights {verb} 0."
+    return f" {count} of its scaled weights {verb} 0, though not all in the equation's units."
 
 
 def too_few_points(frame: Frame) -> Obstacle | None:

@@ -175,9 +175,10 @@ class PathPlot(CurvePlot):
         return self.row
 
     def paths(self, curve: Curve) -> tuple[list[int], Floats]:
-        """The terms that grow largest, and their weights (terms, values)."""
+        """Terms and their weights (terms, values): the last to reach 0 first, then the largest."""
         weights = np.array([theta[min(self.row, len(theta) - 1)] for theta in curve.weights()]).T
-        order = np.argsort(-abs(weights).sum(axis=1), kind="stable")[:_MOST_PATHS]
+        lasting = ((weights != 0) * np.arange(weights.shape[1])).max(axis=1)
+        order = np.lexsort((-abs(weights).sum(axis=1), -lasting))[:_MOST_PATHS]
         return (order + 1).tolist(), weights[order]
 
     def prepare(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
 from explorer.geometry.ticks import linear_ticks
@@ -32,16 +32,24 @@ from explorer.ui.widgets.cell_editing import CellEditing
 from explorer.ui.widgets.controls import as_tip, described, label
 from explorer.ui.widgets.fields import Segments, parse_number
 from explorer.ui.widgets.keys import give_keys_back
-from explorer.ui.widgets.layout import row
+from explorer.ui.widgets.layout import column, refill, row, turn
 
 SCALED = "weights.scaled"
 # Dragging by one pixel changes a typical point's score by this much.
 _SCORE_PER_PIXEL = 0.03
 _NAMED_PATHS = 6
+# A view this wide has room for the paths beside the table, which then has the whole height.
+_WIDE = 520
+_ROW, _TIGHT_ROW = 22, 16
 
 
 def shown_weights(state: State, hypothesis: Hypothesis) -> Floats:
     return hypothesis.theta if state.option(SCALED, False) else hypothesis.weights
+
+
+def _named(path: Floats) -> list[int]:
+    """The terms that get a colour: the first few, but those that end at 0 give way."""
+    return sorted(np.argsort(path[-1] == 0, kind="stable")[:_NAMED_PATHS].tolist())
 
 
 class WeightPaths(FramePlot):
@@ -68,11 +76,9 @@ class WeightPaths(FramePlot):
             bounds = (*padded(0, max(x[-1], 1.0), 0.04), *padded(path.min(), path.max()))
             self.set_axes(bounds, ("step", title), (log_step_ticks, linear_ticks))
         look = theme.current()
+        named = _named(found[1]) if found else range(len(terms))[:_NAMED_PATHS]
         self.set_legend(
-            [
-                Entry(term_symbol(t), look.series_colour(k))
-                for k, t in enumerate(terms[:_NAMED_PATHS])
-            ]
+            [Entry(term_symbol(terms[j]), look.series_colour(k)) for k, j in enumerate(named)], 2
         )
 
     def draw_frame(self, layer: Layer, frame: Frame) -> None:
@@ -83,7 +89,7 @@ class WeightPaths(FramePlot):
         now = math.log10(1 + glide.poses[0].step)
         layer.upright(now, layer.theme.muted, dashed=False)
         weights = shown_weights(self.state, self.gliding(frame))
-        named = weights[row_in_focus(self.state, frame), :_NAMED_PATHS]
+        named = weights[row_in_focus(self.state, frame), _named(found[1])]
         pixels = layer.view.to_pixels(np.column_stack([np.full(len(named), now), named]))
         dots = [dot(layer.theme.series_colour(k), 8) for k in range(len(named))]
         layer.stamp(pixels, dots, np.arange(len(named)))
@@ -91,9 +97,10 @@ class WeightPaths(FramePlot):
     def _draw_paths(self, layer: Layer, x: Floats, path: Floats) -> None:
         self.draw_grid(layer)
         lines = [np.column_stack([x, weights]) for weights in path.T]
-        layer.lines(lines[_NAMED_PATHS:], layer.theme.border, 1)
-        for k, line in enumerate(lines[:_NAMED_PATHS]):
-            layer.line(line, layer.theme.series_colour(k), 1.6)
+        named = _named(path)
+        layer.lines([line for j, line in enumerate(lines) if j not in named], layer.theme.border, 1)
+        for k, j in enumerate(named):
+            layer.line(lines[j], layer.theme.series_colour(k), 1.6)
 
 
 class WeightTable(QTableWidget):
@@ -179,9 +186,10 @@ class WeightsView(DetailView):
         note = label("Click a weight to type, or drag it sideways. Then play.", "note", wrap=True)
         self._shape: object = None
         top = row(self.units, paste_button(state))
-        self.lay_out(self.control(top), self.table, self.control(note), self.paths)
-        self.share_height(self.table, 4)
-        self.share_height(self.paths, 5)
+        self._both = column()
+        refill(self._both, {self.table: 4, self.paths: 5})
+        self.lay_out(self.control(top), self._both, self.control(note))
+        self.share_height(self._both, 1)
         self.table.itemChanged.connect(self._typed)
         self.table.currentCellChanged.connect(
             lambda _, column: state.set_option(FOCUS, max(column, 0))
@@ -194,13 +202,29 @@ class WeightsView(DetailView):
         editing = table.currentItem() if table.state() == QTableWidget.State.EditingState else None
         with QSignalBlocker(table):
             self._fit_table(frame)
+            self._share_room()
             first, digits = max(0, table.rowAt(0)), 7 if len(weights) < 3 else 5
             in_view = 2 + table.height() // table.rowHeight(0)
             for term in range(first, min(first + in_view, table.rowCount())):
-                for column, weight in enumerate(weights[:, term].tolist()):
-                    if (item := table.item(term, column)) and item is not editing:
+                for output, weight in enumerate(weights[:, term].tolist()):
+                    if (item := table.item(term, output)) and item is not editing:
                         item.setText(number(weight, digits))
         self.paths.show_frame(frame)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def _share_room(self) -> None:
+        """Rows close up before any goes out of sight."""
+        look, table = theme.current(), self.table
+        rows, columns = table.rowCount(), table.columnCount()
+        beside = self.width() >= look.px(_WIDE + 200 * (columns - 1))
+        turn(self._both, across=beside)
+        frame = look.px(_ROW) + 8 + 10 * (columns > 2)
+        room = self._both.height() * (1 if beside else 4 / 9) - frame
+        height = min(max(int(room / rows), look.px(_TIGHT_ROW)), look.px(_ROW))
+        table.verticalHeader().setDefaultSectionSize(height)
+        table.setMaximumHeight(self.maximumHeight() if beside else height * rows + frame)
 
     def _fit_table(self, frame: Frame) -> None:
         hypothesis, look, table = frame.hypothesis, theme.current(), self.table
@@ -218,14 +242,12 @@ class WeightsView(DetailView):
             table.setVerticalHeaderItem(k, header)
         table.setHorizontalHeaderLabels(names if len(names) > 1 else ["θ"])
         table.verticalHeader().setMinimumSectionSize(10)
-        table.verticalHeader().setDefaultSectionSize(look.px(22))
-        table.setMaximumHeight(look.px(22) * (len(terms) + 1) + 8 + 10 * (len(names) > 2))
         table.horizontalHeader().setMinimumSectionSize(look.px(88))
-        for term, column in np.ndindex(len(terms), len(names)):
+        for term, output in np.ndindex(len(terms), len(names)):
             item = QTableWidgetItem()
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             item.setForeground(QColor(look.accent))
-            table.setItem(term, column, item)
+            table.setItem(term, output, item)
 
     def _typed(self, item: QTableWidgetItem) -> None:
         value, frame = parse_number(item.text()), self.state.frame

@@ -40,9 +40,9 @@ class Arrangement(QWidget):
         self.main: str = "canvas"
         self.filled: bool = False
         self.sides_hidden: bool = False
-        self.keeps_settings: bool = QSettings().value("keep_settings") in (True, "true")
+        self.keeps_settings: bool = _prefers_settings()
         self._hidden: Set[str] = set()
-        self._brief_equation = False
+        self._brief_equation = self._settings_picked = False
         dragged = str(QSettings().value("side"))
         self._dragged_side = int(dragged) if dragged.isdecimal() else 0
 
@@ -75,17 +75,36 @@ class Arrangement(QWidget):
         """Whether the lesson, if there is one, lets this part be seen."""
         return name not in self._hidden
 
-    def hide_parts(self, hiding: Mapping[str, bool]) -> None:
+    def hide_parts(self, hiding: Mapping[str, bool], side: str = "usual") -> None:
         """Set up for a lesson's step, whose words say where things are, or for its end."""
         parts, document = self.parts, self._state.document
         hidden = {name for name, hide in hiding.items() if hide}
-        self._hidden, self.main, self.filled, self.sides_hidden = hidden, "canvas", False, False
+        self._hidden, self.main, self.filled = hidden, "canvas", False
+        self.sides_hidden = side == "hidden"
+        # A step that picks out some of the settings means them to be used, view or no view.
+        rows = {"classes", *parts.settings.model.rows, *parts.settings.training.rows}
+        self._settings_picked = not rows.isdisjoint(hiding)
+        self.keeps_settings = side == "settings" if parts.lesson.active else _prefers_settings()
         settings = document.settings
         few = len(settings.terms(document.dataset.coding)) <= 3
         one_row = settings.classifier.two_sided and not {"mode", "features"} - hidden
         self._brief_equation = few and one_row
         parts.settings.stage(hidden, asked_for=hiding.keys() - hidden)
-        parts.details.browse(parts.settings.empty)
+        parts.details.browse(parts.settings.empty or side == "views")
+
+    def step_keys(self) -> dict[str, str | bool]:
+        """The keys with which a lesson's step is laid out as the window is now."""
+        keys: dict[str, str | bool] = {}
+        if self.main != "canvas":
+            keys |= {"large": self.main, "fill": self.filled}
+        viewing = self.parts.details.view is not None
+        if self.sides_hidden:
+            keys["side"] = "hidden"
+        elif viewing and self.keeps_settings:
+            keys["side"] = "settings"
+        elif not viewing and self.parts.details.browsing:
+            keys["side"] = "views"
+        return keys
 
     def can_enlarge(self, picture: str) -> bool:
         return self.shows(picture) and (picture == "cost" or self.parts.details.view is not None)
@@ -135,7 +154,7 @@ class Arrangement(QWidget):
         self.menu.setVisible(folded)
         self.menu.setGeometry(4, 2, 32, 26)
 
-        p.details.keep_settings.setHidden(lesson or alone)
+        p.details.keep_settings.setHidden(alone or self._settings_picked)
 
         left, side = ({}, {}) if alone else self._columns(viewing, narrow)
         left_width = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * bool(left)
@@ -194,7 +213,7 @@ class Arrangement(QWidget):
                 upper.insert(0, (p.settings, 0))
             elif not viewing:
                 lower.append((p.settings, 0))
-            elif p.lesson.active or self.keeps_settings:
+            elif self.keeps_settings or self._settings_picked:
                 left.append((p.settings, 1))
         return dict(left), dict(upper + lower)
 
@@ -296,6 +315,10 @@ class Arrangement(QWidget):
         if not (self._appearance.presenting or self._side.isHidden()):
             self._dragged_side = self._side.width()
             QSettings().setValue("side", self._dragged_side)
+
+
+def _prefers_settings() -> bool:
+    return QSettings().value("keep_settings") in (True, "true")
 
 
 def _least_height(crowded: bool) -> int:
