@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.document.dataset import Dataset
 from explorer.document.examples import Recipe, generate
 from explorer.geometry.viewport import Viewport
 from explorer.ui.plots.cost_curve import clear_label
@@ -46,6 +47,16 @@ def test_the_races_totals_have_whole_names_where_there_is_room(user):
     user.keys("F7")
     user.rest()
     assert view.page.text().count(user.frame.run.optimiser.title + "\t") == 2
+
+
+def test_the_columns_of_the_points_share_the_spare_width(user):
+    user.load(Dataset.of(np.random.default_rng(0).random((9, 3)), np.arange(9) % 2, "AB", "uvw"))
+    table = user.view("table").table
+    user.keys("F7")
+    user.rest()
+    widths = [table.columnWidth(k) for k in range(table.model().columnCount())]
+    assert max(widths) < 2 * min(widths)
+    assert 0 <= table.viewport().width() - sum(widths) < len(widths)
 
 
 def test_an_exported_page_is_whole(user, qtbot):

@@ -76,6 +76,7 @@ class TableView(DetailView):
         self._anchor, self._steering = 0, False
         self._shown: tuple[object, ...] = ()
         self._sized: object = None
+        self._spare = 0  # each column's share of the width that none needs
 
         self.add = button(
             "Add a point", "Add a point of the chosen class, and type its place", self._add
@@ -133,12 +134,13 @@ class TableView(DetailView):
                 texts = [self.model.headerData(column, Qt.Orientation.Horizontal), *cells]
                 needs[column] = min(max(map(width_of, texts)), look.px(130)) + look.px(22)
             spare = room - sum(needs.values()) - sum(w + look.px(12) for w in widths.values())
+            self._spare = max(spare, 0) // count
             for column, needed in needs.items():
-                header.resizeSection(column, needed + max(spare, 0) // len(needs))
+                header.resizeSection(column, needed + self._spare)
         self._sized = self._sized if wide else None
         for column, width in widths.items():
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(column, width + look.px(12))
+            header.resizeSection(column, width + look.px(12) + self._spare * wide)
 
     def _current_changed(self, current: QModelIndex, previous: QModelIndex) -> None:
         # Merely taking the focus makes the first cell current, which should select nothing.
