@@ -211,3 +211,16 @@ def test_render_takes_the_picture_and_the_angle(tmp_path):
     assert any(text.startswith("Height: the terms") for text in words if text)
     assert "polynomial part of z" not in words  # from straight above, there is no height to see
     assert "surface.picture" in render("picture=cube").stderr
+
+
+def test_the_bowl_holds_a_rival_that_overshoots(user):
+    user.load("overlapping")
+    user.state.configure(start="guess")
+    momentum = replace(user.settings, optimizer="momentum")
+    user.state.edit("Race", lambda document: replace(document, rivals=(momentum,)))
+    frame = user.finish()
+    user.state.set_option("surface.picture", "bowl")
+    cut = user.view("surface").surveyor.cut(frame)
+    places = cut.plane.project(np.array(frame.positions[1].run.history.thetas))
+    low, high = np.reshape(cut.bounds, (2, 2)).T
+    assert ((low < places) & (places < high)).all()

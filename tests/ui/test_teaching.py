@@ -3,17 +3,19 @@
 import csv
 import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.ui.lessons.formula import parse_formula
 from explorer.ui.lessons.step_form import StepForm
 from explorer.ui.views.typeset import Down, Over, Up
 from tests.ui.learner import Learner
+from tests.ui.user import pixels_of
 
 HOMEWORK = """title = "=Homework"
 data.d = { example = "overlapping", count = 60 }
@@ -54,6 +56,10 @@ def homework(me, tmp_path):
 
 def named(dialog, name):
     return next(each for each in dialog.findChildren(QWidget) if each.accessibleName() == name)
+
+
+def is_black(window):
+    return not pixels_of(window.grab().toImage())[..., :3].any()
 
 
 def add_step(user, text, title=None, more=lambda form: None):
@@ -107,12 +113,49 @@ def test_in_a_room_the_clicker_shows_the_answer_first_and_gives_no_credit(me, us
 def test_the_full_screen_and_the_blank_one_come_and_go(user):
     user.keys("F11")
     assert user.window.isFullScreen()
-    said = user.will_answer(lambda blank: QTest.keyClick(blank, Qt.Key_PageDown))
-    user.keys("B")
-    user.answered()
-    user.focus()
+    for key in ("B", "Esc", "Tab"):
+        user.keys("B")
+        assert is_black(user.window)
+        assert QApplication.activeWindow() is user.window
+        user.keys(key)
+        assert (is_black(user.window), user.window.isFullScreen()) == (False, True)
     user.keys("Esc")
-    assert (said, user.window.isFullScreen()) == (["Blank screen"], False)
+    assert not user.window.isFullScreen()
+
+
+@pytest.mark.parametrize("layout", ["keep_settings", "canvas_only", None])
+def test_a_step_shows_the_parts_that_were_on_show_and_no_more(me, user, tmp_path, layout):
+    def on_show():
+        return [part.isVisible() for part in (parts.settings, parts.canvas, parts.cost)]
+
+    parts = user.window.parts
+    user.load("rare")
+    view = user.view("quality")
+    user.keys("F7")
+    if layout:
+        user.command(layout)
+    before = on_show()
+    user.will_pick(tmp_path / "mine.toml")
+    add_step(user, "Look.", "Week 5: odds")
+    user.command("keep_settings" if layout != "canvas_only" else layout)
+    user.window.lessons.author.give()
+    user.keys("F5")
+    me.settle()
+    assert on_show() == before
+    if not layout:
+        assert [plot.isVisible() and plot.height() > 200 for plot in view.plots.values()] == [
+            True
+        ] * 3
+
+
+def test_a_lessons_title_is_offered_as_a_file_name_that_windows_allows(user, monkeypatch):
+    offered = []
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *given: offered.append(given[2]) or ("", "")
+    )
+    user.window.filing.lend(user.state.project(), 'Week 5: "odds"/evens?')
+    user.window.filing.choose_target("Export", ["CSV table (*.csv)"], "-answers")
+    assert Path(offered[0]).name == "Week 5 odds evens-answers.csv"
 
 
 def test_a_homework_is_resumed_in_another_window_and_handed_in(me, homework, new_user, tmp_path):

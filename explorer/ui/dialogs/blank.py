@@ -1,25 +1,38 @@
 """A black screen, for when a room should look at the speaker."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QWidget
 
 
-class _Blank(QDialog):
-    """Any key or click ends it."""
+class _Blank(QWidget):
+    """It lies inside the window, which so stays the active one. Any key or click ends it."""
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.accept()
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._focus = window.focusWidget() or window
+        self.setAccessibleName("Blank screen")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setStyleSheet("background: black;")
+        self.setGeometry(window.rect())
+        window.installEventFilter(self)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.accept()
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setGeometry(self.window().rect())
+        return False
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress):
+            self._focus.setFocus()
+            self.hide()
+            self.deleteLater()
+        elif event.type() != QEvent.Type.ShortcutOverride:
+            return super().event(event)
+        event.accept()  # so that the key does nothing else
+        return True
 
 
 def blank_screen(window: QWidget) -> None:
-    blank = _Blank(window, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
-    blank.setWindowTitle("Blank screen")
-    blank.setStyleSheet("background: black;")
-    blank.setGeometry(window.geometry())
-    blank.setModal(True)
-    blank.finished.connect(blank.deleteLater)
+    blank = _Blank(window)
     blank.show()
+    blank.setFocus()

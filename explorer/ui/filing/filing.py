@@ -3,6 +3,7 @@
 The readers and writers are imported when they are first used, which keeps the start short.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -198,7 +199,8 @@ class Filing(QObject):
         Its name is that of the open work, or of the table that it goes `beside`, with `part` added.
         """
         suffixes = {kind: kind[kind.rindex("*") + 1 : -1] for kind in kinds}
-        model = beside or self._folder() / Path(self.origin.name).name
+        allowed = " ".join(re.sub(r'[<>:"/\\|?*]', " ", self.origin.name).split())  # on Windows
+        model = beside or self._folder() / allowed
         offered = model.parent / (model.stem + part + suffixes[kinds[0]])
         name, kind = QFileDialog.getSaveFileName(self.window, title, str(offered), ";;".join(kinds))
         if not name:

@@ -131,6 +131,4 @@ class Author:
             keys["run"] = "playing"
         if pointer.probe is not None:
             keys["probe"] = pointer.probe.tolist()
-        if arrangement.main != "canvas":
-            keys |= {"large": arrangement.main, "fill": arrangement.filled}
-        return keys
+        return keys | arrangement.step_keys()

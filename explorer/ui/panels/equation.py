@@ -42,13 +42,14 @@ class Equation(QWidget):
         self.updateGeometry()
 
     def height_at(self, width: int) -> int:
-        return self._line_height() * (self._lines_at(width) + bool(self.key)) + 4
+        return self._line_height() * (self._lines_at(width) + len(self._key_lines(width))) + 4
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.height_at(self.width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._count_lines()
+        self.updateGeometry()
 
     def _follow_document(self) -> None:
         if (key := variable_key(self._state.document.dataset.coding)) != self.key:
@@ -70,6 +71,15 @@ class Equation(QWidget):
             return 2 if settings.degree == 1 and settings.scaling else _LINES
         roomy = width > theme.current().px(260)
         return min(max(len(data.present), 2), 4) if roomy else 2 * _LINES
+
+    def _key_lines(self, width: int) -> list[str]:
+        """In the side column, a key that is too long for one line takes up to three."""
+        look, gap = theme.current(), "     "
+        whole = gap.join(self.key[:20])
+        needed = QFontMetrics(look.font(SMALL)).horizontalAdvance(whole)
+        if self._narrow and needed > width - 2 * _MARGIN - look.px(14):
+            return [line for line in (*self.key[:2], gap.join(self.key[2:20])) if line]
+        return [whole] if whole else []
 
     def _line_height(self) -> int:
         return theme.current().px(_LINE - 3 * self._narrow)
@@ -108,7 +118,8 @@ class Equation(QWidget):
         if rows > len(blocks):
             blocks[-1] = [f"and {rows - len(blocks) + 1} more, in the Weights view"]
         height = math.ceil(sum(map(len, blocks)) / columns)
-        top = (self.height() - (height + bool(self.key)) * line) / 2 + line / 2
+        key = self._key_lines(self.width())
+        top = (self.height() - (height + len(key)) * line) / 2 + line / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font)
@@ -123,13 +134,12 @@ class Equation(QWidget):
                 painter.setPen(QColor(look.ink))
                 for number, text in enumerate(block):
                     painter.drawText(QPointF(x + indent, y + number * line + drop), text)
-            if self.key:
+            for number, text in enumerate(key, height):
                 painter.setFont(look.font(SMALL))
                 painter.setPen(QColor(look.muted))
                 room = self.width() - 2 * _MARGIN - indent
-                text = "     ".join(self.key[:20])
                 text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
-                painter.drawText(QPointF(_MARGIN + indent, top + height * line + drop), text)
+                painter.drawText(QPointF(_MARGIN + indent, top + number * line + drop), text)
 
 
 def _wrapped(

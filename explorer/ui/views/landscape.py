@@ -44,7 +44,7 @@ _NEWTON_STEPS = 60
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    """The plane that is mapped, and the `bounds` in it that hold the run.
+    """The plane that is mapped, and the `bounds` in it that hold the run and its rivals.
 
     It passes through the `optimum`, or if there is none through the run's θ at that `step`.
     `share` of the path's spread lies in it.
@@ -57,7 +57,9 @@ class Cut:
     share: float
 
 
-def _cut(run: Recording, first: int, second: int, optimum: Floats | None) -> Cut:
+def _cut(
+    run: Recording, rivals: list[Recording], first: int, second: int, optimum: Floats | None
+) -> Cut:
     steps, path = path_of(run)
     if optimum is not None:
         path = np.concatenate([path, optimum[None]])
@@ -68,7 +70,7 @@ def _cut(run: Recording, first: int, second: int, optimum: Floats | None) -> Cut
     else:
         plane, share = plane_of_two(path[-1], first, second), 1.0
         least = 0.5 / magnitudes[np.array([first, second]) % path.shape[2]]
-    places = plane.project(path)
+    places = plane.project(np.concatenate([*(path_of(each)[1] for each in rivals), path]))
     reach = 1.25 * abs(places - places[-1]).max(axis=0)
     reach = np.maximum(reach, least * max(1.0, 0.6 * (reach / least).max()))
     (left, bottom), (right, top) = places[-1] - reach, places[-1] + reach
@@ -174,12 +176,15 @@ class Surveyor:
 
         # A run that was started by a click keeps the landscape that was clicked on.
         plane = (first, second, frame.problem)
+        racing = (frame.positions[k].run for k in comparable(frame) if k)
+        rivals = [each for each in racing if each.outcome != "diverged"]
         if not np.array_equal(run.start, self.clicked) or plane != self._key[:3]:
-            self._key = (*plane, run, run.outcome or run.steps.bit_length() // 2)
+            grown = [(r, r.outcome or r.steps.bit_length() // 2) for r in (run, *rivals)]
+            self._key = (*plane, *grown)
         self._family = (first, second, frame.hypothesis.theta.shape)
         return self._cut.get(
             self._key,
-            lambda: [_cut(run, first, second, self._optimum_of(run))],
+            lambda: [_cut(run, rivals, first, second, self._optimum_of(run))],
             family=self._family,
         )
 

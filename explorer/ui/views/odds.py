@@ -100,7 +100,7 @@ class OddsView(DetailView):
         return Change(subject, index, now + step * np.append([0, 1], _MORE_STEPS), step)
 
     def canvas_legend(self, frame: Frame) -> list[Entry]:
-        return [Entry("after the change", moved_mark())] if len(self._hop(frame)) else []
+        return [Entry("changed", moved_mark())] if len(self._hop(frame)) else []
 
     def draw_over_points(self, layer: Layer, glide: Glide) -> None:
         if len(ends := self._hop(glide.frame)):

@@ -30,7 +30,7 @@ from explorer.ui.widgets.layout import refill, row
 SCORED, CURVE = "quality.points", "quality.curve"
 _PLOTS = {"roc": RocPlot, "precision-recall": PrecisionRecallPlot, "calibration": CalibrationPlot}
 # A view this wide has room for the three curves side by side.
-_WIDE = 720
+_WIDE = 580
 
 
 def quality_blocks(quality: Quality) -> list[Block]:

@@ -15,6 +15,7 @@ from explorer.ui.plots.legend import Entry
 from explorer.ui.plots.plot import Plot
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
+from explorer.ui.views.page import Page
 from explorer.ui.widgets.controls import button, label
 from explorer.ui.widgets.fields import Choice
 from explorer.ui.widgets.layout import STRETCH, column, holding, row
@@ -106,6 +107,8 @@ class DetailView(QWidget):
 
     def hide_controls(self) -> None:
         self._exported = True
+        for page in self.findChildren(Page):
+            page.prepare_export()
         unseen = QWidget(self)
         unseen.hide()
         for widget in self._controls:
