@@ -113,63 +113,69 @@ class Completion:
         counts = tallies.count_columns(table, profiles)
         label = profiles[roles.label]
         likely = label.repeats and (label.is_named_label or roles.label in counts)
-        if not counts or likely or not {*self._axes, *self._more}.isdisjoint(counts):
-            return
-        total = total_column(table, counts)
-        if total is None and roles.label in counts:
-            self._check_trials(roles)
-            self._check_label(roles)
-        if total is None and (pair := tallies.successes_and_trials(table, profiles, counts[-1])):
-            self._ask_trials(roles, pair)
-        # In the order that the same names would have as labels, so that yes is positive.
-        classes = sorted(set(counts) - {total}, key=lambda k: natural_key(table.names[k]))
-        names = [table.names[k] for k in classes]
-        raise Doubt(
-            f"Do {listed([quoted(name) for name in names])} count the points of each class?",
-            f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
-            "--label and --trials. Otherwise name the column of classes with --label.",
-            {_COLUMN_EACH: self._again(tuple(classes)), _NOT: roles},
-        )
+        if counts and not likely and {*self._axes, *self._more}.isdisjoint(counts):
+            total = total_column(table, counts)
+            self._ask_of_counts(roles, [k for k in counts if k != total])
 
     def _check_trials(self, roles: Roles) -> None:
         pair = tallies.successes_and_trials(self._table, self._profiles, roles.label)
         if pair and {*self._axes, *self._more}.isdisjoint(pair):
-            self._ask_trials(roles, pair)
-
-    def _ask_trials(self, roles: Roles, pair: tuple[int, int]) -> None:
-        some, every = (self._table.names[k] for k in pair)
-        raise Doubt(
-            f"Does {quoted(some)} count the successes among {quoted(every)} trials?",
-            f"If so, say --label {typed(some)} --trials {typed(every)}. "
-            "If not, name the column of classes with --label.",
-            {"Successes of trials": self._again(pair[:1], trials=pair[1]), _NOT: roles},
-        )
+            self._ask_of_counts(roles, pair)
 
     def _check_label(self, roles: Roles) -> None:
         """A label with nearly as many values as rows holds no classes."""
         label, taken = self._profiles[roles.label], (*self._axes, *self._more)
         counting = [p for p in self._profiles if tallies.holds_counts(p) and not p.counts_rows]
-        both = tuple(p.column for p in counting if p.column not in taken)[-2:]
+        both = [p.column for p in counting if p.column not in taken][-2:]
         scattered = label.distinct > max(3, len(label.values) / 2) and not label.is_named_label
         if scattered and any(p is label for p in counting) and len(both) == 2:
-            names = [self._table.names[k] for k in both]
-            raise Doubt(
-                f"Column {quoted(self._table.names[roles.label])} looks continuous. "
-                f"Do {listed([quoted(name) for name in names])} count the points of two classes?",
-                f"If so, say --label {typed(','.join(names))}. For successes of trials, use "
-                "--label and --trials. Otherwise name the column of classes with --label.",
-                {_COLUMN_EACH: self._again(both), _NOT: roles},
+            self._ask_of_counts(roles, both)
+
+    def _ask_of_counts(self, roles: Roles, counts: Sequence[int]) -> None:
+        """The numbers cannot tell trials from a second class, so every reading is offered."""
+        names, options, answers = self._table.names, [], {}
+        trials = tallies.bounded_pair(self._table, self._profiles, counts)
+        if trials:
+            some, every = (names[k] for k in trials)
+            answers["Successes of trials"] = self._again(trials[:1], trials=trials[1])
+            options.append(
+                f"For successes among {quoted(every)} trials, "
+                f"say --label {typed(some)} --trials {typed(every)}."
             )
+        groups = {_COLUMN_EACH: counts}
+        if len(counts) > 2:  # the first may be a predictor with whole values
+            groups["Only the last two are classes"] = counts[-2:]
+        for answer, group in groups.items():
+            # In the order that the same names would have as labels, so that yes is positive.
+            classes = sorted(group, key=lambda k: natural_key(names[k]))
+            if answer == _COLUMN_EACH or not trials:
+                answers[answer] = self._again(tuple(classes))
+                together = typed(",".join(names[k] for k in classes))
+                options.append(f"For the counts of {len(classes)} classes, say --label {together}.")
+        raise Doubt(
+            f"Do {listed([quoted(names[k]) for k in sorted(counts)])} hold counts?",
+            " ".join([*options, "Otherwise name the column of classes with --label."]),
+            {**answers, _NOT: roles},
+        )
 
     def _check_count(self, roles: Roles) -> None:
         k = tallies.possible_count(self._table, self._profiles, roles)
         if k is None or k in (*self._axes, *self._more, *self._labels) or len(self._profiles) < 3:
             return
         name = self._table.names[k]
+        options, answers = f"If so, say --count {typed(name)}.", {}
+        shares = [p.column for p in self._profiles if tallies.holds_shares(p)]
+        if shares and not self._labels and shares[-1] not in (*self._axes, *self._more):
+            share = self._table.names[shares[-1]]
+            options += (
+                f" If {quoted(share)} is the share of successes among them, "
+                f"say --label {typed(share)} --trials {typed(name)}."
+            )
+            answers[f"{share} is a share of {name}"] = self._again((shares[-1],), trials=k)
         raise Doubt(
             f"Does column {quoted(name)} say how many points each row stands for?",
-            f"If so, say --count {typed(name)}. If not, say --count none.",
-            {f"{name} is a count": self._again(self._labels, count=k), _NOT: roles},
+            f"{options} If not, say --count none.",
+            {f"{name} is a count": self._again(self._labels, count=k), **answers, _NOT: roles},
         )
 
     def _check_feature(self, roles: Roles, profile: Profile) -> None:

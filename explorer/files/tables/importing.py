@@ -162,6 +162,8 @@ class _Rows:
             return Classes(names, above.astype(np.uint8), []), count
 
         names = [table.names[k] for k in roles.class_columns] or ["0", "1"]
+        if roles.trials is not None:
+            self._count_shares(roles.label, roles.trials)
         counts = np.column_stack([self._whole(k) for k in roles.label_columns])
         if roles.trials is not None:
             failures = self._whole(roles.trials) - counts[:, 0]
@@ -226,6 +228,18 @@ class _Rows:
                 lines, name = lines_named(table.lines[lost].tolist()), quoted(table.names[other])
                 return f" That is after skipping {lines}, with no value in {name}."
         return ""
+
+    def _count_shares(self, label: int, trials: int) -> None:
+        """Successes may be given as a share of the trials, rounded as people print it."""
+        shares = self._numbers[label][self.usable]
+        if (shares % 1).any() and shares.max() <= 1:
+            successes = shares * self._whole(trials)
+            whole = abs(successes - successes.round()) < 0.25
+            self._require(whole, label, "that share of its trials is no whole number")
+            self._numbers[label] = (self._numbers[label] * self._numbers[trials]).round()
+            self.notes.append(
+                f"Column {quoted(self._table.names[label])} is a share of the trials."
+            )
 
     def _whole(self, k: int) -> Integers:
         numbers = self._numbers[k][self.usable]

@@ -24,12 +24,18 @@ COUNT_NAME = re.compile(
 TRIALS_NAME = re.compile(r"(?i)n|(?:.*[ _.]|n)?(?:trials?|total|tested|exposed|attempts|at.risk)")
 TRUTHS: dict[Cell, Cell] = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _WIDEST = 12  # tables of counts are narrow
+_MOST_IN_A_GROUP = 20
 
 
 def holds_counts(profile: Profile) -> bool:
     numbers = profile.numbers
     plain = profile.is_numeric and not (profile.is_id or profile.declared)
     return plain and profile.is_whole and min(numbers) >= 0
+
+
+def holds_shares(profile: Profile) -> bool:
+    fractions = profile.is_numeric and not profile.is_whole
+    return fractions and 0 <= min(profile.numbers) <= max(profile.numbers) <= 1
 
 
 def count_column(
@@ -81,9 +87,25 @@ def successes_and_trials(
         scattered = len(a) <= 4 * some.distinct and (2 * a >= b).any()
         reached = np.count_nonzero((a == b) & (a > 2)) > max(1, len(a) / 50)
         bounded = some.distinct > 3 and (scattered or reached)
-        if named or (bounded and guess.distinct > 2):
+        # As in litters of about ten pups, of which none, one or a few are affected.
+        few = some is guess and abs(some.column - every.column) == 1 and a.min() == 0
+        few = few and some.distinct > 3 and b.max() <= _MOST_IN_A_GROUP and bool(every.title)
+        if named or (guess.distinct > 2 and (bounded or few or every.distinct == 1)):
             found.append((not named, every.counts_rows, (b - a).sum(), some.column, every.column))
     return min(found)[-2:] if found else None
+
+
+def bounded_pair(
+    table: Table, profiles: Sequence[Profile], counts: Sequence[int]
+) -> tuple[int, int] | None:
+    """Of those columns, the likeliest two of which the first never passes the second."""
+    found = []
+    for some, every in permutations(counts, 2):
+        named = bool(TRIALS_NAME.fullmatch(profiles[every].title))
+        a, b = _complete(table, [some, every])
+        if (named or {some, every} == set(counts[-2:])) and (a <= b).all():
+            found.append((named, some, every))
+    return max(found)[1:] if found else None
 
 
 def count_columns(table: Table, profiles: Sequence[Profile]) -> list[int]:
