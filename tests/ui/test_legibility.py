@@ -6,7 +6,9 @@ from explorer.document.dataset import Dataset
 from explorer.document.examples import Recipe, generate
 from explorer.geometry.viewport import Viewport
 from explorer.ui.plots.cost_curve import clear_label
+from explorer.ui.views.likelihood import LikelihoodPlot
 from explorer.ui.views.page import Grid, Page, Words
+from tests.ui.learner import Learner
 
 
 def test_the_lassos_survivors_are_named_and_every_weight_is_in_sight(user):
@@ -25,7 +27,7 @@ def test_the_lassos_survivors_are_named_and_every_weight_is_in_sight(user):
     last_alive = [np.flatnonzero(path).max(initial=0) for path in paths]
     assert min(last_alive[:6]) >= max(last_alive[6:])
     user.rest()
-    assert "of its scaled weights" in view.note.text()
+    assert "scaled weights are 0" in view.note.text()
 
 
 def test_the_label_of_a_level_keeps_off_the_curve(user):
@@ -71,3 +73,27 @@ def test_an_exported_page_is_whole(user, qtbot):
 def test_one_point_in_ten_is_of_the_rare_class():
     counts = [np.bincount(generate("rare", Recipe(m)).dataset.labels).tolist() for m in (4, 200)]
     assert counts == [[3, 1], [180, 20]]
+
+
+def test_every_setting_fits_the_presenters_column(user):
+    user.load("overlapping")
+    user.state.configure(optimizer="sgd", start="guess")
+    user.press("More settings")
+    user.keys("Space", "F5")
+    settings = user.window.parts.settings
+    user.wait(lambda: user.window.arrangement.menu.isVisible())
+    user.turn()
+    assert settings.widget().minimumSizeHint().width() <= settings.viewport().width()
+
+
+def test_a_fraction_answers_the_likelihood_lesson_and_its_deep_bars_are_whole(user):
+    me = Learner(user)
+    me.start("likelihood")
+    me.give_number("1/0")
+    assert not me.stepper.done
+    me.give_number("1/16")
+    assert me.stepper.done
+    me.press("Next")
+    me.complete()
+    me.settle()
+    assert user.window.findChild(LikelihoodPlot).ticks[1].labels[0] == "−6"  # log p is −5

@@ -120,7 +120,7 @@ def test_one_click_matches_a_textbook(user):
     at_step(user, "overlapping", 1, start="guess")
     view = user.view("arithmetic")
     user.press("One step")
-    user.press("Match a textbook: θ = 0, no scaling")
+    user.press("Textbook: θ = 0, no scaling")
     user.finish()
     user.state.playback(user.state.player.seek, 0)
     user.rest()

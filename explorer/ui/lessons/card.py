@@ -26,7 +26,7 @@ from explorer.ui.widgets.layout import (
 )
 
 _STRAYED = "The points have changed, so the numbers may differ. Reset puts them back."
-NOT_A_NUMBER = "Type a plain number, such as 0.25 or −3."
+NOT_A_NUMBER = "Type a number, such as 0.25, 1/4 or −3."
 TRY_AGAIN = "That is not close enough. Try again."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
 _LONGEST_UNBROKEN = 28

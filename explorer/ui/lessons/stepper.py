@@ -154,7 +154,7 @@ class LessonStepper(QObject):
             if card.sentence.toPlainText().strip():
                 card.show_done(step.done, "Kept")
                 self._succeed()
-        elif not math.isfinite(value := parse_number(card.number.text())):
+        elif not math.isfinite(value := _amount(card.number.text())):
             card.show_miss(NOT_A_NUMBER)
         elif step.accepts(value):
             card.show_done(step.done, "Right")
@@ -250,3 +250,10 @@ class LessonStepper(QObject):
         self._judged = key
         options, pause = dict(state.options), self._verdict.pause
         return Situation(frame, document.dataset, options, place, row, pause)
+
+
+def _amount(text: str) -> float:
+    """A number, or a fraction such as 1/16. NaN for anything else."""
+    top, slash, bottom = text.partition("/")
+    divisor = parse_number(bottom) if slash else 1.0
+    return parse_number(top) / divisor if divisor else math.nan

@@ -30,7 +30,7 @@ def is_textbook(settings: Settings) -> bool:
 
 def textbook_button(state: State) -> QPushButton:
     return button(
-        "Match a textbook: θ = 0, no scaling",
+        "Textbook: θ = 0, no scaling",
         "Start at θ = 0 and leave the features unscaled, so that each step matches a course's",
         lambda: state.configure("Match a textbook", start="zero", scaling=False),
         "link",

@@ -1,6 +1,8 @@
 """The likelihood as a product of the points' probabilities, and J as its logarithm."""
 
+import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from explorer.model.numerals import cost_text, number
 from explorer.training.frame import Frame
 from explorer.ui.plots.layer import Layer, rectangle
 from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.plot import TickRule
 from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
@@ -21,14 +24,15 @@ from explorer.ui.views.typeset import Formula, Up
 from explorer.ui.views.view import is_small
 
 _MOST_STEMS, _WRITTEN = 40, 3
-# Probabilities rise from 0 to 1. Their logarithms hang below, down to −1 for this one.
-_LOWEST_LOG = -3.0
-_TICKS = Ticks((-1, -2 / 3, -1 / 3, 0, 0.5, 1), ("−3", "−2", "−1", "0", "0.5", "1"))
+# Probabilities rise from 0 to 1. Their logarithms hang below, on a scale that is at least so deep.
+_LEAST_DEPTH = 3.0
 
 
-def _hung(logs: Floats | float) -> Floats:
-    depths: Floats = np.maximum(logs, _LOWEST_LOG) / -_LOWEST_LOG
-    return depths
+@cache
+def _rules(depth: float) -> tuple[TickRule, TickRule]:
+    below = [number(-depth * third / 3) for third in (3, 2, 1)]
+    ticks = Ticks((-1, -2 / 3, -1 / 3, 0, 0.5, 1), (*below, "0", "0.5", "1"))
+    return lambda *_: Ticks((), ()), lambda *_: ticks
 
 
 class LikelihoodPlot(PointsOnCurve):
@@ -39,6 +43,7 @@ class LikelihoodPlot(PointsOnCurve):
         self.total: Deferred[Likelihood] = Deferred(self, state, changed)
         self.rows: Integers = np.empty(0, np.intp)
         self._subject: int | None = None
+        self._depth = _LEAST_DEPTH
 
     def choose_points(self, frame: Frame) -> None:
         """Training points from all through the data, and always the one that is pointed at."""
@@ -90,8 +95,12 @@ class LikelihoodPlot(PointsOnCurve):
     def prepare_frame(self, frame: Frame) -> None:
         count, trained = len(self.rows), frame.problem.objective.columns
         across = f"{count} of the {trained:,} training points" if count < trained else "the points"
-        rules = (lambda *_: Ticks((), ()), lambda *_: _TICKS)
-        self.set_axes((-1, count, -1.08, 1.1), (across, "log p below, p above"), rules)
+        logs = log_chances(frame.problem, frame.scores[:, self.rows], self.rows)
+        # It doubles, so that the bars seldom change their scale.
+        needed = np.clip(np.nan_to_num(-logs.min()) / _LEAST_DEPTH, 1, 1e100)
+        self._depth = _LEAST_DEPTH * 2.0 ** math.ceil(math.log2(needed))
+        titles = across, "log p below, p above"
+        self.set_axes((-1, count, -1.08, 1.1), titles, _rules(self._depth))
         look = theme.current()
         self.set_legend([Entry("p of its own label"), Entry("mean of log p", look.ink, True)])
 
@@ -103,15 +112,20 @@ class LikelihoodPlot(PointsOnCurve):
         self.draw_grid(layer)
         half = min(0.32, len(rows) / 40)
         feet = np.column_stack([x - half, 0 * x])
-        for ends, strength in ((tops, 0.35), (_hung(logs), 0.85)):
+        for ends, strength in ((tops, 0.35), (self._hung(logs), 0.85)):
             bars = rectangle(feet, np.column_stack([x + half, ends]))
             for k in np.unique(data.labels[rows]):
                 colour = mixed(look.paper, look.colour_of(data.classes[k]), strength)
                 layer.fill(list(bars[data.labels[rows] == k]), colour)
         layer.level(0, look.muted, dashed=False)
         if total := self.total.value:
-            layer.level(float(_hung(-total.mean_cost)), look.ink, 1.3)
+            layer.level(float(self._hung(-total.mean_cost)), look.ink, 1.3)
         self.draw_points(layer, CurvePoints(frame, 0, rows, tops, 0, 1), np.column_stack([x, tops]))
         if (at := self._subject) is not None:
             log = log_chances(frame.problem, frame.scores[:, rows[[at]]], rows[[at]]).item()
             self.draw_subject(layer, at, tops[at], f"log {exp_text(log)} = {number(log, 4)}")
+
+    def _hung(self, logs: Floats | float) -> Floats:
+        """One that is deeper still, as a gliding bar can be, runs off the plot."""
+        heights: Floats = np.maximum(np.divide(logs, self._depth), -1.1)
+        return heights

@@ -112,10 +112,10 @@ def _zeros(model: Hypothesis) -> str:
     gone = (model.theta == 0) & ~model.features.constant
     if not (count := int(gone.sum())):
         return ""
-    verb = "is" if count == 1 else "are"
+    noun, verb = ("weight", "is") if count == 1 else ("weights", "are")
     if not model.weights[gone].any():
-        return f" {count} of its weights {verb} 0."
-    return f" {count} of its scaled weights {verb} 0, though not all in the equation's units."
+        return f" In the best, {count} of the weights {verb} 0."
+    return f" In the best, {count} scaled {noun} {verb} 0, though not all in the equation's units."
 
 
 def too_few_points(frame: Frame) -> Obstacle | None:
