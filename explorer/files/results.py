@@ -1,6 +1,6 @@
 """A fit's weights, history, predictions and coefficient table as CSV, in the data's units."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -12,6 +12,7 @@ from explorer.files.tables.writing import (
     csv_bytes,
     csv_in_blocks,
     predictor_cells,
+    rows_at_once,
     tab_separated,
     yes_or_no,
 )
@@ -25,9 +26,6 @@ from explorer.model.notation import output_names
 from explorer.model.problem import Problem
 from explorer.model.recording import Recording
 from explorer.model.terms import Term, term_name
-
-# Few enough that the window's thread never waits long for the interpreter.
-_CELLS_AT_ONCE = 20_000
 
 
 def weights_csv(dataset: Dataset, hypothesis: Hypothesis) -> bytes:
@@ -77,7 +75,7 @@ def predictions_csv(
     header += [f"h({name})" for name in outputs if one_vs_rest]
     header += ["held out", "added"] if dataset.table_rows else ["held out"]
     added = [dataset.numbers > dataset.table_rows] if dataset.table_rows else []
-    held_out, size = _held_out(run.problem), _rows_at_once(header)
+    held_out, size = _held_out(run.problem), rows_at_once(header)
 
     def block(start: int) -> list[Column]:
         rows = slice(start, start + size)
@@ -110,7 +108,7 @@ def history_csv(dataset: Dataset, run: Recording, progress: Progress = unwatched
     steps = every_step(run, progress)
 
     def blocks() -> Iterator[list[Column]]:
-        while some := list(islice(steps, _rows_at_once(header))):
+        while some := list(islice(steps, rows_at_once(header))):
             numbers, costs, held_out, thetas = map(np.array, zip(*some, strict=True))
             weights = problem.features.to_data_units(thetas.reshape(-1, len(terms)))
             tested = [held_out] if problem.test else []
@@ -132,7 +130,3 @@ def _held_out(problem: Problem) -> Column:
 def _term_columns(dataset: Dataset, terms: tuple[Term, ...]) -> dict[str, list[str]]:
     meanings = term_meanings(terms, dataset.coding)
     return {"term": [term_name(term) for term in terms], "meaning": meanings}
-
-
-def _rows_at_once(header: Sequence[str]) -> int:
-    return _CELLS_AT_ONCE // len(header) + 1

@@ -25,8 +25,6 @@ from explorer.model.limits import Refusal
 from explorer.model.notation import output_names
 from explorer.model.predictors import Predictor
 
-_CELLS_AT_ONCE = 20_000  # few enough that the window's thread never waits long
-
 
 @dataclass(frozen=True)
 class Predictions:
@@ -79,7 +77,7 @@ def predict_rows(
     outputs = np.array(output_names(hypothesis.outputs, dataset.class_names), dtype=object)
     order = np.argsort(hypothesis.outputs)
     header = [*table.names, "predicted", *(f"P({name})" for name in outputs[order])]
-    size = _CELLS_AT_ONCE // len(header) + 1
+    size = writing.rows_at_once(header)
 
     @np.errstate(all="ignore")
     def block(start: int) -> list[writing.Column]:

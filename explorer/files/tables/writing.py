@@ -23,6 +23,7 @@ class Cells(list[str]):
 
 
 ROWS_AT_ONCE = 10_000
+_CELLS_AT_ONCE = 20_000
 # A spreadsheet takes these for the start of a formula. The apostrophe guards against that,
 # and keeps a header of nothing but spaces, quotes and commas from reading as an empty row.
 RISKY = re.compile(r"\s*[=+\-@]|['\t\r\n]|[\s\",]*\Z")
@@ -90,6 +91,11 @@ def csv_in_blocks(header: Sequence[str], blocks: Iterable[Sequence[Column]]) -> 
     """
     parts = ["\ufeff", *_lines(header, blocks, ",", _quoted)]
     return b"".join(part.encode(errors="replace") for part in parts)
+
+
+def rows_at_once(header: Sequence[str]) -> int:
+    """A block's rows: few enough that the window's thread never waits long for the interpreter."""
+    return _CELLS_AT_ONCE // len(header) + 1
 
 
 def tab_separated(header: Sequence[str], columns: Sequence[Column]) -> str:
