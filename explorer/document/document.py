@@ -43,6 +43,12 @@ class Document:
     def problem(self) -> Problem:
         return Problem(self.dataset.sample(), self.settings)
 
+    def accepts_theta(self, rows: list[list[float]]) -> bool:
+        """Whether these rows have the shape of the model's θ."""
+        data, settings = self.dataset, self.settings
+        height = 1 if settings.classifier.two_sided else len(data.present)
+        return [len(row) for row in rows] == [len(settings.terms(data.coding))] * height
+
     def trains_like(self, other: "Document") -> bool:
         """Whether both give the same runs. Names, colours and the threshold make no difference."""
         return (

@@ -307,10 +307,7 @@ def _predictors(file: _File, points: Floats) -> tuple[Predictor, ...]:
 def _weights(rows: list[list[float]] | None, document: Document) -> Floats | None:
     if rows is None:
         return None
-    data, settings = document.dataset, document.settings
-    height = 1 if settings.classifier.two_sided else len(data.present)
-    fits = [len(row) for row in rows] == [len(settings.terms(data.coding))] * height
-    require(fits, "its weights do not match its model")
+    require(document.accepts_theta(rows), "its weights do not match its model")
     return np.array(rows)
 
 

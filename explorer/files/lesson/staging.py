@@ -170,10 +170,7 @@ def _term(name: str) -> Term:
 
 def _saved_theta(document: Document, rows: list[list[float]]) -> Floats | None:
     """None if the step's model has been given another shape since."""
-    data, settings = document.dataset, document.settings
-    height = 1 if settings.classifier.two_sided else len(data.present)
-    fits = [len(row) for row in rows] == [len(settings.terms(data.coding))] * height
-    return np.array(rows) if fits and np.isfinite(rows).all() else None
+    return np.array(rows) if document.accepts_theta(rows) and np.isfinite(rows).all() else None
 
 
 def _starting_theta(document: Document, weights: list[float | list[float]]) -> Floats:
