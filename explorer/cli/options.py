@@ -1,4 +1,4 @@
-"""The options that `fit`, `render` and `predict` share, and the project that they describe."""
+"""The options that the subcommands share, and the project that they describe."""
 
 import argparse
 import sys

@@ -14,16 +14,18 @@ from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
 from explorer.model.run import Run
 
-_FOR_BOTH = ("decimal", "dates", "encoding", "missing", "keep")
+# The table options that apply to the new rows too.
+_READING = ("decimal", "dates", "encoding")
+_CODES = ("missing", "keep")
 
 
 def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     for source in (arguments.file, arguments.new) if arguments.output else ():
         options.check_output(source, arguments.output, [".csv"])
-    reading, codes = given(arguments, _FOR_BOTH[:3]), given(arguments, _FOR_BOTH[3:])
+    reading, codes = given(arguments, _READING), given(arguments, _CODES)
     if is_project(arguments.file):  # its own rows are settled, so these are for the new ones
-        vars(arguments).update(dict.fromkeys(_FOR_BOTH))
+        vars(arguments).update(dict.fromkeys(_READING + _CODES))
 
     project, imported = options.load(arguments)
     dataset = project.document.dataset

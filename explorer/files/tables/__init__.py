@@ -2,13 +2,14 @@
 
 file → `Source` → a format's reader → `TextTable` → `Table` → `choose_columns` → `to_dataset`
 
-the formats       formats, source; delimited, workbook, arff, libsvm; writing
-text to cells     dialect, splitting, layout
-holding cells     text_table; rows or sparse; cells
-cells to values   numerals, marks, labels; parsing, which only adds speed
-choosing columns  choosing; completing, guessing, tallies; doubt
+the formats       formats, source; delimited, workbook, arff, libsvm, printed; archives; writing
+named variables   json_text, arrays; variables
+text to cells     dialect, splitting; layout, body, header, orange
+holding cells     text_table; rows, columnar or sparse; cells
+cells to values   numerals, marks, dates, labels; parsing, which only adds speed
+choosing columns  choosing; completing, guessing, ranking, tallies; doubt
 columns to points importing; features, missing, margins; predicting
-refusing early    limits; sizing, for workbooks
+refusing early    limits, foreign; sizing, for workbooks
 """
 
 from explorer.files.tables.choosing import choose_columns
