@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.cli import options
-from explorer.files.thetas import read_thetas
+from explorer.files.thetas import read_thetas, thetas_in
 from explorer.model.checking.finding import check_descent
 from explorer.model.checking.textbook import plain
 from explorer.model.limits import Refusal
@@ -29,14 +29,18 @@ def main(words: list[str]) -> int:
             raise Refusal(f"--{name} cannot be used: only plain gradient descent is checked.")
     if document.settings.alpha is None:
         raise Refusal("Give the learning rate that your code uses, as in --alpha 0.1.")
-    piped = arguments.thetas == Path("-")
-    text = (
-        sys.stdin.buffer.read().decode(errors="replace") if piped else read_thetas(arguments.thetas)
-    )
+    text = _piped() if arguments.thetas == Path("-") else read_thetas(arguments.thetas)
     found = check_descent(document.dataset.sample(), replace(document.settings, descent=text))
     facts = {"step": found.step, "cause": found.cause, "message": found.message}
     print(json.dumps(facts) if arguments.json else found)
     return DIFFERS if found.cause else 0
+
+
+def _piped() -> str:
+    try:
+        return thetas_in(sys.stdin.buffer)
+    except Refusal as refusal:
+        raise Refusal(f"Cannot read the pipe: {refusal}") from refusal
 
 
 def _parser() -> argparse.ArgumentParser:

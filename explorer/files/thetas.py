@@ -1,12 +1,12 @@
 """Somebody's θs as text, from a file or from the lists and arrays of their program."""
 
-import codecs
 import io
+import json
 import os
 from collections.abc import Iterable, Iterator
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -15,23 +15,28 @@ from explorer.model.limits import Refusal
 
 
 def read_thetas(path: Path) -> str:
-    """A text file, or an array from `numpy.save`."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_CHARACTERS + 1)
-        if len(content) > MAX_CHARACTERS:
-            raise Refusal(f"it is larger than the limit of {MAX_CHARACTERS // 10**6} MB")
-        if content.startswith(b"\x93NUMPY"):
-            return thetas_text(np.load(io.BytesIO(content), allow_pickle=False))
+            return thetas_in(file)
     except OSError as error:
         raise Refusal(f"Cannot open {path.name}: {error.strerror}.") from error
-    except (ValueError, EOFError) as error:
+    except ValueError as error:
         raise Refusal(f"Cannot open {path.name}: {str(error).rstrip('.')}.") from error
-    # PowerShell's > writes UTF-16.
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if wide else "utf-8-sig", "replace")
+
+
+def thetas_in(stream: IO[bytes]) -> str:
+    """Text, which PowerShell's > writes as UTF-16, or an array from `numpy.save`."""
+    content = stream.read(MAX_CHARACTERS + 1)
+    if len(content) > MAX_CHARACTERS:
+        raise Refusal(f"it is larger than the limit of {MAX_CHARACTERS // 10**6} MB.")
+    if content.startswith(b"\x93NUMPY"):
+        try:
+            return thetas_text(np.load(io.BytesIO(content), allow_pickle=False))
+        except (ValueError, EOFError) as error:
+            raise Refusal(f"{str(error).rstrip('.')}.") from error
+    text = content.decode(json.detect_encoding(content), "replace")
     if "\0" in text:
-        raise Refusal(f"Cannot open {path.name}: it is neither text nor a .npy file.")
+        raise Refusal("it is neither text nor a .npy file.")
     return text
 
 
