@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from explorer.cli import DIVERGED, options
@@ -29,16 +31,15 @@ def main(words: list[str]) -> int:
 
     project, imported = options.load(arguments)
     dataset = project.document.dataset
-    table = read_new_rows(dataset, arguments.new, **reading)
+    with _naming(arguments.new):
+        table = read_new_rows(dataset, arguments.new, **reading)
     run = options.train(project)
     if run.outcome == "diverged":
         print(f"{ending(run.outcome, run.steps)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED
     hypothesis = run.problem.hypothesis(run.at(run.steps)[0])
-    try:
+    with _naming(arguments.new):
         predictions = predict_rows(dataset, hypothesis, table, **codes)
-    except Refusal as refusal:
-        raise Refusal(f"{arguments.new.name}: {refusal}") from None
 
     if arguments.output:
         write_atomically(arguments.output, predictions.csv)
@@ -49,6 +50,15 @@ def main(words: list[str]) -> int:
     for note in predictions.notes:
         print(f"{arguments.new.name}: {note}", file=sys.stderr)
     return 0
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """There are two files, so a refusal says which it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from None
 
 
 def _notes(imported: tables.Imported | None, run: Run) -> list[str]:

@@ -96,3 +96,8 @@ def test_the_encoding_applies_to_the_new_rows_too(run, chances):
     new = "who,soil,dose\né,sand,2.5\n"
     (_, row), _ = run(f"predict old.csv new.csv {OPTIONS} --encoding cp1251", new)
     assert row[0] == "é".encode().decode("cp1251")
+
+
+@pytest.mark.parametrize("new", ["", "dose,soil\n"])
+def test_new_rows_that_cannot_be_read_are_refused_by_their_file(run, chances, new):
+    assert "new.csv: " in run(f"predict old.csv new.csv {OPTIONS}", new, status=2)[1]
