@@ -261,3 +261,11 @@ def test_the_command(tmp_path, capsys):
     assert main(["check", table, text]) == 2
     assert main(["check", table, text, "--alpha", "0.3", "--optimizer", "newton"]) == 2
     assert "only plain gradient descent" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("around", ["{}", "```csv\n{}```", "{},,,\n"])
+def test_numbered_columns_go_by_their_names(around):
+    table = pd.DataFrame(RIGHT, columns=["theta0", "theta1", "theta2"])
+    text = around.format(table[["theta2", "theta0", "theta1"]].to_csv(index_label="step"))
+    found = explorer.check(X, Y, text, alpha=0.3)
+    assert found.cause is None and "intercept last" not in found.message

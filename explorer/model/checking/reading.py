@@ -26,6 +26,7 @@ _NOISE = re.compile(
 )
 _ABRIDGED = re.compile(r"(?:^|[\d\]],?\s)\s*(?:\.\.\.|…),?\s+[-\d[.]", re.MULTILINE)
 _FACTOR = re.compile(r"^ *1\.0+e([-+]\d+) \*\s*\n((?:[-\d. ]+(?:\n|\Z))+)", re.MULTILINE)
+_NUMBERED = re.compile(r"\W*(?:theta|θ|beta|w)_?(\d{1,4})\W*", re.IGNORECASE)
 _KINDS = {
     "step": r"(n_?|num_?)?(iter\w*|steps?|epochs?)|it|itr|i|k|t|index",
     "gradient": r"\w*grad\w*|d_?(j\w*|w|b|theta)\d*|delta\w*",
@@ -73,7 +74,7 @@ def _kind(word: str) -> str:
 
 def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
     """Lines of numbers alone, perhaps under a header, and with columns for the step and cost."""
-    lines = [line for line in text.split("\n") if line.strip()]
+    lines = [line for line in text.split("\n") if not re.fullmatch(r"[\s,;]*|```\w*", line)]
     rows = [re.findall(r"[^\s,;|\"]+", line.lstrip("#")) for line in lines]
     is_number = re.compile(_NUMBER, re.IGNORECASE).fullmatch
     if len(rows) < 2 or not all(is_number(cell) for row in rows[1:] for cell in row):
@@ -102,6 +103,11 @@ def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
         weights = [k for k in weights if kinds[k]] or weights
     if len(weights) != size:
         raise _wrong_size(len(weights), size)
+    # Columns called theta2, theta1 and theta0 go by their names, and not by their places.
+    names = ([""] * width + [name for name in names if name != "#"])[-width:]
+    numbered = {int(m[1]): k for k in weights if (m := _NUMBERED.fullmatch(names[k]))}
+    if sorted(numbered) == list(range(size)):
+        weights = [numbered[j] for j in range(size)]
     numerals = [row[k] for row in rows for k in weights]
     return numerals, ["" if counter is None else row[counter] for row in rows]
 
