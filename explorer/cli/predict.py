@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from explorer.cli import DIVERGED, options
@@ -14,29 +16,30 @@ from explorer.model.limits import Refusal
 from explorer.model.notation import ending, skipped_text
 from explorer.model.run import Run
 
-_FOR_BOTH = ("decimal", "dates", "encoding", "missing", "keep")
+# The table options that apply to the new rows too.
+_READING = ("decimal", "dates", "encoding")
+_CODES = ("missing", "keep")
 
 
 def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     for source in (arguments.file, arguments.new) if arguments.output else ():
         options.check_output(source, arguments.output, [".csv"])
-    reading, codes = given(arguments, _FOR_BOTH[:3]), given(arguments, _FOR_BOTH[3:])
+    reading, codes = given(arguments, _READING), given(arguments, _CODES)
     if is_project(arguments.file):  # its own rows are settled, so these are for the new ones
-        vars(arguments).update(dict.fromkeys(_FOR_BOTH))
+        vars(arguments).update(dict.fromkeys(_READING + _CODES))
 
     project, imported = options.load(arguments)
     dataset = project.document.dataset
-    table = read_new_rows(dataset, arguments.new, **reading)
+    with _naming(arguments.new):
+        table = read_new_rows(dataset, arguments.new, **reading)
     run = options.train(project)
     if run.outcome == "diverged":
         print(f"{ending(run.outcome, run.steps)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED
     hypothesis = run.problem.hypothesis(run.at(run.steps)[0])
-    try:
+    with _naming(arguments.new):
         predictions = predict_rows(dataset, hypothesis, table, **codes)
-    except Refusal as refusal:
-        raise Refusal(f"{arguments.new.name}: {refusal}") from None
 
     if arguments.output:
         write_atomically(arguments.output, predictions.csv)
@@ -47,6 +50,15 @@ def main(words: list[str]) -> int:
     for note in predictions.notes:
         print(f"{arguments.new.name}: {note}", file=sys.stderr)
     return 0
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """There are two files, so a refusal says which it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from None
 
 
 def _notes(imported: tables.Imported | None, run: Run) -> list[str]:
