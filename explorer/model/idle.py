@@ -15,7 +15,7 @@ def idle_settings(settings: Settings) -> dict[str, str]:
         for name in ("positive", "threshold"):
             if getattr(settings, name) != SETTINGS[name].default:
                 reasons[name] = "it is for binary mode."
-    shuffled = optimiser.takes_batches and (settings.batch or optimiser.batch)
-    if settings.seed and not (settings.start == "guess" or settings.held_out or shuffled):
+    random = settings.start == "guess" or settings.held_out or settings.batch_size
+    if settings.seed and not random:
         reasons["seed"] = "nothing in this fit is random."
     return reasons

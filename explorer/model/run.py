@@ -38,8 +38,7 @@ class Run(Recording):
         self.start = problem.starting_theta(start)
         self.continued = problem.continues(start)
         self.step_limit = self.optimiser.step_limit if settings.steps is None else settings.steps
-        size = self.optimiser.takes_batches and (settings.batch or self.optimiser.batch)
-        if size and size < problem.objective.m:
+        if (size := settings.batch_size) and size < problem.objective.m:
             counts = problem.design.trained.counts
             self.batches = Batches(problem.objective, counts, size, settings.seed)
         if self.optimiser.uses_alpha:

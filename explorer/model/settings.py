@@ -153,6 +153,11 @@ class Settings:
         return OPTIMISERS[self.optimizer]
 
     @property
+    def batch_size(self) -> int | None:
+        """How many points a step sees, or None for all of them."""
+        return (self.batch or self.optimiser.batch) if self.optimiser.takes_batches else None
+
+    @property
     def idle(self) -> set[str]:
         """The settings that mean nothing to the optimiser."""
         optimiser = self.optimiser
