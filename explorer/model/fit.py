@@ -21,7 +21,7 @@ from explorer.model.limits import MAX_MAGNITUDE, Refusal
 from explorer.model.modes import REST, ModeName
 from explorer.model.outcome import Outcome
 from explorer.model.problem import Problem
-from explorer.model.returned import logged_in, returned_labels, returned_points
+from explorer.model.returned import logarithms, logged_in, returned_labels, returned_points
 from explorer.model.run import Run
 from explorer.model.terms import term_name
 
@@ -155,10 +155,8 @@ class Result:
             predictors[index] = replace(predictors[index], name=name)
         new = as_points(points, predictors, sample.points.shape[1])
         for index, name in self._logged.items():
-            if (new[:, index] <= 0).any():
-                raise Refusal(f"“{name}” must be above 0, since the model takes its logarithm.")
             new = new.copy()  # it may be the caller's own array
-            new[:, index] = np.log(new[:, index])
+            new[:, index] = logarithms(name, new[:, index])
         blocks = np.array_split(new, len(new) // _BLOCK + 1)
         scores = np.hstack([self.hypothesis.scores(block) for block in blocks])
         if not np.isfinite(scores).all():

@@ -69,10 +69,7 @@ class Points(_Described):
         """Each column as the model takes it, with its one predictor."""
         columns = {}
         for i, values in enumerate(np.asarray(self).reshape(len(self), -1).T):
-            if i in self.logged and (values <= 0).any():
-                name = self.logged[i]
-                raise Refusal(f"“{name}” must be above 0, since the model takes its logarithm.")
-            taken = np.log(values.astype(float)) if i in self.logged else values
+            taken = logarithms(self.logged[i], values) if i in self.logged else values
             columns[str(i)] = _described(Points, taken, {"predictors": [self.predictors[i]]})
         return columns
 
@@ -85,6 +82,12 @@ def columns_of(points: Any) -> dict[str, Points] | None:
     if objects and any(isinstance(cell, str) for cell in np.atleast_1d(points)[:1].flat):
         raise Refusal("The points must be numbers, or a data frame: this array holds text.")
     return None
+
+
+def logarithms(name: str, values: NDArray[Any]) -> Floats:
+    if (values <= 0).any():
+        raise Refusal(f"“{name}” must be above 0, since the model takes its logarithm.")
+    return np.log(values.astype(float))
 
 
 def logged_in(points: Any) -> Mapping[int, str]:
