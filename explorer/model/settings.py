@@ -1,7 +1,8 @@
 """Every choice that decides a fit. A new one is one more field here."""
 
 import math
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from typing import Any
 
 from explorer.model.limits import MAX_DEGREE, MAX_MAGNITUDE, Refusal
 from explorer.model.modes import MODES, Mode, ModeName
@@ -176,6 +177,11 @@ class Settings:
     def lambdas(self) -> dict[str, float]:
         """The λ of each penalty that is in use, by the name of its setting."""
         return {name: value for name in PENALTIES if (value := getattr(self, name))}
+
+    def for_share(self, share: float) -> "Settings":
+        """For that share of the points: each λ shrinks with them, to keep its weight in J."""
+        shrunk: dict[str, Any] = {name: value * share for name, value in self.lambdas.items()}
+        return replace(self, **shrunk)
 
     def penalties(self, m: float) -> list[Penalty]:
         """Those penalties, for m training points."""

@@ -41,9 +41,8 @@ class Trial(NamedTuple):
 
 
 def try_model(sample: Sample, settings: Settings, m: float) -> Trial:
-    """The sample stands for m points, so λ shrinks with it to keep its weight in J."""
-    shrunk: dict[str, Any] = {name: x * sample.count() / m for name, x in settings.lambdas.items()}
-    trials = TrialFits(Problem(sample, replace(settings, **shrunk)))
+    """The sample stands for m points."""
+    trials = TrialFits(Problem(sample, settings.for_share(sample.count() / m)))
     own = trials.settings
     smooth = all(penalty.smooth for penalty in own.penalties(1))
     if not smooth and trials.unknowns(own) > _MOST_WITH_CORNERS:

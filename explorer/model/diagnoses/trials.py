@@ -70,11 +70,8 @@ class TrialFits:
 
     @remembered
     def problem(self, settings: Settings) -> Problem:
-        """λ shrinks with the sample, so that the penalty keeps its weight in J."""
         pause()
-        share = self.size / self.original.objective.m
-        shrunk: dict[str, Any] = {name: value * share for name, value in settings.lambdas.items()}
-        return Problem(self.sample, replace(settings, **shrunk))
+        return Problem(self.sample, settings.for_share(self.size / self.original.objective.m))
 
     @remembered
     def optimum(self, settings: Settings) -> tuple[Floats, float]:
