@@ -147,9 +147,7 @@ def summarise(run: Recording, pause: Pause = never, coding: Coding | None = None
         return optimum
     problem, objective = optimum.problem, optimum.problem.objective
     coding, m = coding or problem.features.coding, objective.m
-    rows = len(problem.outputs) - 1
-    shares = np.bincount(problem.truth[problem.training], objective.weights) / m
-    null_cost = -float(shares @ np.log(shares))
+    rows, null_cost = len(problem.outputs) - 1, problem.intercept_cost
 
     def test(name: str, dropped: Mask, cost: float | None) -> RatioTest:
         df = rows * int(dropped.sum())
