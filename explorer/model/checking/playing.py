@@ -8,6 +8,7 @@ import numpy as np
 from explorer.model.checking.finding import Finding, check_descent
 from explorer.model.limits import MAX_MAGNITUDE, Refusal
 from explorer.model.objective import State
+from explorer.model.optimisers.gradient_descent import gradient_descent
 from explorer.model.problem import Problem
 from explorer.model.recording import Recording
 from explorer.model.sample import Sample
@@ -67,7 +68,7 @@ class Descents:
             if step > last:
                 break
             for _ in range(step - reached):
-                here = objective.at(here.theta - alpha * here.gradient)
+                here = gradient_descent(objective, here, alpha)
             reached = step
             yours.take(step, objective.at(theta))
             right.take(step, here)
