@@ -13,7 +13,6 @@ from explorer.model.problem import Problem, Start
 from explorer.model.recording import Recording
 from explorer.model.run import Run
 from explorer.model.settings import Settings
-from explorer.training.own_descent import own_trainers
 from explorer.training.scheduler import Scheduler
 from explorer.training.trainer import Loan, Trainer
 
@@ -64,7 +63,7 @@ class Race:
         self.document, scheduler = document, Scheduler()  # no queueing behind a cancelled run
         lender, self.lender = self.lender, None
         if lender:
-            self.trainers = list(map(Loan, lender._own_trainers()))
+            self.trainers = list(map(Loan, lender._unborrowed()))
             return
         recordings, self.recordings = self.recordings, ()
         self.trainers = [Trainer(partial(copy, run), self._wake, scheduler) for run in recordings]
@@ -72,7 +71,7 @@ class Race:
             self._problems = None
             return
         if is_checking(document.settings):
-            self.trainers = own_trainers(document, self._wake, scheduler)
+            self.trainers = self._two_descents(document, scheduler)
             return
         if not (self._problems and self._problems.suit(document)):
             self._problems = _Problems(document)
@@ -142,9 +141,16 @@ class Race:
     def _cancel(self) -> None:
         for trainer in self.trainers:
             trainer.cancel()
-        started = self._retired + self._own_trainers()
+        started = self._retired + self._unborrowed()
         self._retired = [each for each in started if each.thread.is_alive()]
         self.trainers = []
 
-    def _own_trainers(self) -> list[Trainer]:
+    def _two_descents(self, document: Document, scheduler: Scheduler) -> list[Trainer]:
+        """The user's own descent, and the right one."""
+        from explorer.model.checking.playing import Descents  # not needed for the first paint
+
+        both = Descents(document.dataset.sample(), document.settings)
+        return [Trainer(partial(both.recording, k), self._wake, scheduler) for k in (0, 1)]
+
+    def _unborrowed(self) -> list[Trainer]:
         return [each for each in self.trainers if isinstance(each, Trainer)]
