@@ -47,7 +47,7 @@ def poor_guess(
 
 
 def within_span(theta: Floats, gram: Floats) -> Floats:
-    """θ without any part that changes no point's score, given XᵀX/m.
+    """θ without any part that changes no point's score, given XXᵀ/m.
 
     Descent would never remove such a part, and so would end at another θ than it does from 0.
     """

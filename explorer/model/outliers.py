@@ -69,9 +69,9 @@ def tell_terms_apart(points: Floats, terms: tuple[Term, ...]) -> bool:
 
 
 def curvature_axes(objective: Objective, theta: Floats) -> tuple[Floats, Floats]:
-    """Sizes s (n,), largest first, and mixes M (n, n) of the features, with M XᵀWX Mᵀ = diag(s²).
+    """Sizes s (n,), largest first, and mixes M (n, n) of the features, with M XWXᵀ Mᵀ = diag(s²).
 
-    They come from the QR factors of √W X, which lose half as many digits as XᵀWX does.
+    They come from the QR factors of √W Xᵀ, which lose half as many digits as XWXᵀ does.
     """
     n = objective.shape[1]
     triangle = np.zeros((n, n))

@@ -80,9 +80,8 @@ class Problem:
     def count(self, rows: Mask) -> tuple[int, int]:
         """How many training points, and how many held-out ones, those of all the rows stand for."""
         trained, tested = self.design.trained, self.design.tested
-        return trained.count(rows[self.training]), tested.count(
-            rows[self.held_out]
-        ) if tested else 0
+        held_out = tested.count(rows[self.held_out]) if tested else 0
+        return trained.count(rows[self.training]), held_out
 
     @property
     def variables(self) -> Floats:

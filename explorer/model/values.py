@@ -63,9 +63,8 @@ def numbers_of(predictor: Predictor, values: NDArray[Any]) -> Floats:
     if (missing := are_missing(values)).any():
         raise Refusal(f"“{predictor.name}” is missing in row {missing.argmax() + 1}.")
     if predictor.date and kind == "M":
-        days: Floats = (values.astype("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(
-            1, "D"
-        )
+        since_1970 = values.astype("datetime64[us]") - np.datetime64(0, "us")
+        days: Floats = since_1970 / np.timedelta64(1, "D")
         return days
     if not (predictor.levels or predictor.date) and kind in "biuf":
         return values.astype(np.float64, copy=False)

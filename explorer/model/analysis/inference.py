@@ -2,6 +2,7 @@
 
 At the optimum the covariance of θ is (XᵀWX)⁻¹, with W = diag(h (1 − h)). It is found in scaled
 coordinates and then converted, because in the data's units XᵀWX can be singular to rounding.
+X is written as statisticians do, with a row for each point: `Objective.features` is its transpose.
 """
 
 import math

@@ -11,7 +11,8 @@ from explorer.model.diagnoses.cross_validation import seen, unseen
 from explorer.model.diagnoses.trials import TrialFits
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import MAX_DEGREE, MAX_FEATURES, MAX_TERMS, Refusal
-from explorer.model.problem import Problem, Sample
+from explorer.model.problem import Problem
+from explorer.model.sample import Sample
 from explorer.model.settings import PENALTIES, SETTINGS, Settings
 
 DEGREE = "degree"

@@ -10,7 +10,8 @@ from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.diagnoses.trials import TrialFits, remembered
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
-from explorer.model.problem import Problem, Sample
+from explorer.model.problem import Problem
+from explorer.model.sample import Sample
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned
 

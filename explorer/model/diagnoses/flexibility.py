@@ -162,7 +162,7 @@ def _is_too_stiff(trials: TrialFits, settings: Settings) -> bool:
 
 @remembered
 def _overfits(trials: TrialFits, settings: Settings) -> bool:
-    # A sample overfits more readily than all the points do, so it is no snapshot.
+    # A sample overfits more readily than all the points do, so it is no evidence.
     if not (trials.whole and _FEWEST_POINTS <= trials.size and can_try(trials, settings)):
         return False
     if trials.size > _POINTS_PER_WEIGHT * trials.problem(settings).objective.shape[1]:

@@ -16,7 +16,8 @@ from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.proximal_newton import proximal_newton
 from explorer.model.outcome import NEAR
 from explorer.model.pausing import pause
-from explorer.model.problem import Problem, Sample
+from explorer.model.problem import Problem
+from explorer.model.sample import Sample
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned_newton
 
