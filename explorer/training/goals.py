@@ -57,6 +57,7 @@ def _of_summary(name: str) -> Measure:
 MEASURES: dict[str, Measure] = {
     **{name: _of_setting(name) for name in SETTINGS if name != "terms_off"},
     "positive": Measure(lambda s: s.names[1] if s.settings.classifier.two_sided else None, str),
+    "descent": Measure(lambda s: bool(s.settings.descent), bool),
     "threshold": Measure(lambda s: s.frame.hypothesis.threshold),
     "terms": Measure(lambda s: len(s.frame.hypothesis.features.terms)),
     "alpha": Measure(lambda s: s.frame.run.alpha),

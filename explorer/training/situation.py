@@ -12,6 +12,7 @@ from explorer.document.dataset import Dataset
 from explorer.document.document import Option
 from explorer.model.analysis import metrics
 from explorer.model.analysis.least_squares import least_squares
+from explorer.model.analysis.odds import likelihood
 from explorer.model.analysis.summary import Summary, summarise
 from explorer.model.analysis.validation import model_of, try_model
 from explorer.model.arrays import Floats, Integers, Mask
@@ -100,9 +101,7 @@ class Situation:
 
     @property
     def log_likelihood(self) -> float:
-        rows, counts = metrics.scored_points(self.frame.problem, held_out=False)
-        costs = self.settings.classifier.loss.costs(self.frame.scores, self.frame.problem.targets)
-        return -float((costs[rows] if counts is None else costs[rows] * counts).sum())
+        return likelihood(self.frame.problem, self.frame.hypothesis.theta).log
 
     @property
     def line_wrong(self) -> int:
