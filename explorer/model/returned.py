@@ -87,7 +87,8 @@ def columns_of(points: Any) -> dict[str, Points] | None:
 def logarithms(name: str, values: NDArray[Any]) -> Floats:
     if (values <= 0).any():
         raise Refusal(f"“{name}” must be above 0, since the model takes its logarithm.")
-    return np.log(values.astype(float))
+    logs: Floats = np.log(values.astype(float))
+    return logs
 
 
 def logged_in(points: Any) -> Mapping[int, str]:
