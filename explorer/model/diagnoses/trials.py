@@ -16,7 +16,8 @@ from explorer.model.optimisers import OPTIMISERS
 from explorer.model.optimisers.proximal_newton import proximal_newton
 from explorer.model.outcome import NEAR
 from explorer.model.pausing import pause
-from explorer.model.problem import Problem, Sample
+from explorer.model.problem import Problem
+from explorer.model.sample import Sample
 from explorer.model.settings import Settings
 from explorer.model.speed import tuned_newton
 
@@ -70,11 +71,8 @@ class TrialFits:
 
     @remembered
     def problem(self, settings: Settings) -> Problem:
-        """λ shrinks with the sample, so that the penalty keeps its weight in J."""
         pause()
-        share = self.size / self.original.objective.m
-        shrunk: dict[str, Any] = {name: value * share for name, value in settings.lambdas.items()}
-        return Problem(self.sample, replace(settings, **shrunk))
+        return Problem(self.sample, settings.for_share(self.size / self.original.objective.m))
 
     @remembered
     def optimum(self, settings: Settings) -> tuple[Floats, float]:
