@@ -6,6 +6,8 @@ from explorer.document.dataset import Dataset
 from explorer.document.examples import Recipe, generate
 from explorer.geometry.viewport import Viewport
 from explorer.ui.plots.cost_curve import clear_label
+from explorer.ui.plots.legend import Entry
+from explorer.ui.plots.plot import Plot
 from explorer.ui.views.page import Grid, Page, Words
 
 
@@ -37,6 +39,22 @@ def test_the_label_of_a_level_keeps_off_the_curve(user):
     assert label((0, 2), (1, 0.3), (10, 0.3)) == (texts[0], 1)
     assert label((0, 2), (1, 0.8), (10, 0.8)) == (texts[0], -1)
     assert label((0, 2), (7.5, 2), (8, 0.1)) == ("ln 2", 1)
+
+
+def test_an_upright_title_stays_between_the_key_and_the_foot_of_a_short_plot(user, qtbot):
+    qtbot.addWidget(plot := Plot(user.state, "Test"))
+    plot.draw = lambda layer: None
+    plot.show()
+    plot.set_legend([Entry("a key")])
+    title, name = plot.axes[1].label, "a name that is much too long for a short plot"
+    for height, bottom, ending in ((600, 0, "short plot"), (110, 0, "…"), (200, 1e9, "000")):
+        plot.resize(300, height)
+        user.rest()
+        plot.set_axes((0, 1, bottom, bottom + 1), ("x", name))
+        box = title.sceneBoundingRect()
+        assert plot.legend.geometry().bottom() <= box.top() + 0.01
+        assert box.bottom() - title.document().documentMargin() <= height
+        assert title.toPlainText().strip().endswith(ending)
 
 
 def test_the_races_totals_have_whole_names_where_there_is_room(user):

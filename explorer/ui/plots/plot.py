@@ -30,7 +30,16 @@ from explorer.ui.style.theme import BODY, SMALL, faded
 from explorer.ui.widgets.faults import reporting_faults
 
 TickRule = Callable[[float, float, float], Ticks]
-_MARGIN = 12
+_MARGIN, _FOOT = 12, 33
+
+
+class _UprightAxis(pg.AxisItem):  # type: ignore[misc]
+    """A title that is longer than the axis runs into the free corner below, not over the key."""
+
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if title := self.label:
+            title.setY(max(title.y(), title.boundingRect().width()))
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -69,7 +78,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.field.addItem(self.layer.group, ignoreBounds=True)
         self._stale = True
         self._medium: Medium | None = None
-        self.axes = [pg.AxisItem("bottom"), pg.AxisItem("left")]
+        self.axes = [pg.AxisItem("bottom"), _UprightAxis("left")]
         for axis in self.axes:
             axis.setTicks([[], []])
         grid = pg.GraphicsLayout()
@@ -135,11 +144,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             if marks != self._marks[i]:  # or the axis would be painted afresh
                 self._marks[i] = marks
                 axis.setTicks([marks, []])
-            title = titles[i]
-            if ticks.offset:
-                title += f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
-            if axis.labelText != html.escape(title):
-                axis.setLabel(html.escape(title), color=look.muted)
+            length = view.height + look.px(_FOOT - 8) if i else view.width + 2 * _MARGIN
+            title = html.escape(_fitted_title(titles[i], ticks.offset, length))
+            if axis.labelText != title:
+                axis.setLabel(title, color=look.muted)
                 axis.resizeEvent()  # centres the new title
 
     def set_legend(self, entries: Sequence[Entry], rows: int = 1) -> None:
@@ -240,7 +248,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             axis.label.setFont(look.font(BODY))
             axis.labelText = None
         # Fixed, so that the field never shifts under the pointer as its labels change.
-        self.axes[0].setHeight(look.px(33))
+        self.axes[0].setHeight(look.px(_FOOT))
         self.axes[1].setWidth(look.px(self.left_width))
         self._axes_shown = ()
         self.set_legend([])
@@ -254,3 +262,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         pixels = np.reshape(ends, (-1, 2))
         joined = np.arange(len(pixels)) % 2 == 0
         layer.pixel_lines(pixels, joined, faded(layer.theme.ink, 0.06), 1)
+
+
+def _fitted_title(name: str, offset: float, length: float) -> str:
+    """The name gives way, since the ticks would be misread without their offset."""
+    shift = f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
+    metrics = QFontMetricsF(theme.current().font(BODY))
+    room = length - metrics.horizontalAdvance(shift)
+    return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) + shift
