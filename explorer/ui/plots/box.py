@@ -18,10 +18,11 @@ from explorer.geometry.relief import Relief, segments
 from explorer.geometry.ticks import Ticks, date_ticks, linear_ticks
 from explorer.geometry.viewport import Bounds
 from explorer.model.arrays import Floats, Integers
-from explorer.model.numerals import number, short
+from explorer.model.numerals import short
 from explorer.model.predictors import Predictor
 from explorer.ui.plots.layer import Colour, Layer
 from explorer.ui.plots.markers import Marker, paint_marker, sprite
+from explorer.ui.plots.plot import fitted_title
 from explorer.ui.style.theme import BODY, SMALL, faded, mixed
 
 Paint = Callable[[QPainter], None]
@@ -233,18 +234,14 @@ def _paint_scale(
         x, y = x + across * (half + 5), y + down * (half + 5)
         painter.drawText(QRectF(x - 50, y - 20, 100, 40), centred, text)
         reach = max(reach, 2 * half)
-    offset = f" {'−' if ticks.offset > 0 else '+'} {number(abs(ticks.offset), 15)}"
-    offset *= bool(ticks.offset)
     painter.setFont(look.font(BODY))
     room = max(math.dist(*ends), look.px(120))
     middle = ends.mean(axis=0) + out * (reach + look.px(15))
     painter.save()
     painter.translate(*middle.clip(look.px(7), np.array(layer.view[4:]) - look.px(7)))
     # Along the edge and never upside down. An upright title reads upwards.
-    if len(title) > 3 or offset:
+    if len(title) > 3 or ticks.offset:
         painter.rotate((math.degrees(math.atan2(across, -down)) + 90.01) % 180 - 90.01)
-    metrics = painter.fontMetrics()
-    spare = max(int(room) - metrics.horizontalAdvance(offset), look.px(40))
-    title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, spare) + offset
+    title = fitted_title(title, ticks.offset, room)
     painter.drawText(QRectF(-room, -20, 2 * room, 40), centred, title)
     painter.restore()

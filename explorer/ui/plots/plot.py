@@ -145,7 +145,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 self._marks[i] = marks
                 axis.setTicks([marks, []])
             length = view.height + look.px(_FOOT - 8) if i else view.width + 2 * _MARGIN
-            title = html.escape(_fitted_title(titles[i], ticks.offset, length))
+            title = html.escape(fitted_title(titles[i], ticks.offset, length))
             if axis.labelText != title:
                 axis.setLabel(title, color=look.muted)
                 axis.resizeEvent()  # centres the new title
@@ -264,9 +264,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         layer.pixel_lines(pixels, joined, faded(layer.theme.ink, 0.06), 1)
 
 
-def _fitted_title(name: str, offset: float, length: float) -> str:
+def fitted_title(name: str, offset: float, length: float) -> str:
     """The name gives way, since the ticks would be misread without their offset."""
     shift = f" {'−' if offset > 0 else '+'} {number(abs(offset), 15)}" if offset else ""
-    metrics = QFontMetricsF(theme.current().font(BODY))
-    room = length - metrics.horizontalAdvance(shift)
+    look = theme.current()
+    metrics = QFontMetricsF(look.font(BODY))
+    room = max(length - metrics.horizontalAdvance(shift), look.px(40))
     return metrics.elidedText(name, Qt.TextElideMode.ElideRight, room) + shift
