@@ -37,7 +37,7 @@ def phrase_of(name: str, value: float) -> str:
     return f"degree {value}" if name == DEGREE else f"{symbol_of(name)} = {number(value)}"
 
 
-class CurvePlot(Plot):
+class SweepPlot(Plot):
     """Its horizontal axis is the setting. A click picks the nearest value that was tried."""
 
     left_width = 48
@@ -126,7 +126,7 @@ def _weight_ticks(low: float, high: float, most: float) -> Ticks:
     return Ticks(tuple(map(math.asinh, marks)), tuple(map(tick_label, marks)))
 
 
-class CostsPlot(CurvePlot):
+class CostsPlot(SweepPlot):
     def prepare(self) -> None:
         if curve := self.curve:
             look, trials = theme.current(), curve.trials.values()
@@ -166,7 +166,7 @@ class CostsPlot(CurvePlot):
             layer.label(best, "best", look.good, 0, 2)
 
 
-class PathPlot(CurvePlot):
+class PathPlot(SweepPlot):
     """The weights of one row of θ, without its intercept."""
 
     row = 0
