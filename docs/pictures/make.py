@@ -35,7 +35,7 @@ RENDERS = {
     "arithmetic": "rings.logit --view arithmetic",
     "race": "race.logit --view race",
     "race-cost": "race.logit --view cost --option cost.log_steps=true",
-    "check": "slip.logit --view check --size 380x500",
+    "check": "slip.logit --view check",
     "log-loss": "overlapping.logit --view log-loss",
     "quality": "overlapping.logit --view quality",
     "validation": "moons.logit --view validation",
