@@ -49,6 +49,9 @@ def past_walls(objective: Objective) -> tuple[State, bool]:
         theta, p, s = theta + share * step, p + share * dp, s + share * ds
         here = even.at(theta)
         best, idle = (here, 0) if here.cost <= best.cost else (best, idle + 1)
+    # Once every point is right, doubling θ doubles every margin. Newton's method would creep.
+    while best.cost > _NO_COST and (doubled := even.at(2 * best.theta)).cost < best.cost / 2:
+        best = doubled
     theta = best.theta @ basis
     return objective.at(theta - theta.mean(axis=0)), bool(mu < 1e3 * _LEAST_MU)
 

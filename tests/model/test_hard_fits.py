@@ -95,8 +95,9 @@ def test_many_weights_are_separable_just_when_a_linear_program_says_so(rare):
     assert (result.outcome == "separable") == bool(rare)
 
 
-def test_a_barely_separable_softmax_gets_every_point_right_in_few_steps():
-    result = fit(*generate("clouds", 300, 6), degree=10)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_barely_separable_softmax_gets_every_point_right_in_few_steps(seed):
+    result = fit(*generate("clouds", 300, 6, seed), degree=10)
     assert (result.outcome, result.accuracy) == ("separable", 1)
     assert result.steps < 60
 
