@@ -196,7 +196,7 @@ def test_a_cross_table_in_rows_is_counted():
         ),
         (
             {"dose": X[:6], "dead": [1, 4, 9, 13, 18, 20], "alive": [19, 16, 11, 7, 2, 0]},
-            "--label dead,alive",
+            "--label alive,dead",
         ),
         (
             {"x": X, "sex": ["f", "f", "m", "m"] * 10, "a": [0, 1] * 20, "b": [1, 0] * 20},
