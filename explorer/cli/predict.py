@@ -2,8 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from explorer.cli import DIVERGED, options
@@ -12,7 +10,7 @@ from explorer.files import tables
 from explorer.files.atomic import write_atomically
 from explorer.files.project import is_project
 from explorer.files.tables.predicting import predict_rows, read_new_rows
-from explorer.model.limits import Refusal
+from explorer.files.wording import under
 from explorer.model.notation import ending, skipped_text
 from explorer.model.run import Run
 
@@ -31,14 +29,14 @@ def main(words: list[str]) -> int:
 
     project, imported = options.load(arguments)
     dataset = project.document.dataset
-    with _naming(arguments.new):
+    with under(arguments.new.name):
         table = read_new_rows(dataset, arguments.new, **reading)
     run = options.train(project)
     if run.outcome == "diverged":
         print(f"{ending(run.outcome, run.steps)}. Try a smaller α.", file=sys.stderr)
         return DIVERGED
     hypothesis = run.problem.hypothesis(run.at(run.steps)[0])
-    with _naming(arguments.new):
+    with under(arguments.new.name):
         predictions = predict_rows(dataset, hypothesis, table, **codes)
 
     if arguments.output:
@@ -50,15 +48,6 @@ def main(words: list[str]) -> int:
     for note in predictions.notes:
         print(f"{arguments.new.name}: {note}", file=sys.stderr)
     return 0
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """There are two files, so a refusal says which it is about."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{path.name}: {refusal}") from None
 
 
 def _notes(imported: tables.Imported | None, run: Run) -> list[str]:

@@ -1,6 +1,9 @@
 """Quoting, listing and wrapping text, which must stay short whatever a file holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from explorer.model.limits import Refusal
 
 LONGEST_QUOTE = 40
 
@@ -31,3 +34,12 @@ def wrapped(pieces: Sequence[str], width: int) -> list[str]:
         else:
             lines.append(piece)
     return lines
+
+
+@contextmanager
+def under(key: str) -> Iterator[None]:
+    """Put a key or a file's name before the message of any refusal. Nested, they make a path."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{key}: {refusal}") from refusal

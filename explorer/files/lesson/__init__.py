@@ -23,10 +23,10 @@ from explorer.files.lesson.schema import (
     checked,
     checked_table,
     known,
-    under,
 )
 from explorer.files.lesson.staging import StepState, check_names, state_of
 from explorer.files.progress import Progress, unwatched
+from explorer.files.wording import under
 from explorer.model.limits import Refusal
 
 __all__ = ["Answer", "Lesson", "Step", "StepState", "Vocabulary", "read_heading", "read_lesson"]

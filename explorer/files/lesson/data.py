@@ -22,10 +22,9 @@ from explorer.files.lesson.schema import (
     Table,
     checked,
     known,
-    under,
 )
 from explorer.files.project import decode_project, is_project, load_project
-from explorer.files.wording import quoted
+from explorer.files.wording import quoted, under
 from explorer.model.limits import Refusal, check_counts
 from explorer.model.notation import skipped_text
 from explorer.model.predictors import Predictor

@@ -12,10 +12,11 @@ from tomlkit.items import AoT, InlineTable
 from explorer.document.document import Document, Project
 from explorer.files.atomic import write_atomically
 from explorer.files.lesson import Lesson, check_size, lesson_from, read_text
-from explorer.files.lesson.schema import Table, Vocabulary, under
+from explorer.files.lesson.schema import Table, Vocabulary
 from explorer.files.lesson.staging import settings_table
 from explorer.files.project import encode_project
 from explorer.files.suffixes import PROJECT_SUFFIX
+from explorer.files.wording import under
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
 from explorer.model.settings import Settings

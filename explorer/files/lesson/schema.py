@@ -1,8 +1,7 @@
 """The keys of a lesson file, and messages that say which of them is wrong."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -10,7 +9,7 @@ from msgspec import Meta
 
 from explorer.document.document import MAX_RIVALS, Option
 from explorer.document.examples import Recipe
-from explorer.files.wording import listed, quoted
+from explorer.files.wording import listed, quoted, under
 from explorer.model.limits import MAX_COUNT, MAX_MAGNITUDE, MAX_PREDICTORS, Refusal
 
 Table = dict[str, Any]  # in TOML's sense: keys and their values
@@ -141,15 +140,6 @@ class LessonFile(Heading, forbid_unknown_fields=True, kw_only=True):
     step: Annotated[list[StepEntry], Meta(min_length=1, max_length=50)]
     setup: Setup = msgspec.field(default_factory=Setup)
     next: str | None = None
-
-
-@contextmanager
-def under(key: str) -> Iterator[None]:
-    """Put a key before the message of any refusal. Nested, they spell out the whole path."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{key}: {refusal}") from refusal
 
 
 def checked(value: object, kind: Any) -> Any:

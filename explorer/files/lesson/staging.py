@@ -16,9 +16,8 @@ from explorer.files.lesson.schema import (
     Vocabulary,
     checked_table,
     known,
-    under,
 )
-from explorer.files.wording import quoted
+from explorer.files.wording import quoted, under
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_TERMS, Refusal
 from explorer.model.settings import SETTINGS, Settings

@@ -59,12 +59,17 @@ def total_rows(table: Table, roles: Roles) -> Mask:
     return totals
 
 
+def complete_numbers(table: Table, columns: Sequence[int]) -> Floats:
+    """Those columns' numbers, in the rows that have them all."""
+    numbers = np.array([table.columns[k].numbers for k in columns])
+    return numbers[:, ~(np.isnan(numbers).any(axis=0) | table.unusable)]
+
+
 def total_column(table: Table, columns: Sequence[int]) -> int | None:
     """The one of three or more columns that is the sum of the others in every row."""
     if len(columns) < 3:
         return None
-    numbers = np.array([table.columns[k].numbers for k in columns])
-    numbers = numbers[:, ~(np.isnan(numbers).any(axis=0) | table.unusable)]
+    numbers = complete_numbers(table, columns)
     whole = (2 * numbers == numbers.sum(axis=0)).all(axis=1)
     sure = numbers.shape[1] > 1 and np.count_nonzero(numbers.any(axis=1)) > 2
     return columns[int(whole.argmax())] if sure and whole.any() else None

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.document.table import Cell, Column, Roles, Table
 from explorer.files.tables.guessing import Profile
 from explorer.files.tables.labels import MAX_SPELLINGS, identity
-from explorer.files.tables.margins import total_column
+from explorer.files.tables.margins import complete_numbers, total_column
 from explorer.files.wording import listed, quoted
 from explorer.model.arrays import Floats
 from explorer.model.limits import MAX_CLASSES
@@ -80,7 +80,7 @@ def successes_and_trials(
         # A constant number of trials is no label, but any other column with two values is one.
         if some.distinct < 3 or (guess.distinct == 2 and guess is not every):
             continue
-        a, b = _complete(table, [some.column, every.column])
+        a, b = complete_numbers(table, [some.column, every.column])
         if some.counts_rows or not len(a) or (a > b).any():
             continue
         named = bool(TRIALS_NAME.fullmatch(every.title))
@@ -102,7 +102,7 @@ def bounded_pair(
     found = []
     for some, every in permutations(counts, 2):
         named = bool(TRIALS_NAME.fullmatch(profiles[every].title))
-        a, b = _complete(table, [some, every])
+        a, b = complete_numbers(table, [some, every])
         if (named or {some, every} == set(counts[-2:])) and (a <= b).all():
             found.append((named, some, every))
     return max(found)[1:] if found else None
@@ -191,9 +191,3 @@ def _lists_combinations(table: Table, profiles: Sequence[Profile], count: Profil
     combinations = np.prod([float(p.distinct) for p in keys])
     # Rows of many measurements differ too, but fill little of the grid that their values span.
     return len(rows) == len(count.cells) and float(combinations) <= 4 * len(table)
-
-
-def _complete(table: Table, columns: Sequence[int]) -> Floats:
-    """Those columns' numbers, in the rows that have them all."""
-    numbers = np.array([table.columns[k].numbers for k in columns])
-    return numbers[:, ~(np.isnan(numbers).any(axis=0) | table.unusable)]

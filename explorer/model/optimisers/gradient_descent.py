@@ -1,5 +1,7 @@
 """Gradient descent, on all the points or on a batch at a time."""
 
+from dataclasses import replace
+
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.optimiser import Optimiser
 
@@ -26,14 +28,6 @@ GRADIENT_DESCENT = Optimiser(
     uses_alpha=True,
     plain_descent=True,
 )
-STOCHASTIC_DESCENT = Optimiser(
-    "Stochastic descent",
-    step_limit=20_000,
-    step=gradient_descent,
-    proximal_step=proximal_descent,
-    rule=["next θ = θ − α ∇J"],
-    uses_alpha=True,
-    plain_descent=True,
-    takes_batches=True,
-    batch=8,
+STOCHASTIC_DESCENT = replace(
+    GRADIENT_DESCENT, title="Stochastic descent", step_limit=20_000, takes_batches=True, batch=8
 )

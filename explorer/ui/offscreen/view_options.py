@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from explorer.document.document import Option, Project
-from explorer.files.lesson.schema import checked_table, under
+from explorer.files.lesson.schema import checked_table
+from explorer.files.wording import under
 from explorer.geometry.slice_options import ACROSS, UP, check_options, is_slice_option
 from explorer.ui.lessons.vocabulary import VOCABULARY
 from explorer.ui.plots.switches import TRAIL
