@@ -14,7 +14,6 @@ from dataclasses import replace
 
 from explorer.cli.open import import_qt
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does for the window
 import_qt()
 
 import numpy as np
