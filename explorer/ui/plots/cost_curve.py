@@ -39,11 +39,20 @@ class CostCurve(Plot):
         self.beside_view = beside_view
         self._curves: list[Curve] = []
         self._reach = 1.0
-        for signal in (state.frame_changed, state.glided, state.options_changed):
-            signal.connect(self.refresh)
+        self._frame: Frame | None = None
+        state.options_changed.connect(self.refresh)
+        for signal in (state.frame_changed, state.glided):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        """Its tip moves a pixel or two in a beat, so beside the canvas it may miss one."""
+        state = self.state
+        if not (self.beside_view and state.clock.hurried and state.glide and state.glide.moving):
+            self.refresh()
 
     def prepare(self) -> None:
         frame, glide, player = self.state.frame, self.state.glide, self.state.player
+        self._frame = frame
         self._log_steps = is_logarithmic(self.state, LOG_STEPS)
         self._log_cost = is_logarithmic(self.state, LOG_COST)
         look, positions = theme.current(), frame.positions if frame else ()
@@ -88,7 +97,7 @@ class CostCurve(Plot):
 
     def draw(self, layer: Layer) -> None:
         self.draw_grid(layer)
-        frame = self.state.frame
+        frame = self._frame
         if frame is None or not self._curves:
             return
         if frame.run.batches:

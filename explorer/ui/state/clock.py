@@ -15,11 +15,15 @@ from explorer.training.worker import Worker
 T = TypeVar("T")
 
 _BEAT_MS = 16
-_LONGEST_BEAT_SECONDS = 0.1
+_SLOW_BEAT_SECONDS, _LONGEST_BEAT_SECONDS = 0.013, 0.1
 
 
 class Clock(QObject):
-    """Each beat moves the player on, collects background results and paints once."""
+    """Each beat moves the player on, collects background results and paints once.
+
+    A beat is `hurried` if the last one was slow, or the user is waiting for it. What matters least
+    may then wait for the next, which never is.
+    """
 
     beat = Signal()
     _woken = Signal()
@@ -32,7 +36,7 @@ class Clock(QObject):
         self._timer.timeout.connect(self.tick)
         self._woken.connect(self._first_step_ready, Qt.ConnectionType.QueuedConnection)
         self._last = self._began = 0.0
-        self._ticking = self._closed = False
+        self.hurried = self._slow = self._ticking = self._closed = False
 
     @property
     def busy(self) -> bool:
@@ -52,12 +56,19 @@ class Clock(QObject):
             self._last = time.perf_counter()
             self._timer.start()
 
+    def tick_early(self) -> None:
+        """A paint that comes between two beats becomes the next, and is not done again at once."""
+        if self.running and not self._ticking:
+            self._slow = True
+            self._timer.start()
+            self.tick()
+
     def tick(self) -> None:
         if self._ticking or self._closed:
             return
         now = time.perf_counter()
         elapsed, self._last = min(now - self._last, _LONGEST_BEAT_SECONDS), now
-        self._ticking = True
+        self._ticking, self.hurried = True, self._slow and not self.hurried
         try:
             with taking_priority():
                 self.player.tick(elapsed)
@@ -68,6 +79,7 @@ class Clock(QObject):
                     QCoreApplication.sendPostedEvents(None, kind)
         finally:
             self._ticking = False
+        self._slow = time.perf_counter() - now > _SLOW_BEAT_SECONDS
         _collect_garbage()
         if not self.busy:
             self._timer.stop()
@@ -84,10 +96,9 @@ class Clock(QObject):
 
     def _first_step_ready(self) -> None:
         """After an edit, draw the new boundary at once if that does not crowd the last beat."""
-        if self.running and not self.player.settled and time.perf_counter() - self._began > 0.012:
+        if not self.player.settled and time.perf_counter() - self._began > 0.012:
             self._began = time.perf_counter()
-            self._timer.start()
-            self.tick()
+            self.tick_early()
 
 
 def _collect_garbage() -> None:

@@ -86,6 +86,7 @@ class Window(QMainWindow):
             self.menus.refresh()
         if event.type() == QEvent.Type.UpdateRequest:
             with taking_priority():
+                self.state.clock.tick_early()
                 return super().event(event)
         overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and self._keeps(event):
