@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.document.dataset import Dataset
 from explorer.geometry.slice import Slice
 from explorer.geometry.ticks import round_up
+from explorer.model.arrays import Floats
 from explorer.ui.plots.layer import Same
 from explorer.ui.plots.scene_axes import predictor_title
+from explorer.ui.state.deferred import Deferred
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import LiveText, as_tip, button, icon_button, label
@@ -23,6 +25,7 @@ from explorer.ui.widgets.value_field import ValueField
 _NO_AXIS = -1
 # A control is slow to make, so those further down the list follow a few at a time.
 _FIRST_CONTROLS, _NEXT_CONTROLS = 10, 3
+_FEW_VALUES = 200_000  # whose extremes are found at once, and not on a thread
 _NOTE = (
     "Points fade as they lie further from the slice. Each is right or wrong by its own values, "
     "whichever side of this boundary it is on."
@@ -80,8 +83,8 @@ class SlicePanel(QWidget):
         self.wanted = False
         self.controls: list[HeldControl] = []
         self._built: object = None
-        self._shown: dict[int, float | None] = {}
-        self._extremes: tuple[Same, list[tuple[float, float]]] = Same(None), []
+        self._shown: dict[int, object] = {}
+        self._extremes: Deferred[Floats] = Deferred(self, state, self._refresh)
         self.axes = [
             Choice(name, tip, partial(self._choose, side))
             for side, (name, tip) in enumerate(
@@ -155,16 +158,20 @@ class SlicePanel(QWidget):
 
     def _show_held(self, data: Dataset, held: dict[int, float]) -> None:
         """Only what has changed, since this is called for each move of a slider."""
-        if self._extremes[0] != Same(data.points):
-            ends = data.points if len(data) else np.zeros((1, data.dimensions))
-            pairs = zip(ends.min(axis=0).tolist(), ends.max(axis=0).tolist(), strict=True)
-            self._extremes, self._shown = (Same(data.points), list(pairs)), {}
+        points = data.points if len(data) else np.zeros((1, data.dimensions))
+        extremes = self._extremes.get(
+            Same(data.points),
+            lambda: [np.column_stack([points.min(axis=0), points.max(axis=0)])],
+            cheap=points.size < _FEW_VALUES,
+            family=data.predictors,
+        )
         for part in (self._heading, self._list, self._foot):
             part.setVisible(bool(held))
         for i, control in enumerate(self.controls):
-            if i in self._shown and self._shown[i] == held.get(i):
-                continue
-            self._shown[i] = held.get(i)
-            control.setVisible(i in held)
-            if i in held:
-                control.show_value(held[i], self._extremes[1][i])
+            value = held.get(i)
+            span = (0.0, 0.0) if extremes is None else tuple(extremes[i].tolist())
+            if self._shown.get(i) != (value, span):
+                self._shown[i] = value, span
+                control.setVisible(value is not None)
+                if value is not None:
+                    control.show_value(value, span)
