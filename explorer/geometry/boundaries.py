@@ -24,7 +24,7 @@ def lattice(view: Viewport, rough: bool = False) -> tuple[Floats, Floats]:
 
 
 def contours(x: Floats, y: Floats, z: Floats, level: float) -> list[Floats]:
-    lines = _generator(x, y, z).lines(level)
+    lines = contourer(x, y, z).lines(level)
     return [np.asarray(line) for line in lines]
 
 
@@ -38,7 +38,7 @@ def regions_above(
 def nested_regions(
     x: Floats, y: Floats, z: Floats, levels: Iterable[float], below: float = np.inf
 ) -> Iterator[list[Floats]]:
-    generator = _generator(x, y, z)
+    generator = contourer(x, y, z)
     for level in levels:
         points, offsets = (np.asarray(part[0]) for part in generator.filled(level, below))
         yield np.split(points, offsets[1:-1]) if points.ndim else []
@@ -161,8 +161,11 @@ def _meetings(winner: Integers, classes: int) -> Iterator[tuple[int, int, slice,
         yield first, second, slice(top[k], bottom[k]), slice(left[k], right[k])
 
 
-def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenerator:
-    """Made directly, since `contour_generator` spends longer looking for NaN than contouring."""
+def contourer(x: Floats, y: Floats, z: Floats, tile: int = 0) -> contourpy.SerialContourGenerator:
+    """Made directly, since `contour_generator` spends longer looking for NaN than contouring.
+
+    With a `tile`, each square of that many cells a side has outlines of its own.
+    """
     return contourpy.SerialContourGenerator(
         x + np.zeros(z.shape),
         y[:, None] + np.zeros(z.shape),
@@ -173,6 +176,8 @@ def _generator(x: Floats, y: Floats, z: Floats) -> contourpy.SerialContourGenera
         fill_type=contourpy.FillType.ChunkCombinedOffset,
         quad_as_tri=False,
         z_interp=contourpy.ZInterp.Linear,
+        x_chunk_size=tile,
+        y_chunk_size=tile,
     )
 
 
@@ -184,7 +189,7 @@ def _where_both_win(
     vertices = np.concatenate(ties)
     tied = np.repeat(pairs, lengths, axis=0).T, np.arange(len(vertices))
     with np.errstate(all="ignore"):
-        scores = model.hypothesis.scores(model.slice.points_at(vertices))
+        scores = model.scores(vertices)
         level = scores[tied].mean(axis=0)
         scores[tied] = -np.inf
         lead = np.nan_to_num(level - scores.max(axis=0), posinf=1e300, neginf=-1e300)

@@ -6,15 +6,15 @@ puts the surface, the points and the lines rightly in front of each other, with 
 A spot is (a, b, level): a place in the square from −1 to 1, and a value of the surface's field.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import contourpy
 import numpy as np
 
-from explorer.geometry.boundaries import contours
+from explorer.geometry.boundaries import contourer, contours
 from explorer.geometry.viewport import Bounds
 from explorer.model.arrays import Floats, Integers, Mask
 
@@ -91,13 +91,8 @@ class Relief:
 
     @cached_property
     def patches(self) -> Patches:
-        tiles = contourpy.contour_generator(
-            self._side,
-            self._side,
-            self.field,
-            fill_type="ChunkCombinedOffset",
-            chunk_count=self.tiles,
-        )
+        cells = math.ceil((len(self.field) - 1) / self.tiles)
+        tiles = contourer(self._side, self._side, self.field, cells)
         found = [
             (k, places, offsets)
             for k in range(len(self.levels) - 1)

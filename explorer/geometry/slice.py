@@ -133,12 +133,17 @@ class SlicedModel:
         np.add.at(coefficients.T, (b, a), weights.T)
         return coefficients
 
+    def scores(self, places: Floats) -> Floats:
+        """Scores (rows, m) at places (m, 2)."""
+        with np.errstate(all="ignore"):
+            across, up = self._bases(*places.T)
+            scores: Floats = np.vecdot(across @ self.polynomial, up)
+        return scores
+
     def grid_scores(self, x: Floats, y: Floats, largest: float = 1e200) -> Floats:
         """Scores (rows, len(y), len(x)). Any that pass `largest` are squeezed, in their order."""
-        axes, (_, width, height) = self.slice.axes, self.polynomial.shape
         with np.errstate(all="ignore"):
-            across = self._basis(x, axes[0], width)
-            up = self._basis(y, axes[1], height) if len(axes) == 2 else np.ones((len(y), 1))
+            across, up = self._bases(x, y)
             scores: Floats = up @ self.polynomial.transpose(0, 2, 1) @ across.T
         rim = np.concatenate([scores[:, [0, -1]].ravel(), scores[:, :, [0, -1]].ravel()])
         if not abs(rim).max() < largest:
@@ -152,6 +157,11 @@ class SlicedModel:
         powers = features.powers[features.coding.variables_of(axis)]
         entries: Integers = np.arange(1, len(powers) + 1) @ powers
         return entries
+
+    def _bases(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        axes, (_, width, height) = self.slice.axes, self.polynomial.shape
+        up = self._basis(y, axes[1], height) if len(axes) == 2 else np.ones((len(y), 1))
+        return self._basis(x, axes[0], width), up
 
     def _basis(self, x: Floats, axis: int, size: int) -> Floats:
         """Its first `size` entries at each x, (len(x), size)."""

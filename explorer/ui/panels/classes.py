@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.document import edits
-from explorer.ui.plots.markers import marker_of, sprite
+from explorer.ui.plots.markers import marker_of, sprites
 from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.widgets.cell_editing import CellEditing
@@ -112,8 +112,9 @@ class ClassesPanel(QWidget):
                 if restyle:
                     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                     item.setText(0, point_class.name)
-                    swatch = QIcon(sprite(marker_of(point_class, 11), 3))
-                    swatch.addPixmap(sprite(marker_of(point_class, 11), 3), QIcon.Mode.Selected)
+                    picture = sprites((marker_of(point_class, 11),), 3)
+                    swatch = QIcon(picture)
+                    swatch.addPixmap(picture, QIcon.Mode.Selected)
                     item.setIcon(0, swatch)
                     item.setTextAlignment(
                         1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

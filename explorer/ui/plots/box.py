@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
 from explorer.geometry.camera import CORNERS, Camera
 from explorer.geometry.relief import Relief, segments
@@ -21,7 +21,7 @@ from explorer.model.arrays import Floats, Integers
 from explorer.model.numerals import short
 from explorer.model.predictors import Predictor
 from explorer.ui.plots.layer import Colour, Layer
-from explorer.ui.plots.markers import Marker, paint_marker, sprite
+from explorer.ui.plots.markers import Marker, paint_marker, sprites
 from explorer.ui.plots.plot import fitted_title
 from explorer.ui.style.theme import BODY, SMALL, faded, mixed
 
@@ -98,11 +98,12 @@ def draw_contents(shown: Exhibit, camera: Camera, layer: Layer) -> None:
         slabs, turns, behind = slabs[::-1], count - 1 - turns, count - behind
     # A marker waits for the next slab, which would cover half of it, but never passes the plane.
     turns = np.minimum(turns + 1, np.where(turns < behind, behind, count) - 1)
-    stamps = [_stamp(marker, layer) for marker in shown.markers]
-    for turn, choice, x, y in zip(
-        turns.tolist(), shown.choices.tolist(), *pixels(shown.spots).T.tolist(), strict=True
-    ):
-        slabs[turn].append(partial(stamps[choice], x, y))
+    centres = pixels(shown.spots)
+    for turn in np.unique(turns).tolist():
+        now = turns == turn
+        slabs[turn].append(
+            partial(_paint_markers, layer, tuple(shown.markers), shown.choices[now], centres[now])
+        )
     if shown.cut is not None:
         rim = np.column_stack([_ROUND, [shown.cut] * 5])
         slabs[behind - 1] += [
@@ -136,13 +137,22 @@ def _pen(colour: Colour, width: float = 1.0) -> QPen:
     return QPen(QColor(colour), width, c=caps)
 
 
-def _stamp(marker: Marker, layer: Layer) -> Callable[[float, float, QPainter], None]:
+def _paint_markers(
+    layer: Layer, markers: tuple[Marker, ...], choices: Integers, centres: Floats, painter: QPainter
+) -> None:
     if layer.exported:
-        return lambda x, y, painter: paint_marker(painter, marker, x, y)
-    picture = QPixmap(sprite(marker, layer.ratio))
-    picture.setDevicePixelRatio(layer.ratio)
-    half = picture.width() / layer.ratio / 2
-    return lambda x, y, painter: painter.drawPixmap(QPointF(x - half, y - half), picture)
+        for choice, centre in zip(choices.tolist(), centres.tolist(), strict=True):
+            paint_marker(painter, markers[choice], *centre)
+        return
+    picture = sprites(markers, layer.ratio)
+    side, scale = picture.height(), 1 / layer.ratio
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(centres))
+    # Each has its centre, a rectangle of the picture, two scales, a rotation and an opacity.
+    fields = fragments.ndarray()
+    fields[:, :2], fields[:, 2] = centres, choices * side
+    fields[:, 3:] = 0, side, side, scale, scale, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), picture)  # type: ignore[call-arg]
 
 
 def _paint_polygon(vertices: Floats, brush: QBrush, painter: QPainter) -> None:

@@ -1,6 +1,5 @@
 """A crowd of points as an image, at a cost for each frame that does not grow with their number."""
 
-import math
 from functools import lru_cache
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from explorer.document.dataset import PointClass
 from explorer.geometry.cloud import Cloud
 from explorer.geometry.nearness import OPACITIES
-from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Integers, Mask
 from explorer.model.hypothesis import right_outputs
 from explorer.model.limits import MAX_CLASSES
@@ -18,9 +16,6 @@ from explorer.ui.style.theme import Theme, mixed
 
 # A dot's code is 1 + its class, plus these, with `_FURTHER` for each grade of its distance.
 _HELD_OUT, _WRONG, _FURTHER, _SELECTED = MAX_CLASSES, 2 * MAX_CLASSES, 4 * MAX_CLASSES, 255
-# While the boundary moves, right and wrong are decided for this many cells across, or for
-# fewer if there would be more scores than this.
-_CELLS, _MOST_SCORES = 150, 90_000
 
 
 class Dots:
@@ -29,7 +24,7 @@ class Dots:
     def __init__(
         self, cloud: Cloud, layer: Layer, held_out: Mask | None, selected: Mask | None
     ) -> None:
-        self._view, self._classes = cloud.view, cloud.dataset.classes
+        self._classes = cloud.dataset.classes
         top = cloud.topmost(layer.ratio)
         self._cells = np.flatnonzero(top >= 0)
         self.rows: Integers = top.take(self._cells).astype(np.intp)
@@ -51,9 +46,8 @@ class Dots:
         codes[self._selected] = _SELECTED
         layer.cover(self._picture(codes), _colour_table(self._classes, layer.theme))
 
-    def draw_moving(self, layer: Layer, model: SlicedModel) -> None:
-        """Each dot is judged by its place, so the slice must have two axes and hold nothing."""
-        outputs = model.hypothesis.outputs
+    def draw_moving(self, layer: Layer, outputs: tuple[int, ...], decisions: Integers) -> None:
+        """Each dot is judged by its cell of `decisions`, a square grid over the view."""
         if self._moving is None or self._moving[0] != outputs:
             marked = self._marked.copy()
             marked[self._selected] = _SELECTED
@@ -62,11 +56,8 @@ class Dots:
             shifts = ((codes > 0) & (codes != _SELECTED)) * np.uint8(_WRONG)
             self._moving = outputs, codes, truth, shifts
         _, codes, truth, shifts = self._moving
-        cells = min(_CELLS, math.isqrt(_MOST_SCORES // len(model.hypothesis.theta)))
-        centres = self._view.cell_centres(cells, cells)
-        said = model.hypothesis.decide(model.grid_scores(*centres))
-        down, along = (np.arange(side) * cells // side for side in self._shape)
-        wrong = said.take(along, axis=1).take(down, axis=0) != truth
+        down, along = (np.arange(side) * len(decisions) // side for side in self._shape)
+        wrong = decisions.take(along, axis=1).take(down, axis=0) != truth
         layer.cover(codes + wrong * shifts, _colour_table(self._classes, layer.theme))
 
     def _picture(self, codes: np.ndarray) -> np.ndarray:

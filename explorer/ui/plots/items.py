@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QFont, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from explorer.model.arrays import Floats, Integers, Mask
@@ -16,6 +16,7 @@ from explorer.ui.widgets.faults import reporting_faults
 
 # Past this many pictures of markers, pyqtgraph would move those that it has.
 _MOST_STYLES = 1000
+_Format, _SMOOTHLY = QImage.Format, Qt.TransformationMode.SmoothTransformation
 
 
 class InField:
@@ -83,27 +84,34 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
 
 class Picture(pg.ImageItem):  # type: ignore[misc]
     def show_pixels(
-        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, smooth: bool
+        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, size: QSize | None
     ) -> None:
-        """RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of them."""
-        self._smooth = smooth
+        """Opaque RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of RGBA bytes.
+
+        They are enlarged smoothly to `size`, and from there in blocks. A painter's own smoothing
+        takes several times as long, and would be done again for each paint.
+        """
+        self._size = size
         self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
 
     def render(self) -> None:
-        """pyqtgraph's own would convert a table one colour at a time, on every frame."""
-        if self.lut is None:
-            super().render()
-            return
-        codes = np.ascontiguousarray(self.image)
-        self.qimage = pg.functions.ndarray_to_qimage(codes, QImage.Format.Format_Indexed8)
-        self.qimage.setColorTable(self.lut.take([3, 0, 1, 2], axis=1).view(">u4").ravel().tolist())
+        """In a format that Qt paints directly. pyqtgraph's own would be converted on each paint."""
+        kind = _Format.Format_RGBX8888 if self.lut is None else _Format.Format_Indexed8
+        image = pg.functions.ndarray_to_qimage(np.ascontiguousarray(self.image), kind)
+        if self.lut is not None:
+            image.setColorTable(self.lut.take([3, 0, 1, 2], axis=1).view(">u4").ravel().tolist())
+        clear = image.hasAlphaChannel()
+        self.qimage = image.convertToFormat(
+            _Format.Format_ARGB32_Premultiplied if clear else _Format.Format_RGB32
+        )
+        if self._size:
+            self.qimage = self.qimage.scaled(self._size, mode=_SMOOTHLY)
         self._renderRequired = self._unrenderable = False
 
     @reporting_faults
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
         super().paint(painter, *rest)
 
 

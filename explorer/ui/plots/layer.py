@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -26,6 +26,7 @@ from explorer.ui.style.theme import SMALL, Theme, faded
 Colour = str | QColor
 Item = TypeVar("Item", Curve, Scatter, Picture, Caption)
 _SHORT_PATH = 24
+_LARGEST_IMAGE = QSize(3000, 3000)
 _LATE_SECONDS = 0.018
 
 
@@ -183,17 +184,20 @@ class Layer:
         kinds = np.column_stack(traits)[firsts].tolist()
         self.stamp(pixels, [make(*kind) for kind in kinds], choices)
 
-    def image(self, pixels: np.ndarray, bounds: Bounds, table: np.ndarray | None = None) -> None:
+    def image(
+        self, pixels: np.ndarray, bounds: Bounds, table: np.ndarray | None, rough: bool
+    ) -> None:
         """An opaque picture of these bounds, stretched smoothly. See `Picture.show_pixels`."""
         left, right, bottom, top = bounds
         corners = self.view.to_pixels([[left, top], [right, bottom]])
         rect = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-        self._next(Picture).show_pixels(pixels, table, rect, smooth=True)
+        size = (rect.size() * (0.5 if rough else self.ratio)).toSize().boundedTo(_LARGEST_IMAGE)
+        self._next(Picture).show_pixels(pixels, table, rect, size)
 
     def cover(self, codes: np.ndarray, table: np.ndarray) -> None:
         """A picture of the whole view, with a code for each of the device's pixels."""
         rect = QRectF(0, 0, codes.shape[1] / self.ratio, codes.shape[0] / self.ratio)
-        self._next(Picture).show_pixels(codes, table, rect, smooth=False)
+        self._next(Picture).show_pixels(codes, table, rect, None)
 
     def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""

@@ -123,16 +123,17 @@ def _parts(marker: Marker) -> tuple[QPen, QBrush, QPainterPath]:
     return pen_of(marker), brush_of(marker), outline(marker)
 
 
-@lru_cache(maxsize=512)
-def sprite(marker: Marker, ratio: float) -> QPixmap:
-    """The marker in the middle of a small pixmap, with `ratio` pixels to the unit."""
-    side = 2 * math.ceil((0.76 * marker.size + marker.edge_width) * ratio)
-    pixmap = QPixmap(side, side)
+@lru_cache(maxsize=64)
+def sprites(markers: tuple[Marker, ...], ratio: float) -> QPixmap:
+    """The markers side by side, each in the middle of a square, with `ratio` pixels to the unit."""
+    side = 2 * math.ceil(max(0.76 * each.size + each.edge_width for each in markers) * ratio)
+    pixmap = QPixmap(side * len(markers), side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(ratio, ratio)
-        paint_marker(painter, marker, side / 2 / ratio, side / 2 / ratio)
+        for k, marker in enumerate(markers):
+            paint_marker(painter, marker, (k + 0.5) * side / ratio, side / 2 / ratio)
     return pixmap
 
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.geometry.cloud import MOST_SHAPES, Cloud
 from explorer.geometry.nearness import OPACITIES
-from explorer.geometry.slice import SlicedModel
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import right_outputs
 from explorer.training.glide import Glide
@@ -58,15 +57,21 @@ class Points:
         self.shapes = shapes[np.argsort(cloud.rare[shapes], kind="stable")]
 
     def draw(
-        self, layer: Layer, glide: Glide | None, small: bool = False, grades: Integers | None = None
+        self,
+        layer: Layer,
+        glide: Glide | None,
+        small: bool = False,
+        grades: Integers | None = None,
+        decisions: Integers | None = None,
     ) -> None:
         """If there is a `glide`, those that it gets wrong by their own values are marked.
 
-        `grades` says how far each point is from the slice.
+        `grades` says how far each point is from the slice. `decisions` are the glide's on a grid
+        over the view, and stand in for a crowd's own while it moves.
         """
         size, self._grades, key = _SMALL if small else self._size, grades, (self, Same(grades))
         if self._dots:
-            layer.part("dots", (key, glide), lambda own: self._draw_dots(own, glide))
+            layer.part("dots", (key, glide), lambda own: self._draw_dots(own, glide, decisions))
         if glide and (len(self.shapes) or self._stacks):
             layer.part("rings", (key, glide, size), lambda own: self._draw_rings(own, glide, size))
         many = len(self.shapes) > _FEW_SHAPES or self._stacks is not None
@@ -79,12 +84,13 @@ class Points:
             sizes = self._stacks.sizes_at(pixels, self._size)
         layer.stamp_each(pixels, marker, sizes)
 
-    def _draw_dots(self, layer: Layer, glide: Glide | None) -> None:
+    def _draw_dots(self, layer: Layer, glide: Glide | None, decisions: Integers | None) -> None:
         dots, shown = self._dots, self._cloud.shown
         assert dots
         by_place = len(shown.axes) == 2 and not (shown.held or shown.has_categories)
         if glide and by_place and not (layer.exported or self._is_exact(glide)):
-            dots.draw_moving(layer, SlicedModel(glide.hypothesis, shown))
+            assert decisions is not None
+            dots.draw_moving(layer, glide.hypothesis.outputs, decisions)
         else:
             if glide and (self._judged is None or self._judged[0] is not glide):
                 self._judged = glide, self._wrong(glide, dots.rows)

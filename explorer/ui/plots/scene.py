@@ -161,7 +161,7 @@ class Scene(Plot):
             return
         dense, hypothesis, data = self.cloud().dense, glide.hypothesis, glide.frame.dataset
         pulls = switches.PULLS.is_on(state)
-        self._draw_shading(layer, glide)
+        shading = self._draw_shading(layer, glide)
         if shown.by_level:
             key: object = (shown.levels, shown.overlaid)
             layer.part("level rows", key, partial(draw_level_rows, shown))
@@ -173,7 +173,7 @@ class Scene(Plot):
         # At θ = 0 every point is on the boundary, and calling half of them wrong would mislead.
         judged = glide if switches.RINGS.is_on(state) and hypothesis.theta.any() else None
         small = bool(overlay and overlay.shrinks_points())
-        self._points_for(layer).draw(layer, judged, small, self.grades())
+        self._points_for(layer).draw(layer, judged, small, self.grades(), shading.decisions)
         if overlay:
             overlay.draw_over_points(layer, glide)
         if dense:  # dots would bury them
@@ -196,7 +196,7 @@ class Scene(Plot):
     def _has_contours(self) -> bool:
         return switches.CONTOURS.is_on(self.state) and not self.state.slice.has_categories
 
-    def _draw_shading(self, layer: Layer, glide: Glide) -> None:
+    def _draw_shading(self, layer: Layer, glide: Glide) -> Shading:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
         model, view, look = SlicedModel(glide.hypothesis, self.state.slice), layer.view, layer.theme
         colours = output_colours(glide.hypothesis, glide.frame.dataset)
@@ -208,10 +208,10 @@ class Scene(Plot):
         else:
             pausable = pausing(self._fine.pause)(make)
             self._fine.get(key, lambda: [pausable()], family=key)
-        if self._fine.value or key != self._shading_key:
+        if self._fine.value or self.shading is None or key != self._shading_key:
             self.shading, self._shading_key = self._fine.value or make(rough=True), key
         shading = self.shading
-        if shading and self._is_shaded():
+        if self._is_shaded():
             if layer.vector:
                 draw_bands(layer, model, colours)
             else:
@@ -221,6 +221,7 @@ class Scene(Plot):
             draw = partial(self._draw_fading, old, fading.dataset)
             layer.part("fading", old, draw, fading.opacity)
         self.draw_grid(layer)
+        return shading
 
     def _draw_fading(self, model: SlicedModel, data: Dataset, layer: Layer) -> None:
         colours = output_colours(model.hypothesis, data)

@@ -11,7 +11,7 @@ from explorer.document.dataset import Dataset
 from explorer.geometry.boundaries import boundary_lines, lattice, nested_regions
 from explorer.geometry.slice import SlicedModel
 from explorer.geometry.viewport import Bounds, Viewport
-from explorer.model.arrays import Floats
+from explorer.model.arrays import Floats, Integers
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.losses import sigmoid
 from explorer.model.modes import REST
@@ -29,15 +29,17 @@ _BANDS = 14
 
 @dataclass(frozen=True, eq=False)
 class Shading:
-    """`pixels` and `table` are as for `Layer.image`."""
+    """`pixels` and `table` are as for `Layer.image`, and each pixel has one of the `decisions`."""
 
     pixels: np.ndarray
     table: np.ndarray | None
     bounds: Bounds
+    decisions: Integers
     boundary: list[Floats]
+    rough: bool
 
     def draw(self, layer: Layer) -> None:
-        layer.image(self.pixels, self.bounds, self.table)
+        layer.image(self.pixels, self.bounds, self.table, self.rough)
 
 
 def output_colours(hypothesis: Hypothesis, dataset: Dataset) -> tuple[str, ...]:
@@ -56,18 +58,19 @@ def shade(
     cells = math.isqrt(_MOVING_SCORES // rows) if rough else _CELLS
     x1, x2 = view.cell_centres(cells, cells)
     table = _ramp(colours, look) if hypothesis.mode.two_sided else None
-    strips = []
+    strips, decisions = [], []
     for x2_strip in np.array_split(x2, 1 if rough else 2 + rows // 3):  # small temporary arrays
         pause()
         z: np.ndarray = model.grid_scores(x1, x2_strip, largest=1e30).astype(np.float32)
+        decisions.append(hypothesis.decide(z))
         if table is not None:
             strips.append((z[0] * (128 / _SURE) + 128).clip(0, 255).astype(np.uint8))
         else:
             with np.errstate(under="ignore"):
                 chances = hypothesis.probabilities(z.reshape(rows, -1))
                 strips.append(tints(chances, colours, look).reshape(-1, cells, 4))
-    boundary = boundary_lines(model, view, rough)
-    return Shading(np.concatenate(strips), table, view.bounds, boundary)
+    pixels, boundary = np.concatenate(strips), boundary_lines(model, view, rough)
+    return Shading(pixels, table, view.bounds, np.concatenate(decisions), boundary, rough)
 
 
 def draw_bands(layer: Layer, model: SlicedModel, colours: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Every colour and size."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont
 
@@ -112,6 +113,7 @@ def faded(colour: str, opacity: float) -> QColor:
     return result
 
 
+@lru_cache(maxsize=1024)
 def mixed(first: str, second: str, share: float) -> str:
     """`first`, moved that share of the way to `second`."""
     a, b = (bytes.fromhex(colour[1:]) for colour in (first, second))
