@@ -33,6 +33,15 @@ def canvas_places(document: Document, shown: Slice, rows: Integers | slice = sli
     return np.column_stack([places[:, 0], heights])
 
 
+def some_of_each_class(labels: Integers, about: int, least: int) -> Integers:
+    """The rows of a sample, the commonest class first. Each class gets enough to be seen."""
+    counts, random, rows = np.bincount(labels), np.random.default_rng(0), []
+    for k in np.argsort(-counts).tolist():
+        share = min(max(counts[k] * about // len(labels), least), counts[k])
+        rows.append(random.choice(np.flatnonzero(labels == k), share, replace=False))
+    return np.concatenate(rows)
+
+
 class Spots(NamedTuple):
     """Distinct places: one point's index and the class counts at each, and each point's spot.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
@@ -101,12 +101,10 @@ class Player:
             or (self.glide is not None and self.glide.moving)
         )
 
-    def open(
-        self, document: Document, moment: Moment, recordings: Sequence[Recording] = ()
-    ) -> None:
-        """Forget everything. Finished `recordings` are played in place of the document's runs."""
+    def open(self, document: Document, moment: Moment) -> None:
+        """Forget everything."""
         self._forget()
-        self.playback, self.race.recordings = Playback.WAITING, recordings
+        self.playback = Playback.WAITING
         self.load(document, moment)
 
     def load(

@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Callable, Collection, Sequence
-from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -41,8 +40,7 @@ class _Problems:
 class Race:
     """Usually a race of one. The first trainer is the document's own.
 
-    If `recordings` are set, the next launch plays those finished runs and trains nothing.
-    If a `lender` of the same document is set, it plays that race's runs, finished or not.
+    If a `lender` of the same document is set, the next launch plays its runs, finished or not.
     One that is `hurried` trains to the end, wherever the playhead is.
     A rival that cannot be trained drops out, and the others go on.
     """
@@ -53,7 +51,6 @@ class Race:
         self.trainers: Sequence[Trainer | Loan] = []
         self.lender: Race | None = None
         self.hurried = False
-        self.recordings: Sequence[Recording] = ()
         self._problems: _Problems | None = None
         self._retired: list[Trainer] = []
 
@@ -65,9 +62,7 @@ class Race:
         if lender:
             self.trainers = list(map(Loan, lender._unborrowed()))
             return
-        recordings, self.recordings = self.recordings, ()
-        self.trainers = [Trainer(partial(copy, run), self._wake, scheduler) for run in recordings]
-        if recordings or not document.trainable:
+        if not document.trainable:
             self._problems = None
             return
         if is_checking(document.settings):

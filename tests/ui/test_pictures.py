@@ -12,16 +12,12 @@ from PySide6.QtWidgets import QApplication
 from explorer import fit
 from explorer.document import edits
 from explorer.document.dataset import Dataset
-from explorer.document.document import Project
-from explorer.document.examples import Recipe, generate
-from explorer.model.recording import Recording
 from explorer.ui.filing import exporting
 from explorer.ui.offscreen.renderer import PictureSpec
 from explorer.ui.plots import switches
 from explorer.ui.plots.hover_card import point_heading
 from explorer.ui.plots.plot import Plot
 from explorer.ui.style.theme import LIGHT
-from explorer.ui.views import VIEWS
 
 BLUE, ORANGE = LIGHT.classes[:2]
 
@@ -305,20 +301,6 @@ def test_exports_keep_their_key_and_lose_their_hints(user, tmp_path):
     for subject in ("landscape", "sigmoid", "arithmetic", "weights", "race"):
         words = svg_words(user, tmp_path, subject)
         assert not any(hint in words for hint in ("Click", "Hover", "Class A", "Pin")), subject
-
-
-def test_a_list_of_weights_plays_like_any_run_in_every_view(user):
-    document = generate("overlapping", Recipe())
-    thetas = [np.array([[0.0, np.cos(turn), np.sin(turn)]]) for turn in range(4)]
-    recording = Recording.of(document.problem(), thetas)
-    user.state.open(Project(document), recordings=[recording])
-    user.rest()
-    assert (user.frame.step, user.frame.hypothesis.theta.tolist()) == (3, thetas[3].tolist())
-    go_to(user, 1.25)
-    assert user.state.glide.hypothesis.theta == pytest.approx(0.75 * thetas[1] + 0.25 * thetas[2])
-    user.state.set_option("arithmetic.part", "step")
-    for name in VIEWS:
-        assert len(np.unique(user.picture(user.view(name)))) > 20
 
 
 def test_a_picture_of_an_unfinished_run_says_which_step_it_shows(user, tmp_path):

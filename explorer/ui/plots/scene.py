@@ -11,25 +11,21 @@ from explorer.geometry.cloud import Cloud
 from explorer.geometry.levels import level_of_row, probability_span
 from explorer.geometry.nearness import Nearness
 from explorer.geometry.slice import SlicedModel
-from explorer.geometry.slice_options import held_phrases
 from explorer.geometry.viewport import Bounds, with_equal_units
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.notation import output_names
 from explorer.model.pausing import pausing
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
 from explorer.ui.plots import switches
-from explorer.ui.plots.curves import draw_curves, draw_level_rows, level_entries, write_chances
-from explorer.ui.plots.gradient import GradientMarks, gradient_entries
+from explorer.ui.plots.curves import draw_curves, draw_level_rows, write_chances
+from explorer.ui.plots.gradient import GradientMarks
 from explorer.ui.plots.layer import Layer, Same
-from explorer.ui.plots.legend import Entry, run_entries
-from explorer.ui.plots.markers import added_mark, marker_of, ring
 from explorer.ui.plots.plot import Plot
 from explorer.ui.plots.points import Points
-from explorer.ui.plots.probability import contour_title, draw_contours, draw_scale
+from explorer.ui.plots.probability import draw_contours, draw_scale
 from explorer.ui.plots.scene_axes import axis_titles, has_wide_ticks, tick_rules, whole_bounds
+from explorer.ui.plots.scene_key import key_entries
 from explorer.ui.plots.shading import Shading, draw_bands, output_colours, shade
-from explorer.ui.plots.stacks import stack_entries
 from explorer.ui.plots.trail import Trail
 from explorer.ui.plots.uncertainty import Uncertainty
 from explorer.ui.state.deferred import Deferred
@@ -149,7 +145,8 @@ class Scene(Plot):
             tick_rules(shown, self.view.height / theme.current().px(10)),
         )
         wordy = state.document.rivals or shown.held or shown.has_categories
-        self.set_legend(self._legend(), 2 if wordy or data.counts is not None else 1)
+        key = key_entries(state, self.cloud(), self.uncertainty, self._overlay, bool(self._export))
+        self.set_legend(key, 2 if wordy or data.counts is not None else 1)
 
     def draw(self, layer: Layer) -> None:
         state, shown, glide, overlay = self.state, self.state.slice, self.state.glide, self._overlay
@@ -181,7 +178,7 @@ class Scene(Plot):
             self._draw_lines(layer, glide)
         if shown.levels[0]:
             layer.part("chances", (glide.frame, shown), partial(write_chances, glide.frame, shown))
-        if self._has_contours():
+        if switches.has_contours(state):
             model, rough = SlicedModel(hypothesis, shown), glide.moving
             layer.part("contours", (model, rough), lambda own: draw_contours(own, model, rough))
         if switches.SCALE.is_on(state) and self._is_shaded():
@@ -192,9 +189,6 @@ class Scene(Plot):
     def _is_shaded(self) -> bool:
         """Overlaid levels have no one probability at a place."""
         return switches.SHADING.is_on(self.state) and not self.state.slice.overlaid
-
-    def _has_contours(self) -> bool:
-        return switches.CONTOURS.is_on(self.state) and not self.state.slice.has_categories
 
     def _draw_shading(self, layer: Layer, glide: Glide) -> Shading:
         """A rough one at once, and when the picture is at rest a fine one from the background."""
@@ -263,42 +257,6 @@ class Scene(Plot):
             selected = data.mask_of(selection) if len(selection) else None
             self._points = key, Points(cloud, layer, held_out, selected)
         return self._points[1]
-
-    def _legend(self) -> list[Entry]:
-        state, look = self.state, theme.current()
-        data, frame = state.document.dataset, state.frame
-        entries = [Entry(data.classes[k].name, marker_of(data.classes[k], 9)) for k in data.present]
-        entries += level_entries(state.slice, look)
-        notes = [Entry("added", added_mark(2))] if data.added else []
-        notes += stack_entries(self.cloud(), look)
-        held = [Entry("faint: off the slice")] * bool(state.slice.held)
-        if self._export and held:  # in the window, the sliders say so
-            held += map(Entry, held_phrases(state.slice, data))
-        if frame is None:
-            return entries + notes + held
-        dense, hypothesis = self.cloud().dense, frame.hypothesis
-        if switches.RINGS.is_on(state):
-            if dense:
-                notes.insert(0, Entry(f"{'lighter' if look.dark else 'darker'} dots: wrong"))
-            if not dense or self.cloud().rare.any():
-                notes.insert(0, Entry("wrong", ring(10, look.ink)))
-        notes += self.uncertainty.legend()
-        if frame.problem.test and not (dense and held):
-            notes.append(Entry(f"{'faint' if dense else 'hollow'}: held out"))
-        if self._has_contours():
-            notes.append(Entry(contour_title(hypothesis, frame.dataset), look.muted, dashed=True))
-        if hypothesis.mode.two_sided and len(frame.problem.classes) > 2:
-            positive = output_names(hypothesis.outputs, frame.dataset.class_names)[1]
-            entries.insert(0, Entry(f"{positive} against all the others:"))
-        notes += gradient_entries(frame, switches.PULLS.is_on(state))
-        if self._overlay:
-            notes += self._overlay.canvas_legend(frame)
-        notes = run_entries(frame) + notes
-        entries = entries + notes if len(entries) < 7 else notes + entries
-        trailing = frame.step and not (frame.rivals or state.slice.has_categories)
-        if switches.TRAIL.is_on(state) and trailing:
-            entries.append(Entry("earlier steps", theme.mixed(look.paper, look.ink, 0.25)))
-        return entries + held
 
 
 def _draw_rival(model: SlicedModel, index: int, rough: bool, layer: Layer) -> None:

@@ -23,3 +23,7 @@ RINGS = Switch("canvas.rings", "Rings on misclassified points", True)
 UNCERTAINTY = Switch("canvas.uncertainty", "How sure the boundary is", False)
 PULLS = Switch("canvas.pulls", "Gradient: how hard each point pulls", False)
 SWITCHES = (BOUNDARY, TRAIL, UNCERTAINTY, SHADING, CONTOURS, SCALE, RINGS, PULLS)
+
+
+def has_contours(state: State) -> bool:
+    return CONTOURS.is_on(state) and not state.slice.has_categories

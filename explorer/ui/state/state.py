@@ -1,6 +1,6 @@
 """The window's one truth: the document, its undo history, and its training."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,7 +14,6 @@ from explorer.geometry.slice import Slice
 from explorer.geometry.slice_options import is_slice_option, options_of, slice_after, slice_of
 from explorer.model.arrays import Floats
 from explorer.model.limits import Refusal
-from explorer.model.recording import Recording
 from explorer.model.settings import SETTINGS
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
@@ -74,13 +73,8 @@ class State(QObject):
         self._gesture: _Gesture | None = None
         self._rival_failures: list[str] = []
 
-    def open(
-        self,
-        project: Project,
-        steps: QUndoStack | None = None,
-        recordings: Sequence[Recording] = (),
-    ) -> None:
-        """`steps` is the undo history that the project had, and `recordings` its finished runs."""
+    def open(self, project: Project, steps: QUndoStack | None = None) -> None:
+        """`steps` is the undo history that the project had."""
         self.release()
         if steps:
             self.steps.deleteLater()
@@ -92,7 +86,7 @@ class State(QObject):
         options, self.bounds = project.view.options, project.view.bounds
         self.options = {name: options[name] for name in options if not is_slice_option(name)}
         self.pointer.reset()
-        self.player.open(project.document, project.moment, recordings)
+        self.player.open(project.document, project.moment)
         self._show(project.document, slice_of(options, project.document.dataset))
         self.opened.emit()
         self.options_changed.emit()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.geometry.camera import CORNERS
+from explorer.geometry.cloud import some_of_each_class
 from explorer.geometry.relief import GRID, Relief, in_square, segments
 from explorer.geometry.slice import Slice, SlicedModel
 from explorer.geometry.viewport import Bounds, bounds_around, padded, with_equal_units
@@ -47,16 +48,12 @@ class Ground:
 
     @classmethod
     def under(cls, frame: Frame, shown: Slice, margin: float) -> "Ground":
-        data, random = frame.dataset, np.random.default_rng(0)
+        data = frame.dataset
         bounds = bounds_around(data.points[:, [shown.axes[0], shown.axes[-1]]], margin)
         if data.one_unit:
             bounds = with_equal_units(bounds, 1, 1)
-        rows = []
-        for k in data.present:
-            own = np.flatnonzero(data.labels == k)
-            count = max(len(own) * _MOST_POINTS // len(data), _LEAST_OF_A_CLASS)
-            rows.append(random.choice(own, min(count, len(own)), replace=False))
-        return cls(frame, shown, bounds, random.permutation(np.concatenate(rows)))
+        rows = some_of_each_class(data.labels, _MOST_POINTS, _LEAST_OF_A_CLASS)
+        return cls(frame, shown, bounds, np.random.default_rng(0).permutation(rows))
 
     def places(self, points: Floats) -> Floats:
         """In the square. With one axis they lie along its middle."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-import contourpy
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
@@ -11,6 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy, QWidget
 
 from explorer.document.dataset import PointClass
+from explorer.geometry.boundaries import regions_above
+from explorer.geometry.cloud import some_of_each_class
 from explorer.geometry.viewport import padded
 from explorer.model.analysis.pairs import Pair
 from explorer.model.arrays import Floats
@@ -25,7 +26,8 @@ from explorer.ui.widgets.faults import reporting_faults
 from explorer.ui.widgets.layout import with_role
 
 MOST_TILES = 60
-_MOST_DOTS, _CELLS, _GAP = 200, 36, 6
+_MOST_DOTS, _LEAST_OF_A_CLASS = 200, 12
+_CELLS, _GAP = 36, 6
 _Align = Qt.AlignmentFlag
 
 
@@ -36,12 +38,8 @@ class Thumbnail:
         self.pair = pair
         sample, random = pair.sample, np.random.default_rng(0)
         categories = np.array([bool(each.levels) for each in sample.predictors])
-        # Each class gets dots enough to be seen, and the commonest is drawn first.
-        counts, rows = np.bincount(sample.labels), []
-        for k in np.argsort(-counts):
-            share = max(counts[k] * _MOST_DOTS // len(sample.labels), 12)
-            rows.append(random.permutation(np.flatnonzero(sample.labels == k))[:share])
-        self.labels, points = (a[np.concatenate(rows)] for a in (sample.labels, sample.points))
+        rows = some_of_each_class(sample.labels, _MOST_DOTS, _LEAST_OF_A_CLASS)
+        self.labels, points = sample.labels[rows], sample.points[rows]
         points = points + categories * random.uniform(-0.3, 0.3, points.shape)
         (left, right), (bottom, top) = (padded(x.min(), x.max(), 0.06) for x in points.T)
         self._corner, self._sides = np.array([left, top]), np.array([right - left, bottom - top])
@@ -58,9 +56,7 @@ class Thumbnail:
         regions = {}
         for k, label in enumerate(hypothesis.outputs):
             lead = (scores[k] - scores[:k].max(axis=0, initial=-2e9)).reshape(_CELLS, _CELLS)
-            generator = contourpy.contour_generator(steps, steps, lead, fill_type="OuterOffset")
-            parts = zip(*generator.filled(0, np.inf), strict=True)
-            regions[label] = [ring for xy, ends in parts for ring in np.split(xy, ends[1:-1])]
+            regions[label] = regions_above(steps, steps, lead, 0)
         return regions
 
 
