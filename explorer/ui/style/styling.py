@@ -67,13 +67,19 @@ def _palette(t: Theme) -> QPalette:
 
 def _style_sheet(t: Theme) -> str:
     icons, hover = ICONS.as_posix(), mixed(t.control, t.ink, 0.08)
-    off = mixed(t.muted, t.panel, 0.35)
+    off, edge = mixed(t.muted, t.panel, 0.35), mixed(t.border, t.muted, 0.5)
     return f"""
 QWidget {{ font-size: {t.px(BODY)}px; }}
 QToolTip {{ color: {t.ink}; background: {t.paper}; border: 1px solid {t.border}; padding: 4px; }}
 QMenuBar {{ background: {t.panel}; border-bottom: 1px solid {t.border}; padding: 1px 4px; }}
 QMenuBar::item {{ padding: 4px 9px; border-radius: 4px; }}
 QMenuBar::item:selected {{ background: {t.control}; }}
+QMenu {{ background: {t.panel}; border: 1px solid {edge}; padding: 3px; }}
+QMenu::item {{ padding: 4px 22px 4px 10px; border-radius: 4px; }}
+QMenu::item:selected {{ background: {t.accent_soft}; color: {t.ink}; }}
+QMenu::item:disabled {{ background: transparent; color: {off}; }}
+QMenu::separator {{ height: 1px; background: {t.border}; margin: 3px 6px; }}
+QComboBox QAbstractItemView {{ border: 1px solid {edge}; }}
 QSplitter::handle {{ background: {t.border}; }}
 QScrollArea {{ border: none; }}
 QScrollBar {{ background: transparent; }}
@@ -151,7 +157,7 @@ QCheckBox {{ spacing: 7px; }}
 QCheckBox:focus {{ color: {t.accent}; }}
 QCheckBox::indicator {{
     width: {t.px(13)}px; height: {t.px(13)}px; border-radius: 4px;
-    background: {t.paper}; border: 1px solid {mixed(t.border, t.muted, 0.5)};
+    background: {t.paper}; border: 1px solid {edge};
 }}
 QCheckBox::indicator:checked {{
     background: {t.accent}; border-color: {t.accent}; image: url("{icons}/tick.svg");
