@@ -286,3 +286,37 @@ def test_the_axes_stay_while_their_columns_do(user, tmp_path):
     assert axes_with((1, 2, 0), logged=(1,)) == ["a", "c"]
     assert axes_with((2, 1, 0), logged=(0,)) == ["ln(a)", "c"]
     assert axes_with((1, 0)) == ["b", "a"]
+
+
+def test_no_reading_of_counts_is_shown_until_the_question_is_answered(user):
+    def look(dialog):
+        assert "hold counts?" in dialog.message.text()
+        assert dialog.details.holds.currentText() == "Classes"
+        assert not any(each.isEnabled() for each in (*dialog.roles, dialog.details.holds))
+        user.press("Successes of trials", dialog)
+        user.wait(dialog.confirm.isEnabled)
+        assert dialog.details.holds.currentText() == "Successes of trials"
+        assert all(each.isEnabled() for each in (*dialog.roles, dialog.details.holds))
+        user.press(dialog.confirm)
+
+    user.will_answer(look)
+    user.window.open(CASES / "successes_trials.csv")
+    assert sum(user.data.class_counts) == 60
+
+
+def test_columns_of_counts_are_chosen_as_the_classes_without_being_asked(user, tmp_path):
+    rows = [f"{k * 0.7:.1f},{k % 5},{k % 3},{k % 4 + 1},{'xy'[k % 2]}" for k in range(30)]
+    (tmp_path / "poll.csv").write_text("\n".join(["age,yes,maybe,no,kind", *rows]))
+    work(
+        user,
+        tmp_path / "poll.csv",
+        (lambda d: d.roles[2], "yes"),
+        (lambda d: d.details.holds, "A column for each class"),
+    )
+    assert (user.data.class_names, user.data.class_counts) == (["no", "yes"], [73, 60])
+    work(user, None, (lambda d: d.details.add_class, "maybe"))
+    assert (user.data.axis_names, user.data.class_counts) == (("age",), [30, 73, 60])
+    work(user, None, (lambda d: d, "Remove yes"))
+    assert (user.data.class_names, user.data.class_counts) == (["maybe", "no"], [30, 73])
+    work(user, None, (lambda d: d.details.holds, "Classes"))
+    assert user.data.class_names == ["1", "2", "3", "4"]

@@ -12,6 +12,7 @@ from explorer.document.table import Roles, Table, spelled
 from explorer.files.tables import Imported
 from explorer.files.tables.features import is_category
 from explorer.files.tables.guessing import guess_features, profiles_of
+from explorer.model.classes import natural_key
 from explorer.model.limits import MAX_PREDICTORS
 from explorer.model.numerals import short
 from explorer.ui.style import theme
@@ -21,7 +22,12 @@ from explorer.ui.widgets.layout import STRETCH, Scrolling, column, replace_conte
 
 _ALL = -1
 _FORMS = {"number": "Number", "log": "Logarithm", "category": "Category"}
-_HOLDS = {"classes": "Classes", "cut": "A number to cut", "trials": "Successes of trials"}
+_HOLDS = {
+    "classes": "Classes",
+    "cut": "A number to cut",
+    "trials": "Successes of trials",
+    "columns": "A column for each class",
+}
 
 Change = Callable[[Roles], object]
 
@@ -39,6 +45,11 @@ class ColumnDetails(Scrolling):
         self.holds = Choice("Holds", "What the label's cells are", self._hold)
         self.cut = _field("Positive from", "This value and all above it are positive", self._cut)
         self.trials = Choice("Trials", "The column of trials", lambda k: self._set(trials=k))
+        self.add_class = Choice(
+            "Add a class", "A column that counts one more class", self._add_class_column
+        )
+        self._class_columns = column()
+        self._column_each = column(self._class_columns, self.add_class)
         self.count = Choice(
             "Count",
             "The column that says how many points each row stands for",
@@ -61,7 +72,7 @@ class ColumnDetails(Scrolling):
         *of_label, count, missing, keep = self._lines.values()
         self._predictor_lines, self._join_lines = column(), column()
         self._merging = column(label("Merge classes", "heading"), self._join_lines)
-        self._labelling = column(label("Label", "heading"), *of_label)
+        self._labelling = column(label("Label", "heading"), *of_label, self._column_each)
         self.setWidget(
             column(
                 column(label("Predictors", "heading"), self._predictor_lines, self.add),
@@ -94,11 +105,15 @@ class ColumnDetails(Scrolling):
         others = {k: name for k, name in numeric.items() if k not in roles.label_columns}
         self.count.show_choices({None: "One point each", **others}, roles.count)
         self.trials.show_choices(others, roles.trials)
-        holds = "cut" if roles.cut is not None else "classes" if roles.trials is None else "trials"
+        holds = _what_the_label_holds(roles)
         self.holds.show_choices(_HOLDS, holds)
-        self._labelling.setVisible(roles.label in numeric and not roles.class_columns)
+        self._labelling.setVisible(roles.label in numeric or holds == "columns")
         self._lines[self.cut].setVisible(holds == "cut")
         self._lines[self.trials].setVisible(holds == "trials")
+        self._column_each.setVisible(holds == "columns")
+        self.add_class.show_choices({None: "Add a class…", **others}, None)
+        lines = (self._class_line(k, names[k]) for k in roles.class_columns)
+        replace_contents(self._class_columns, *lines)
         # What is being typed is left as it is.
         if roles.cut is not None and roles.cut is not before.cut:
             self.cut.setText(spelled(roles.cut))
@@ -107,6 +122,14 @@ class ColumnDetails(Scrolling):
                 field.setText(", ".join(codes))
         if imported or fresh or before.labelling[:3] != roles.labelling[:3]:
             self._show_classes(imported.unmerged if imported else ())
+
+    def _class_line(self, k: int, name: str) -> QWidget:
+        rest = [other for other in self._roles.class_columns if other != k]
+        remove = icon_button(
+            "close", f"Remove {name}", "Leave this class out", lambda: self._use_as_classes(rest)
+        )
+        remove.setEnabled(len(rest) > 1)
+        return row(_name("    Class"), _name(name), STRETCH, remove)
 
     def _show_classes(self, classes: Sequence[str]) -> None:
         if list(self.joins) != list(classes):
@@ -131,17 +154,29 @@ class ColumnDetails(Scrolling):
 
     def _hold(self, holds: str) -> None:
         roles, columns = self._roles, self._table.columns
-        changed = replace(roles, cut=None, trials=None, merged=())
+        changed = replace(roles.with_label(roles.label), trials=None)
+        others = [k for k, c in enumerate(columns) if c.kind == "number" and k != roles.label]
+        partner = min(reversed(others), key=lambda k: k in changed.used, default=None)
         if holds == "cut":
             numbers = np.sort(columns[roles.label].numbers)
             above = numbers[numbers > numbers[0]]  # so that both classes have points
             changed = replace(changed, cut=float(above[len(above) // 2]) if len(above) else 0.0)
-        elif holds == "trials":
-            others = [k for k, c in enumerate(columns) if c.kind == "number" and k != roles.label]
-            trials = min(reversed(others), key=lambda k: k in roles.used, default=None)
-            features = tuple(k for k in roles.features if k != trials) or roles.features
-            changed = replace(changed, trials=trials, features=features)
+        elif holds == "trials" and partner is not None:
+            changed = replace(_freeing(changed, [partner]), trials=partner)
+        elif holds == "columns" and partner is not None:
+            self._use_as_classes(roles.class_columns or (roles.label, partner))
+            return
         self._changed(changed)
+
+    def _add_class_column(self, k: int | None) -> None:
+        if k is not None:
+            self._use_as_classes((*self._roles.class_columns, k))
+
+    def _use_as_classes(self, columns: Sequence[int]) -> None:
+        """In the order that the same names would have as labels, so that yes is positive."""
+        classes = tuple(sorted(columns, key=lambda k: natural_key(self._table.names[k])))
+        roles = _freeing(self._roles, classes).with_label(classes[-1])
+        self._changed(replace(roles, class_columns=classes, trials=None))
 
     def _cut(self, text: str) -> None:
         self._set(cut=parse_number(text))
@@ -202,6 +237,18 @@ class _PredictorLine:
         features = tuple(k for k in roles.features if k != self._k)
         references = tuple(pair for pair in roles.references if pair[0] != self._k)
         self._changed(replace(roles, features=features, references=references))
+
+
+def _what_the_label_holds(roles: Roles) -> str:
+    if roles.class_columns:
+        return "columns"
+    return "cut" if roles.cut is not None else "classes" if roles.trials is None else "trials"
+
+
+def _freeing(roles: Roles, columns: Sequence[int]) -> Roles:
+    """With those columns no longer the count or predictors, unless no predictor would be left."""
+    features = tuple(k for k in roles.features if k not in columns) or roles.features
+    return replace(roles, features=features, count=None if roles.count in columns else roles.count)
 
 
 def _name(text: str) -> LiveText:

@@ -52,10 +52,15 @@ class Trial:
             roles = roles or tables.choose_columns(table)
             return cls(table, roles, tables.to_dataset(table, roles, single_class=single_class))
         except tables.Doubt as doubt:
-            roles = roles or next(iter(doubt.answers.values()))
+            # Until it is answered, no column is shown as counting what it may not.
+            roles = roles or min(doubt.answers.values(), key=lambda each: len(each.tallies))
             return cls(table, roles, None, doubt.question, doubt.answers, doubt.dates)
         except Refusal as refusal:
             return cls(table, roles, None, without_options(str(refusal)))
+
+    @property
+    def asks_about_counts(self) -> bool:
+        return len({roles.tallies for roles in self.answers.values()}) > 1
 
 
 def without_options(message: str) -> str:
@@ -169,7 +174,8 @@ class ColumnsDialog(Dialog):
         self._work(lambda: Trial.of(table, roles))
 
     def _read_again(self, read: Callable[..., Table], option: str, value: Any) -> None:
-        trial, roles = self.trial, self.trial.roles and self._roles
+        trial = self.trial
+        roles = self._roles if trial.roles and not trial.asks_about_counts else None
         self._reading = replace(self._reading, **{option: value})
         how = {name: getattr(self._reading, name) for name in (*self.options, "dates")}
 
@@ -213,6 +219,8 @@ class ColumnsDialog(Dialog):
         for option, choice in self.options.items():
             choice.show_choices(listed[option], getattr(self._reading, option))
         self._fill_rows(table)
+        for control in (*self.roles, self.details):  # any other choice would answer it unawares
+            control.setEnabled(not trial.asks_about_counts)
 
         self.confirm.setEnabled(imported is not None)
         self.message.setText(import_summary(imported) if imported else trial.trouble)
