@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from explorer.ui.lessons.vocabulary import CONTROLS
+from explorer.ui.widgets.controls import wrapped_height
 from tests.ui.learner import Learner
 from tests.ui.user import RIGHT
 
@@ -239,3 +240,23 @@ def test_a_wrong_file_is_explained_and_the_open_work_stays(me, user, teach):
     assert "step 1: settings: there is no “degre”" in said[0]
     assert user.state.document is document
     assert not me.window.parts.lesson.active
+
+
+def test_a_room_sees_neither_the_menu_bar_nor_what_is_said_of_the_last_step(me, user, teach):
+    teach('text = "x"', 'text = "y"\nlarge = "cost"')
+    user.keys("F5", "PgDown")
+    me.look()
+    assert (me.window.arrangement.main, me.card.onward.text()) == ("cost", "Finish")
+    assert me.window.menuBar().height() == 0
+    assert me.window.arrangement.menu.isVisible()
+    assert "last step" not in me.words
+    user.keys("F5")
+    assert "That was the last step" in me.words
+
+
+def test_a_long_title_is_whole_above_the_canvas(me, user, teach):
+    teach('text = "x"', title="The quick brown fox jumps over the lazy dog, " + "and back " * 3)
+    user.keys("F5", "F6")
+    me.look()
+    title = me.card.title
+    user.wait(lambda: wrapped_height(title, title.text(), title.width()) <= title.height())

@@ -29,7 +29,7 @@ _STRAYED = "The points have changed, so the numbers may differ. Reset puts them 
 NOT_A_NUMBER = "Type a number, such as 0.25, 1/4 or −3."
 TRY_AGAIN = "That is not close enough. Try again."
 _FORMULA = re.compile(r"\S+(?: [=≥≤←+−×/] \S+)+")
-_LONGEST_UNBROKEN = 28
+_LONGEST_UNBROKEN, _LONGEST_TITLE_BESIDE_BUTTONS = 28, 36
 
 
 def _no_breaks(text: str) -> str:
@@ -115,7 +115,7 @@ class Card(QWidget):
         self.reset = button("Reset", "Set this step up again", lambda: None)
         self.onward = button("Skip", "", lambda: None)
         self.progress.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self._shape: tuple[bool, bool] | None = None
+        self._shape: tuple[bool, ...] | None = None
         holding(with_role(self, "card"), QWidget())
         self.set_shape(wide=False, small=False)
 
@@ -128,13 +128,16 @@ class Card(QWidget):
             self.setStyleSheet(sheet)
             self.formula.type_size = size + 2
             self.sentence.setFixedHeight(5 * size)
-        shape = wide, wide and bool(self.answers)
+        long_title = len(self.title.text()) > _LONGEST_TITLE_BESIDE_BUTTONS
+        shape = wide, wide and bool(self.answers), long_title
         if shape != self._shape:
             self._shape = shape
-            replace_contents(self, self._band() if wide else self._column())
-            self.title.setWordWrap(not wide)
+            replace_contents(self, self._band(long_title) if wide else self._column())
+            self.title.setWordWrap(not wide or long_title)
             turn(self._choices, across=wide)
             self._order_tabs()
+        # It speaks to whoever holds the mouse, which a room does not.
+        self.offer.setVisible(bool(self.offer.may_say) and not theme.current().is_for_a_room)
         measure_afresh(self)
 
     def _column(self) -> QWidget:
@@ -146,7 +149,7 @@ class Card(QWidget):
             margins=(14, 6, 10, 8),
         )
 
-    def _band(self) -> QWidget:
+    def _band(self, long_title: bool) -> QWidget:
         told: list[QWidget] = [self.text, self.formula]
         asked = [self._choices, self._typing, self._outcome]
         if self.answers:
@@ -159,8 +162,9 @@ class Card(QWidget):
         for part in (*halves, notes):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         buttons = self.back, self.reset, self.onward, self.leave
+        heading = column if long_title else row
         return column(
-            row(self.title, self.progress, notes, *buttons, spacing=8),
+            heading(self.title, row(self.progress, notes, *buttons, spacing=8), spacing=8),
             row(*halves, spacing=20),
             margins=(14, 4, 8, 6),
             spacing=2,
@@ -194,13 +198,13 @@ class Card(QWidget):
 
         self._when_done = "Next", "Go to the next step"
         self.offer.clear()
+        self.offer.may_say = []
         if last and lesson.following:
             self._when_done = "Next lesson", "Start the next lesson"
             self.offer.may_say = [f"That was the last step. Next: {_title_of(lesson.following)}"]
         elif last:
             self._when_done = "Finish", "End the lesson, and go back to your own work"
             self.offer.may_say = ["That was the last step. Finish takes you back to your own work."]
-        self.offer.setVisible(last)
         self._name_onward("Skip", f"{self._when_done[1]}, without doing this step", "")
 
     def show_reply(self, index: int, answer: Answer) -> None:

@@ -31,6 +31,10 @@ class Theme:
     def for_a_room(self, small_window: bool = False) -> "Theme":
         return replace(self, scale=1.15 if small_window else 1.3, weight=1.7)
 
+    @property
+    def is_for_a_room(self) -> bool:
+        return self.scale > 1
+
     def px(self, size: float) -> int:
         return round(size * self.scale)
 

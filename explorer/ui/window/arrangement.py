@@ -149,9 +149,8 @@ class Arrangement(QWidget):
         p.advice.set_narrow(narrow and not viewing)  # a view cannot spare the room
         p.equation.set_shape(narrow, self._brief_equation)
         # Folded rather than hidden, so that its keys still work.
-        folded = presenting and self.main == "canvas"
-        self._window.menuBar().setMaximumHeight(0 if folded else _ANY)
-        self.menu.setVisible(folded)
+        self._window.menuBar().setMaximumHeight(0 if presenting else _ANY)
+        self.menu.setVisible(presenting)
         self.menu.setGeometry(4, 2, 32, 26)
 
         p.details.keep_settings.setHidden(alone or self._settings_picked)
