@@ -66,7 +66,7 @@ def test_the_menu_lists_the_lessons_in_order_and_starts_them(me):
     assert [title.partition(".")[0] for title in titles[:20]] == [str(k) for k in range(1, 21)]
     assert titles[20:26] == [
         *("The model", "The cost", "Training", "Trusting a model", "More classes"),
-        "Open a lesson file…",
+        "Next step of the lesson",
     ]
     leave = menu_of(me.window)["Leave the lesson"]
     assert not leave.isEnabled()

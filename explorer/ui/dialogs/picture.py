@@ -20,20 +20,20 @@ _GIF_SIZE = QSize(1280, 720)
 
 
 class PictureDialog(Dialog):
-    def __init__(self, parent: QWidget, kind: str, still_size: QSize) -> None:
+    def __init__(self, parent: QWidget, still_size: QSize) -> None:
         super().__init__(parent, "Export a picture", "Export")
-        self._still_size, self._animated = still_size, kind != ".gif"
+        self._still_size, self._animated = still_size, False
         self.subject = Choice("Picture of", "What to draw", lambda _: None)
         self.subject.show_choices(SUBJECTS, "canvas")
         self.kind = Choice("Format", "A GIF has the cost curve beside the picture", self._fit_sizes)
-        self.kind.show_choices(KINDS, kind)
+        self.kind.show_choices(KINDS, ".png")
         self.sides = [
             WholeNumber(name, f"{name} in pixels", (SMALLEST, LARGEST), lambda _: None)
             for name in ("Width", "Height")
         ]
         size = row(self.sides[0], label("×"), self.sides[1], label("pixels"))
         self.lay_out(form({"Picture of": self.subject, "Format": self.kind, "Size": size}))
-        self._fit_sizes(kind)
+        self._show_size(still_size, LARGEST)
 
     def spec(self) -> PictureSpec:
         kind = self.kind.value()
@@ -43,7 +43,12 @@ class PictureDialog(Dialog):
     def _fit_sizes(self, kind: str) -> None:
         if self._animated != (kind == ".gif"):
             self._animated = kind == ".gif"
-            size = _GIF_SIZE if self._animated else self._still_size
-            for side, value in zip(self.sides, (size.width(), size.height()), strict=True):
-                side.setMaximum(LARGEST_GIF if self._animated else LARGEST)
-                side.setValue(value)
+            if self._animated:
+                self._show_size(_GIF_SIZE, LARGEST_GIF)
+            else:
+                self._show_size(self._still_size, LARGEST)
+
+    def _show_size(self, size: QSize, largest: int) -> None:
+        for side, value in zip(self.sides, (size.width(), size.height()), strict=True):
+            side.setMaximum(largest)
+            side.setValue(value)

@@ -27,8 +27,8 @@ _TABLE = "CSV table (*.csv)"
 _DIGITS = 7
 
 
-def picture(filing: Filing, canvas: QSize, animated: bool = False) -> None:
-    dialog = PictureDialog(filing.window, ".gif" if animated else ".png", canvas * 2)
+def picture(filing: Filing, canvas: QSize) -> None:
+    dialog = PictureDialog(filing.window, canvas * 2)
     if not dialog.confirmed():
         return
     spec, kind = dialog.spec(), dialog.kind.value()

@@ -4,7 +4,7 @@ The readers and writers are imported when they are first used, which keeps the s
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -137,12 +137,14 @@ class Filing(QObject):
             self._recipe = dialog.recipe()
             self.open_example(dialog.example.value())
 
-    def choose_file(self, title: str = "Open", only_tables: bool = False) -> Path | None:
+    def choose_file(self) -> Path | None:
         from explorer.files.tables import SUFFIXES
 
-        suffixes = SUFFIXES if only_tables else (PROJECT_SUFFIX, LESSON_SUFFIX, *SUFFIXES)
+        suffixes = PROJECT_SUFFIX, LESSON_SUFFIX, *SUFFIXES
+        return self.choose_source("Open", "Projects, tables and lessons", suffixes)
+
+    def choose_source(self, title: str, what: str, suffixes: Iterable[str]) -> Path | None:
         patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-        what = "Tables" if only_tables else "Projects, tables and lessons"
         kinds = f"{what} ({patterns});;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), kinds)
         return Path(name) if name else None

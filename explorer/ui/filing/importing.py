@@ -72,7 +72,7 @@ class Importer:
         filing = self._filing
         if self._state.frame is None:
             return
-        path = filing.choose_file("Predict new rows", only_tables=True)
+        path = filing.choose_source("Predict new rows", "Tables", tables.SUFFIXES)
         if path is None or (frame := self._state.frame) is None:  # it has played on meanwhile
             return
         player = self._state.player

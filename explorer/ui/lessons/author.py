@@ -30,15 +30,11 @@ class Author:
     """“My lesson” is the file that was last written or edited, also after a restart."""
 
     def __init__(
-        self,
-        filing: Filing,
-        arrangement: Arrangement,
-        choose_file: Callable[[], Path | None],
-        give: Callable[[Path], None],
+        self, filing: Filing, arrangement: Arrangement, give: Callable[[Path], None]
     ) -> None:
         self._filing, self._arrangement = filing, arrangement
         self._window, self._state = filing.window, filing.state
-        self._choose_file, self._give = choose_file, give
+        self._give = give
 
     @property
     def path(self) -> Path | None:
@@ -101,6 +97,9 @@ class Author:
 
     def _include_columns(self, wanted: bool) -> None:
         QSettings().setValue(_WHOLE_TABLE, wanted)
+
+    def _choose_file(self) -> Path | None:
+        return self._filing.choose_source("Open a lesson", "Lessons", [LESSON_SUFFIX])
 
     def _read(self, path: Path) -> Draft:
         title = f"Opening {path.name}…"

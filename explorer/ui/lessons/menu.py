@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.files.assets import ASSETS
 from explorer.files.suffixes import LESSON_SUFFIX
@@ -40,7 +40,6 @@ class LessonMenu(QObject):
         self.stepper: LessonStepper | None = None
         self.arrows = QSettings().value("clicker_arrows") in (True, "true")
         self._listed: dict[str, QAction] = {}
-        self._folder = ""
         menu.aboutToShow.connect(self._list_lessons)
         arrangement.changed.connect(self._bind_arrows)
 
@@ -49,7 +48,7 @@ class LessonMenu(QObject):
         from explorer.ui.lessons.author import Author
 
         give = partial(self.start, resume=False)
-        return Author(self._filing, self._arrangement, self._choose_file, give)
+        return Author(self._filing, self._arrangement, give)
 
     def start(self, path: Path, resume: bool = True) -> None:
         """Whatever is open, even another lesson, stays as it is until the file has been read."""
@@ -63,10 +62,6 @@ class LessonMenu(QObject):
             if self.stepper is None:
                 self.stepper = LessonStepper(self._filing, self._arrangement, self.start)
             self.stepper.begin(lesson, resume)
-
-    def choose(self) -> None:
-        if path := self._choose_file():
-            self.start(path)
 
     def forward(self, presenting: bool) -> None:
         if self.stepper:
@@ -138,10 +133,3 @@ class LessonMenu(QObject):
             action.setText(
                 action.text().removesuffix("  ✓") + "  ✓" * memory.recall(title).finished
             )
-
-    def _choose_file(self) -> Path | None:
-        window, kinds = self._filing.window, f"Lessons (*{LESSON_SUFFIX});;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(window, "Open a lesson", self._folder, kinds)
-        if name:
-            self._folder = str(Path(name).parent)
-        return Path(name) if name else None

@@ -14,7 +14,6 @@ from explorer.ui.dialogs.blank import blank_screen
 from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.panels.classes import add_class
-from explorer.ui.panels.training import another_guess
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.state.pointer import Tool
@@ -166,11 +165,7 @@ COMMANDS: dict[str, Command] = {
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
     "picture": Command(
-        "&Picture…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
-    ),
-    "animation": _of_a_fit(
-        "&Animation (GIF)…",
-        lambda w: _exporting().picture(w.filing, w.canvas.size(), animated=True),
+        "&Picture or GIF…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
     ),
     "script": _of_a_fit("Python &script…", lambda w: _exporting().script(w.filing)),
     "points_csv": Command(
@@ -311,11 +306,9 @@ COMMANDS: dict[str, Command] = {
     "end": _of_a_fit(
         "Skip to the end", lambda w: w.state.playback(w.state.player.skip_to_end), "End", icon="end"
     ),
-    "another_guess": _of_a_fit("Start from another guess", lambda w: another_guess(w.state)),
     **{f"example.{name}": _example(name) for name in EXAMPLES},
     **{f"view.{name}": _view(name) for name in VIEWS},
     "recipe": Command("Count, noise and seed…", lambda w: w.filing.choose_example()),
-    "open_lesson": Command("&Open a lesson file…", lambda w: w.lessons.choose()),
     "next_step": Command(
         "&Next step of the lesson",
         lambda w: w.lessons.forward(w.appearance.presenting),
@@ -357,19 +350,19 @@ MENUS: dict[str, str] = {
     "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass rename_axes - "
     "select_all select_none relabel delete clear",
     "&View": "zoom_in zoom_out fit - >&Show >&Cost_curve >&Look_closer - "
-    "swap.details fill.details canvas_back keep_settings - "
+    "swap.details fill.details swap.cost fill.cost canvas_back keep_settings - "
     "system light dark - presenter full_screen blank canvas_only",
-    "&Run": "play forward back - restart another_guess end",
+    "&Run": "play forward back - restart end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
-    "&Lessons": "- open_lesson - next_step previous_step clicker_arrows leave_lesson - "
+    "&Lessons": "- next_step previous_step clicker_arrows leave_lesson - "
     "answers_csv forget_progress - add_step edit_lesson give_lesson edit_other_lesson",
     "&Help": "shortcuts about",
-    ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv - "
+    ">&Export": "picture - script - points_csv weights_csv history_csv predictions_csv - "
     "project_without_table",
     ">&Tool": "add spray move erase probe",
     ">Cl&ass": "add_class rename_class recolour_class remove_class",
-    ">&Show": " ".join(switch.option for switch in SWITCHES) + " - rename_axes",
-    ">&Cost_curve": "log_cost log_steps - swap.cost fill.cost",
+    ">&Show": " ".join(switch.option for switch in SWITCHES),
+    ">&Cost_curve": "log_cost log_steps",
     ">&Look_closer": " - ".join(
         " ".join(["#" + title.replace(" ", "_"), *(f"view.{name}" for name in views)])
         for title, views in VIEW_GROUPS.items()
