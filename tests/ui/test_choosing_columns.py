@@ -230,7 +230,7 @@ def test_new_rows_are_predicted_with_the_model_on_show(opened, tmp_path, monkeyp
     hypothesis = opened.finish().hypothesis
     opened.will_pick(tmp_path / "out.csv")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
-    opened.window.importer.predict()
+    opened.command("predict")
     first = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].split(",")
     chances = hypothesis.probabilities(hypothesis.scores(np.array([[2, 1.5]])))[:, 0]
     assert (first[0], list(map(float, first[4:]))) == ("'=me", pytest.approx(chances))
@@ -252,7 +252,7 @@ def test_predictions_are_of_the_finished_run_unless_it_is_paused(
     shown = state.frame.hypothesis
     opened.will_pick(tmp_path / "out.csv")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
-    opened.window.importer.predict()
+    opened.command("predict")
 
     chance = float((tmp_path / "out.csv").read_text("utf-8-sig").split(",")[-1])
     at_first = shown.probabilities(shown.scores(np.array([[2, 1.5]])))[1, 0]

@@ -63,7 +63,7 @@ class Filing(QObject):
 
     def __init__(self, window: QWidget, state: State, banner: Banner) -> None:
         super().__init__(window)
-        self.window, self.state, self._banner = window, state, banner
+        self.window, self.state, self.banner = window, state, banner
         self.origin = Origin()
         self._aside: _Aside | None = None
         self._example, self._recipe = "overlapping", Recipe()
@@ -99,7 +99,7 @@ class Filing(QObject):
 
     def adopt(self, project: Project, origin: Origin, *, saved: bool = True) -> None:
         self.origin = origin
-        self._banner.hide()
+        self.banner.hide()
         self.state.open(project)
         if not saved:
             self.state.steps.resetClean()
@@ -248,7 +248,7 @@ class Filing(QObject):
             )
             remember(path)
             for warning in warnings:
-                self._banner.offer(warning, {})
+                self.banner.offer(warning, {})
             if self._aside or generation != self.state.generation:
                 # A lesson's next step replaces its points, so the file must not follow them.
                 self.state.noticed.emit(f"Saved a copy as {path.name}.")

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from explorer.document import edits
 from explorer.document.dataset import Dataset
@@ -14,25 +13,18 @@ from explorer.document.document import Document, Project
 from explorer.document.rechoosing import keeps_classes, with_columns
 from explorer.document.table import Table
 from explorer.files import tables
-from explorer.files.progress import part
 from explorer.files.project import is_project
-from explorer.model.hypothesis import Hypothesis
 from explorer.model.limits import Refusal
-from explorer.model.notation import ending
-from explorer.model.run import Run
 from explorer.ui.dialogs.columns import (
     ColumnsDialog,
     Trial,
     encoding_title,
     import_summary,
-    without_options,
 )
 from explorer.ui.dialogs.messages import refusals_shown, tell
 from explorer.ui.dialogs.task import Progress, run_task
-from explorer.ui.filing.filing import TABLE, Filing, Origin
+from explorer.ui.filing.filing import Filing, Origin
 from explorer.ui.filing.recent import remember
-from explorer.ui.panels.notices import Banner
-from explorer.ui.state.state import State
 from explorer.ui.widgets.clipboard import copied_table
 
 _NO_TABLE = (
@@ -46,8 +38,9 @@ _LINES_IN_SUMMARY, _LINES_LISTED = 8, 20_000
 class Importer:
     """The open work stays as it is until the table has been read and its columns chosen."""
 
-    def __init__(self, window: QWidget, state: State, filing: Filing, banner: Banner) -> None:
-        self._window, self._state, self._filing, self._banner = window, state, filing, banner
+    def __init__(self, filing: Filing) -> None:
+        self._filing, self._banner = filing, filing.banner
+        self._window, self._state = filing.window, filing.state
 
     def open(self, path: Path) -> None:
         with refusals_shown(self._window):
@@ -64,49 +57,6 @@ class Importer:
         if imported:
             self._report(imported, encoding=True)
         remember(path)
-
-    def predict(self) -> None:
-        """Predict the rows of another file with the finished run, or at a step chosen."""
-        from explorer.files.tables.predicting import Predictions, predict_rows, read_new_rows
-
-        filing = self._filing
-        if self._state.frame is None:
-            return
-        path = filing.choose_source("Predict new rows", "Tables", tables.SUFFIXES)
-        if path is None or (frame := self._state.frame) is None:  # it has played on meanwhile
-            return
-        player = self._state.player
-        at_the_end = player.race.finished and player.step >= player.race.available
-        held = not (player.playing or at_the_end) and frame.outcome is None
-        document, start, settled = self._state.document, player.moment().start, player.settled
-        data = frame.dataset if held else document.dataset
-        remarks = [f"These predictions are of step {frame.step:,}, the one on show."] * held
-
-        def finished(progress: Progress) -> Hypothesis:
-            run = frame.run
-            if not settled or run.outcome is None:
-                run = Run(document.problem(), run.start if settled else start)
-                run.train(lambda: progress(0.3))
-            if run.outcome and run.outcome != "converged":
-                remarks.append(f"{ending(run.outcome, run.steps)}.")
-            return run.problem.hypothesis(run.at(run.steps)[0])
-
-        def job(progress: Progress) -> Predictions:
-            try:
-                table = read_new_rows(data, path, progress=part(progress, 0, 0.3))
-                hypothesis = frame.hypothesis if held else finished(progress)
-                return predict_rows(data, hypothesis, table, progress=part(progress, 0.3, 1))
-            except Refusal as refusal:
-                cause = without_options(str(refusal))
-                raise Refusal(f"Cannot predict {path.name}. {cause}") from None
-
-        with refusals_shown(self._window):
-            predictions = run_task(self._window, f"Predicting {path.name}…", job)
-            target = filing.choose_target("Save the predictions", [TABLE], "-predicted", path)
-            if target:
-                filing.export(target, lambda _: predictions.csv)
-                if notes := [*remarks, *map(without_options, predictions.notes)]:
-                    self._banner.offer(" ".join(notes), {})
 
     def paste(self) -> None:
         text = copied_table()

@@ -149,6 +149,12 @@ def _step(steps: int, window: Window) -> None:
     window.state.playback(window.state.player.step_by, steps)
 
 
+def _predict(window: Window) -> None:
+    from explorer.ui.filing.predicting import predict  # the readers are slow to load
+
+    predict(window.filing)
+
+
 def _about(window: Window) -> None:
     tell(window, f"Logit Explorer {__version__}\n\nSee logistic regression happen.")
 
@@ -160,7 +166,7 @@ COMMANDS: dict[str, Command] = {
         "Choose &columns…",
         lambda w: w.importer.choose_columns(),
     ),
-    "predict": _of_a_fit("&Predict new rows…", lambda w: w.importer.predict()),
+    "predict": _of_a_fit("&Predict new rows…", _predict),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),

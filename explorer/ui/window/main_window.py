@@ -61,7 +61,7 @@ class Window(QMainWindow):
     def importer(self) -> "Importer":
         from explorer.ui.filing.importing import Importer  # the readers are slow to load
 
-        return Importer(self, self.state, self.filing, self.parts.banner)
+        return Importer(self.filing)
 
     def open(self, path: Path | None) -> None:
         if path is None:
