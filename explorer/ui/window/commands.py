@@ -6,25 +6,20 @@ from types import ModuleType
 
 from PySide6.QtGui import QKeySequence
 
-from explorer import __version__
-from explorer.document import edits
 from explorer.document.examples import EXAMPLES
 from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.dialogs.blank import blank_screen
-from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.panels.classes import add_class
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.state.pointer import Tool
 from explorer.ui.state.state import State
-from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS
-from explorer.ui.window import menus
+from explorer.ui.views import VIEW_GROUPS, VIEWS
+from explorer.ui.window import actions, menus
 from explorer.ui.window.main_window import Window
 
 Key = QKeySequence.StandardKey
-
-
 Command = menus.Command[Window]
 
 
@@ -56,24 +51,11 @@ def _example(name: str) -> Command:
 
 
 def _view(name: str) -> Command:
-    def is_open(window: Window) -> bool:
-        return bool(window.state.option(OPEN_VIEW, "") == name)
-
-    def toggle(window: Window) -> None:
-        closing = is_open(window) and (
-            window.parts.details.isVisible() or window.parts.lesson.active
-        )
-        window.state.set_option(OPEN_VIEW, "" if closing else name)
-        if not closing:
-            window.arrangement.uncover_view()
-        if (view := window.parts.details.view) and view.isVisible() and view.focusProxy():
-            view.setFocus()
-
     return Command(
         VIEWS[name].title,
-        toggle,
+        partial(actions.toggle_view, name),
         ("T",) if name == "table" else (),
-        checked=is_open,
+        checked=partial(actions.view_is_open, name),
     )
 
 
@@ -114,59 +96,11 @@ def _has_selection(window: Window) -> int:
     return len(window.state.pointer.selection)
 
 
-def _select_nothing(window: Window) -> None:
-    """It also hands the keys back to the canvas. With nothing to let go, it ends a full screen."""
-    pointer = window.state.pointer
-    idle = pointer.probe is None and not len(pointer.selection) and window.canvas.hasFocus()
-    if idle and window.isFullScreen():
-        window.toggle_full_screen()
-    pointer.pin(None)
-    window.canvas.setFocus()
-
-
-def _delete(window: Window) -> None:
-    numbers = window.state.pointer.selection
-    window.state.edit("Delete", lambda d: edits.remove_points(d, numbers))
-
-
-def _relabel(window: Window) -> None:
-    pointer = window.state.pointer
-    window.state.edit(
-        "Relabel", lambda d: edits.relabel_points(d, pointer.selection, pointer.label)
-    )
-
-
-def _clear(window: Window) -> None:
-    window.state.edit("Clear", lambda d: edits.remove_points(d, d.dataset.numbers))
-
-
-def _play_or_pause(window: Window) -> None:
-    player = window.state.player
-    window.state.playback(player.pause if player.playing else player.play)
-
-
-def _step(steps: int, window: Window) -> None:
-    window.state.playback(window.state.player.step_by, steps)
-
-
-def _predict(window: Window) -> None:
-    from explorer.ui.filing.predicting import predict  # the readers are slow to load
-
-    predict(window.filing)
-
-
-def _about(window: Window) -> None:
-    tell(window, f"Logit Explorer {__version__}\n\nSee logistic regression happen.")
-
-
 COMMANDS: dict[str, Command] = {
     "new": Command("&New", lambda w: w.filing.new(), (Key.New,)),
     "open": Command("&Open…", lambda w: w.open(w.filing.choose_file()), (Key.Open,)),
-    "columns": Command(
-        "Choose &columns…",
-        lambda w: w.importer.choose_columns(),
-    ),
-    "predict": _of_a_fit("&Predict new rows…", _predict),
+    "columns": Command("Choose &columns…", lambda w: w.importer.choose_columns()),
+    "predict": _of_a_fit("&Predict new rows…", actions.predict_rows),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
@@ -222,21 +156,26 @@ COMMANDS: dict[str, Command] = {
     ),
     "select_none": Command(
         "Select nothing",
-        _select_nothing,
+        actions.select_nothing,
         ("Esc",),
         enabled=lambda w: w.arrangement.main == "canvas",  # otherwise Esc is the way back
     ),
     "relabel": Command(
         "Relabel the selection",
-        _relabel,
+        actions.relabel_selection,
         ("L",),
         "Give the selected points the class that is chosen under Classes",
         enabled=_has_selection,
     ),
     "delete": Command(
-        "Delete the selection", _delete, (Key.Delete, "Backspace"), "", "trash", _has_selection
+        "Delete the selection",
+        actions.delete_selection,
+        (Key.Delete, "Backspace"),
+        "",
+        "trash",
+        _has_selection,
     ),
-    "clear": Command("Clear all points", _clear, enabled=_has_points),
+    "clear": Command("Clear all points", actions.clear_points, enabled=_has_points),
     "add_class": Command("Add a class", lambda w: add_class(w.state)),
     "rename_class": Command(
         "Rename the class", lambda w: w.parts.settings.classes.rename(), ("F2",)
@@ -298,9 +237,9 @@ COMMANDS: dict[str, Command] = {
     "log_steps": _option(
         LOG_STEPS, "Logarithmic step axis", lambda s: is_logarithmic(s, LOG_STEPS)
     ),
-    "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
-    "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
-    "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
+    "play": _of_a_fit("Play or pause", actions.play_or_pause, "Space", icon="play"),
+    "back": _of_a_fit("Step back", partial(actions.step_by, -1), "Left", icon="back"),
+    "forward": _of_a_fit("Step", partial(actions.step_by, 1), "Right", icon="forward"),
     "restart": _of_a_fit(
         "Restart",
         lambda w: w.state.restart(),
@@ -347,7 +286,7 @@ COMMANDS: dict[str, Command] = {
     "shortcuts": Command(
         "Keys and mouse", lambda w: show_shortcuts(w, w.menus.actions.values()), ("F1", "?")
     ),
-    "about": Command("About", _about),
+    "about": Command("About", actions.about),
 }
 
 # "-" is a separator, "#" begins a heading, and ">" the name of another menu in this table.
