@@ -1,6 +1,5 @@
 """Where each part of the window goes: one large picture, and one column beside it."""
 
-import math
 from collections.abc import Container, Mapping, Set
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -11,15 +10,10 @@ from explorer.ui.state.state import State
 from explorer.ui.style import theme
 from explorer.ui.style.appearance import Appearance
 from explorer.ui.widgets.controls import menu_button
-from explorer.ui.widgets.layout import column, holding, measure_afresh, refill, row, rule, with_role
+from explorer.ui.widgets.layout import column, holding, refill, row, rule, with_role
 from explorer.ui.window.parts import Parts
+from explorer.ui.window.sizes import SIDE_WIDTH, SLICE_WIDTH, Sizes, least_height
 
-# Widths of the side column, and heights of what stands in it.
-_SIDE, _LESSON_SIDE, _SETTINGS_SIDE = 340, 290, 250
-_SLICE_SIDE = 212
-_PRESENTER_SIDE, _PRESENTER_VIEW_SIDE = 281, 312
-_PICTURE, _SQUEEZED_PICTURE = 195, 150
-_FEW_SETTINGS, _LEAST_VIEW = 130, 365
 _ANY = 16_777_215
 
 
@@ -43,8 +37,7 @@ class Arrangement(QWidget):
         self.keeps_settings: bool = _prefers_settings()
         self._hidden: Set[str] = set()
         self._brief_equation = self._settings_picked = False
-        dragged = str(QSettings().value("side"))
-        self._dragged_side = int(dragged) if dragged.isdecimal() else 0
+        self._sizes = Sizes(self, state, parts, self.shows)
 
         self._left, self._centre, self._side = (column(spacing=0) for _ in range(3))
         self._strip, self._spare = row(spacing=0), QWidget()
@@ -66,7 +59,7 @@ class Arrangement(QWidget):
         for part in (parts.equation, parts.status, parts.advice, self._spare):
             with_role(part, "paper")
 
-        self._across.splitterMoved.connect(self._remember_side)
+        self._across.splitterMoved.connect(lambda: self._sizes.remember(self._side))
         parts.details.switched.connect(self.arrange)
         parts.slice.wanted_changed.connect(self.arrange)
         parts.details.tab_chosen.connect(self.arrange)
@@ -156,12 +149,13 @@ class Arrangement(QWidget):
         p.details.keep_settings.setHidden(alone or self._settings_picked)
 
         left, side = ({}, {}) if alone else self._columns(viewing, narrow)
-        left_width = (_PRESENTER_SIDE if presenting else _SETTINGS_SIDE) * bool(left)
+        left_width = self._sizes.settings_width() * bool(left)
         if p.slice.wanted and self.shows("slice") and not self.filled:
             left = {p.slice: 1} | left
-            left_width = max(left_width, theme.current().px(_SLICE_SIDE))
-        width, band = self._side_width(viewing), lesson
-        if lesson and not alone and (fitting := self._fit_card(side, width, viewing)):
+            left_width = max(left_width, theme.current().px(SLICE_WIDTH))
+        width, band = self._sizes.side_width(viewing), lesson
+        view_place = (p.canvas if self.main == "details" else p.details) if viewing else None
+        if lesson and not alone and (fitting := self._sizes.fit_card(side, width, view_place)):
             width, band, side = fitting, False, {p.lesson: 0, self._rules[0]: 0} | side
         if side and not any(side.values()):
             side[self._spare] = 1
@@ -208,17 +202,13 @@ class Arrangement(QWidget):
             upper.append((self._rules[1], 0))
         left: list[tuple[QWidget, int]] = []
         if not (p.settings.empty or browsing):
-            if p.lesson.active and (self._few_settings() or not lower):
+            if p.lesson.active and (self._sizes.few_settings() or not lower):
                 upper.insert(0, (p.settings, 0))
             elif not viewing:
                 lower.append((p.settings, 0))
             elif self.keeps_settings or self._settings_picked:
                 left.append((p.settings, 1))
         return dict(left), dict(upper + lower)
-
-    def _few_settings(self) -> bool:
-        measure_afresh(self.parts.settings)
-        return self.parts.settings.height_at(_SIDE) < theme.current().px(_FEW_SETTINGS)
 
     def _centre_column(
         self, band: bool, strip: bool, side: Container[QWidget]
@@ -249,54 +239,14 @@ class Arrangement(QWidget):
         for part in every & placed:
             part.show()
 
-    def _side_width(self, viewing: bool) -> int:
-        """It grows with a large window, and at a desk it stays where it was dragged to."""
-        p, growth = self.parts, math.sqrt(max(1.0, self.width() / 1280))
-        if self._appearance.presenting:
-            wide = viewing or (self.shows("details") and p.details.browsing)
-            scaled = theme.current().px(_PRESENTER_VIEW_SIDE) if wide else _PRESENTER_SIDE
-            if not (wide or self.shows("transport") or self.shows("tools")) and self.shows("cost"):
-                scaled += 40  # which the canvas makes up for in height
-            return round(growth * scaled)
-        if not self.shows("details"):
-            return round(growth * _LESSON_SIDE)
-        return self._dragged_side or round(growth * _SIDE)
-
-    def _fit_card(self, beneath: dict[QWidget, int], least: int, viewing: bool) -> int | None:
-        """The narrowest column that holds the lesson's card and all that is beneath it, if any.
-
-        When presenting, the card's type comes down one size before any picture gives up room.
-        """
-        p, look = self.parts, theme.current()
-        status_lines = 4 - viewing + bool(self._state.document.settings.held_out)
-        heights: dict[QWidget, int] = {
-            p.status: look.px(9 + 15 * status_lines),
-            p.settings: p.settings.height_at(least),
-            p.equation: p.equation.height_at(least),
-            **dict.fromkeys((p.cost, p.canvas), _least_height(crowded=True)),
-        }
-        if viewing:
-            heights[p.canvas if self.main == "details" else p.details] = _LEAST_VIEW
-        taken = sum(heights.get(part, max(1, part.sizeHint().height())) for part in beneath)
-        if self.shows("status") and p.status not in beneath:
-            taken += p.status.sizeHint().height()
-        wider = range(least, min(least + 110, self.width() // 2 - 24), 10)
-        at_full_size = () if p.cost in beneath else wider[:1]
-        for small, widths in ((False, at_full_size), (self._appearance.presenting, wider)):
-            p.lesson.set_shape(wide=False, small=small)
-            for width in widths:
-                if p.lesson.height_at(width) + taken < self.height():
-                    return width
-        return None
-
     def _size_parts(self, side: int, left: int, band: bool, viewing: bool) -> None:
         p, presenting = self.parts, self._appearance.presenting
-        side = min(side, self.width() // 2 - 24)  # the large picture keeps the window's centre
+        side = min(side, self._sizes.widest_side())
         centre = self.width() - side - left - bool(side) - bool(left)
         self._left.setVisible(left > 0)
         self._left.setFixedWidth(left)
         self._side.setVisible(side > 0)
-        self._side.setMinimumWidth(min(side, _SIDE))
+        self._side.setMinimumWidth(min(side, SIDE_WIDTH))
         self._across.setSizes([left, centre, side])
 
         shared = p.settings.parent() is self._left and not p.settings.isHidden()
@@ -308,19 +258,8 @@ class Arrangement(QWidget):
             p.lesson.setFixedHeight(min(p.lesson.height_at(centre), self.height() * 2 // 5))
         crowded = p.lesson.active or (viewing and self.height() < theme.current().px(640))
         for picture in (p.cost, p.canvas):
-            picture.setMinimumHeight(_least_height(crowded))
-
-    def _remember_side(self) -> None:
-        if not (self._appearance.presenting or self._side.isHidden()):
-            self._dragged_side = self._side.width()
-            QSettings().setValue("side", self._dragged_side)
+            picture.setMinimumHeight(least_height(crowded))
 
 
 def _prefers_settings() -> bool:
-    return QSettings().value("keep_settings") in (True, "true")
-
-
-def _least_height(crowded: bool) -> int:
-    """Of the picture in the side column. Only its heading and axes grow with the type."""
-    look = theme.current()
-    return _SQUEEZED_PICTURE + look.px(110) - 110 if crowded else look.px(_PICTURE)
+    return bool(QSettings().value("keep_settings", False, bool))
