@@ -1,6 +1,6 @@
 """The commands that take something away: pictures, a script, tables and the equation.
 
-Each imports what it needs when it is first used, which keeps the window's start short.
+Each imports its writer when it is first used, so that a quick one waits for no other.
 """
 
 import time
@@ -19,11 +19,10 @@ from explorer.training.frame import Frame
 from explorer.ui.dialogs.messages import refusals_shown
 from explorer.ui.dialogs.picture import CLIPBOARD, KINDS, PictureDialog
 from explorer.ui.dialogs.task import Progress, Task
-from explorer.ui.filing.filing import POINTS, PROJECTS, Filing
+from explorer.ui.filing.filing import POINTS, PROJECTS, TABLE, Filing
 from explorer.ui.offscreen.renderer import LARGEST, OffscreenRenderer, PictureSpec
 from explorer.ui.widgets.faults import faults_raised
 
-_TABLE = "CSV table (*.csv)"
 _DIGITS = 7
 
 
@@ -87,9 +86,7 @@ def script(filing: Filing) -> None:
 def weights(filing: Filing) -> None:
     from explorer.files.results import weights_csv
 
-    _export(
-        filing, "weights", _TABLE, lambda frame, _: weights_csv(frame.dataset, frame.hypothesis)
-    )
+    _export(filing, "weights", TABLE, lambda frame, _: weights_csv(frame.dataset, frame.hypothesis))
 
 
 def history(filing: Filing) -> None:
@@ -99,7 +96,7 @@ def history(filing: Filing) -> None:
         _wait_for_the_run(frame, progress)
         return history_csv(frame.dataset, frame.run, progress)
 
-    _export(filing, "history", _TABLE, content)
+    _export(filing, "history", TABLE, content)
 
 
 def predictions(filing: Filing) -> None:
@@ -108,7 +105,7 @@ def predictions(filing: Filing) -> None:
     _export(
         filing,
         "predictions",
-        _TABLE,
+        TABLE,
         lambda frame, go: predictions_csv(frame.dataset, frame.run, frame.hypothesis, go),
     )
 

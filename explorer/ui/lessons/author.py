@@ -93,7 +93,7 @@ class Author:
     @property
     def _whole_table(self) -> bool:
         """It is remembered, so that columns left out of one step do not slip into the next."""
-        return QSettings().value(_WHOLE_TABLE, True) in (True, "true")
+        return bool(QSettings().value(_WHOLE_TABLE, True, bool))
 
     def _include_columns(self, wanted: bool) -> None:
         QSettings().setValue(_WHOLE_TABLE, wanted)
@@ -113,11 +113,7 @@ class Author:
         self._state.noticed.emit(f"Saved {path.name}, with {steps}. Give it from the Lessons menu.")
 
     def _set_up(self, draft: Draft, play: bool = False) -> Table:
-        project, pointer, arrangement = (
-            self._state.project(),
-            self._state.pointer,
-            self._arrangement,
-        )
+        project, pointer = self._state.project(), self._state.pointer
         if not self._whole_table:
             project = replace(project, document=forget_columns(project.document))
         selected = pointer.selection[:100].tolist()
@@ -130,4 +126,4 @@ class Author:
             keys["run"] = "playing"
         if pointer.probe is not None:
             keys["probe"] = pointer.probe.tolist()
-        return keys | arrangement.step_keys()
+        return keys | self._arrangement.step_keys()

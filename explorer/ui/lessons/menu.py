@@ -13,7 +13,7 @@ from explorer.files.assets import ASSETS
 from explorer.files.suffixes import LESSON_SUFFIX
 from explorer.ui.dialogs.messages import Answer, Dialog, ask, refusals_shown, tell
 from explorer.ui.dialogs.task import run_task
-from explorer.ui.filing.filing import Filing
+from explorer.ui.filing.filing import TABLE, Filing
 from explorer.ui.widgets.controls import as_caption, described, label
 from explorer.ui.widgets.layout import form
 from explorer.ui.window.arrangement import Arrangement
@@ -38,7 +38,7 @@ class LessonMenu(QObject):
         self._filing, self._arrangement, self._menu = filing, arrangement, menu
         self._actions, self._panel = actions, arrangement.parts.lesson
         self.stepper: LessonStepper | None = None
-        self.arrows = QSettings().value("clicker_arrows") in (True, "true")
+        self.arrows = bool(QSettings().value("clicker_arrows", False, bool))
         self._listed: dict[str, QAction] = {}
         menu.aboutToShow.connect(self._list_lessons)
         arrangement.changed.connect(self._bind_arrows)
@@ -92,7 +92,7 @@ class LessonMenu(QObject):
         dialog.lay_out(label(f"Your answers to {which}.", wrap=True), form({"Your name": field}))
         if dialog.confirmed():
             content = answers_csv(field.text().strip(), records)
-            if path := self._filing.choose_target("Export", ["CSV table (*.csv)"], "-answers"):
+            if path := self._filing.choose_target("Export", [TABLE], "-answers"):
                 self._filing.export(path, lambda _: content)
 
     def forget(self) -> None:

@@ -106,7 +106,7 @@ class LessonStepper(QObject):
         self.index, self._seen_unmet = index, False
         self.done = self.step.only_read
         self.record.arrive(index)
-        self._remember()
+        memory.keep(self.record)
         # A teacher's own rehearsal must not show the class the answers.
         typed = self.record.at(index).answer if self._resuming else ""
         self.card.show_step(self.lesson, index, typed)
@@ -165,12 +165,12 @@ class LessonStepper(QObject):
 
     def _keep_sentence(self) -> None:
         self.record.write(self.index, self.card.sentence.toPlainText())
-        self._remember()
+        memory.keep(self.record)
 
     def _note(self, answer: str, right: bool) -> None:
         if not self.done:
             self.record.attempt(self.index, answer, right)
-            self._remember()
+            memory.keep(self.record)
         if right:
             self._succeed()
 
@@ -193,9 +193,6 @@ class LessonStepper(QObject):
         else:
             self.card.show_done(step.done)
         self._succeed()
-
-    def _remember(self) -> None:
-        memory.keep(self.record)
 
     def _watch(self) -> None:
         situation = self._situation() if self._watching else None
@@ -220,7 +217,7 @@ class LessonStepper(QObject):
         elif self._seen_unmet or changed:
             self.card.show_done(self.step.done or "That is it.")
             self.record.attempt(self.index, "", right=True)
-            self._remember()
+            memory.keep(self.record)
             self.done = True
 
     def _is_as_set_up(self, situation: Situation) -> bool:

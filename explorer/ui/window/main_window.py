@@ -73,13 +73,13 @@ class Window(QMainWindow):
         self.appearance.suit(self.size())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if _dragged_file(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+        if path := _dragged_file(event):
             # Later, so that a dialog does not hold up the program that the file came from.
-            QTimer.singleShot(0, self, partial(self.open, Path(url.toLocalFile())))
+            QTimer.singleShot(0, self, partial(self.open, path))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowStateChange and self.isVisible():
@@ -131,3 +131,8 @@ class Window(QMainWindow):
         repaint_icons(self)
         self.state.options_changed.emit()
         self.arrangement.arrange()
+
+
+def _dragged_file(event: QDropEvent) -> Path | None:
+    urls = event.mimeData().urls()
+    return next((Path(url.toLocalFile()) for url in urls if url.isLocalFile()), None)
