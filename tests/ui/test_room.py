@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from pyqtgraph import AxisItem
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
@@ -326,3 +327,19 @@ def test_the_status_line_counts_points_added_to_a_table(user):
     assert "added" not in user.status
     user.click((1, 3))
     assert user.status.endswith("1 added to the table's 3")
+
+
+@pytest.mark.parametrize(("lesson", "skips"), [("likelihood", 1), ("squared-error", 3)])
+def test_a_presenters_card_leaves_a_view_the_room_for_its_titles(user, lesson, skips):
+    sized(user, 1280, 720)
+    user.keys("F5")
+    me = Learner(user)
+    me.start(lesson)
+    for _ in range(skips):
+        me.press("Skip")
+    laid_out(user)
+    user.rest()
+    plots = [plot for plot in user.window.parts.details.findChildren(Plot) if plot.isVisible()]
+    items = [item for plot in plots for item in plot.scene().items()]
+    titles = {item.labelText for item in items if isinstance(item, AxisItem)}
+    assert titles & {"log p below, p above", "steepness"}

@@ -15,7 +15,8 @@ SIDE_WIDTH, SLICE_WIDTH = 340, 212
 _LESSON_WIDTH, _SETTINGS_WIDTH = 290, 250
 _PRESENTER_WIDTH, _PRESENTER_VIEW_WIDTH = 281, 312
 _PICTURE_HEIGHT, _SQUEEZED_PICTURE_HEIGHT = 195, 150
-_FEW_SETTINGS_HEIGHT, _LEAST_VIEW_HEIGHT = 130, 365
+_VIEW_HEIGHT, _PRESENTER_VIEW_HEIGHT = 365, 420  # any less, and its axes' titles are cut
+_FEW_SETTINGS_HEIGHT = 130
 
 
 class Sizes:
@@ -77,7 +78,7 @@ class Sizes:
             **dict.fromkeys((p.cost, p.canvas), least_height(crowded=True)),
         }
         if view_place:
-            heights[view_place] = _LEAST_VIEW_HEIGHT
+            heights[view_place] = _PRESENTER_VIEW_HEIGHT if look.is_for_a_room else _VIEW_HEIGHT
         taken = sum(heights.get(part, max(1, part.sizeHint().height())) for part in beneath)
         if self._shows("status") and p.status not in beneath:
             taken += p.status.sizeHint().height()
