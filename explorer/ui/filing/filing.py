@@ -4,7 +4,7 @@ The readers and writers are imported when they are first used, which keeps the s
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -63,7 +63,7 @@ class Filing(QObject):
 
     def __init__(self, window: QWidget, state: State, banner: Banner) -> None:
         super().__init__(window)
-        self.window, self.state, self._banner = window, state, banner
+        self.window, self.state, self.banner = window, state, banner
         self.origin = Origin()
         self._aside: _Aside | None = None
         self._example, self._recipe = "overlapping", Recipe()
@@ -99,7 +99,7 @@ class Filing(QObject):
 
     def adopt(self, project: Project, origin: Origin, *, saved: bool = True) -> None:
         self.origin = origin
-        self._banner.hide()
+        self.banner.hide()
         self.state.open(project)
         if not saved:
             self.state.steps.resetClean()
@@ -137,12 +137,14 @@ class Filing(QObject):
             self._recipe = dialog.recipe()
             self.open_example(dialog.example.value())
 
-    def choose_file(self, title: str = "Open", only_tables: bool = False) -> Path | None:
+    def choose_file(self) -> Path | None:
         from explorer.files.tables import SUFFIXES
 
-        suffixes = SUFFIXES if only_tables else (PROJECT_SUFFIX, LESSON_SUFFIX, *SUFFIXES)
+        suffixes = PROJECT_SUFFIX, LESSON_SUFFIX, *SUFFIXES
+        return self.choose_source("Open", "Projects, tables and lessons", suffixes)
+
+    def choose_source(self, title: str, what: str, suffixes: Iterable[str]) -> Path | None:
         patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-        what = "Tables" if only_tables else "Projects, tables and lessons"
         kinds = f"{what} ({patterns});;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), kinds)
         return Path(name) if name else None
@@ -246,7 +248,7 @@ class Filing(QObject):
             )
             remember(path)
             for warning in warnings:
-                self._banner.offer(warning, {})
+                self.banner.offer(warning, {})
             if self._aside or generation != self.state.generation:
                 # A lesson's next step replaces its points, so the file must not follow them.
                 self.state.noticed.emit(f"Saved a copy as {path.name}.")

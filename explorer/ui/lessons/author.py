@@ -30,15 +30,11 @@ class Author:
     """“My lesson” is the file that was last written or edited, also after a restart."""
 
     def __init__(
-        self,
-        filing: Filing,
-        arrangement: Arrangement,
-        choose_file: Callable[[], Path | None],
-        give: Callable[[Path], None],
+        self, filing: Filing, arrangement: Arrangement, give: Callable[[Path], None]
     ) -> None:
         self._filing, self._arrangement = filing, arrangement
         self._window, self._state = filing.window, filing.state
-        self._choose_file, self._give = choose_file, give
+        self._give = give
 
     @property
     def path(self) -> Path | None:
@@ -97,10 +93,13 @@ class Author:
     @property
     def _whole_table(self) -> bool:
         """It is remembered, so that columns left out of one step do not slip into the next."""
-        return QSettings().value(_WHOLE_TABLE, True) in (True, "true")
+        return bool(QSettings().value(_WHOLE_TABLE, True, bool))
 
     def _include_columns(self, wanted: bool) -> None:
         QSettings().setValue(_WHOLE_TABLE, wanted)
+
+    def _choose_file(self) -> Path | None:
+        return self._filing.choose_source("Open a lesson", "Lessons", [LESSON_SUFFIX])
 
     def _read(self, path: Path) -> Draft:
         title = f"Opening {path.name}…"
@@ -114,11 +113,7 @@ class Author:
         self._state.noticed.emit(f"Saved {path.name}, with {steps}. Give it from the Lessons menu.")
 
     def _set_up(self, draft: Draft, play: bool = False) -> Table:
-        project, pointer, arrangement = (
-            self._state.project(),
-            self._state.pointer,
-            self._arrangement,
-        )
+        project, pointer = self._state.project(), self._state.pointer
         if not self._whole_table:
             project = replace(project, document=forget_columns(project.document))
         selected = pointer.selection[:100].tolist()
@@ -131,4 +126,4 @@ class Author:
             keys["run"] = "playing"
         if pointer.probe is not None:
             keys["probe"] = pointer.probe.tolist()
-        return keys | arrangement.step_keys()
+        return keys | self._arrangement.step_keys()

@@ -6,26 +6,20 @@ from types import ModuleType
 
 from PySide6.QtGui import QKeySequence
 
-from explorer import __version__
-from explorer.document import edits
 from explorer.document.examples import EXAMPLES
 from explorer.ui.dialogs.axes import rename_axes
 from explorer.ui.dialogs.blank import blank_screen
-from explorer.ui.dialogs.messages import tell
 from explorer.ui.dialogs.shortcuts import show_shortcuts
 from explorer.ui.panels.classes import add_class
-from explorer.ui.panels.training import another_guess
 from explorer.ui.plots.cost_curve import LOG_COST, LOG_STEPS, is_logarithmic
 from explorer.ui.plots.switches import SWITCHES
 from explorer.ui.state.pointer import Tool
 from explorer.ui.state.state import State
-from explorer.ui.views import OPEN_VIEW, VIEW_GROUPS, VIEWS
-from explorer.ui.window import menus
+from explorer.ui.views import VIEW_GROUPS, VIEWS
+from explorer.ui.window import actions, menus
 from explorer.ui.window.main_window import Window
 
 Key = QKeySequence.StandardKey
-
-
 Command = menus.Command[Window]
 
 
@@ -57,24 +51,11 @@ def _example(name: str) -> Command:
 
 
 def _view(name: str) -> Command:
-    def is_open(window: Window) -> bool:
-        return bool(window.state.option(OPEN_VIEW, "") == name)
-
-    def toggle(window: Window) -> None:
-        closing = is_open(window) and (
-            window.parts.details.isVisible() or window.parts.lesson.active
-        )
-        window.state.set_option(OPEN_VIEW, "" if closing else name)
-        if not closing:
-            window.arrangement.uncover_view()
-        if (view := window.parts.details.view) and view.isVisible() and view.focusProxy():
-            view.setFocus()
-
     return Command(
         VIEWS[name].title,
-        toggle,
+        partial(actions.toggle_view, name),
         ("T",) if name == "table" else (),
-        checked=is_open,
+        checked=partial(actions.view_is_open, name),
     )
 
 
@@ -115,62 +96,16 @@ def _has_selection(window: Window) -> int:
     return len(window.state.pointer.selection)
 
 
-def _select_nothing(window: Window) -> None:
-    """It also hands the keys back to the canvas. With nothing to let go, it ends a full screen."""
-    pointer = window.state.pointer
-    idle = pointer.probe is None and not len(pointer.selection) and window.canvas.hasFocus()
-    if idle and window.isFullScreen():
-        window.toggle_full_screen()
-    pointer.pin(None)
-    window.canvas.setFocus()
-
-
-def _delete(window: Window) -> None:
-    numbers = window.state.pointer.selection
-    window.state.edit("Delete", lambda d: edits.remove_points(d, numbers))
-
-
-def _relabel(window: Window) -> None:
-    pointer = window.state.pointer
-    window.state.edit(
-        "Relabel", lambda d: edits.relabel_points(d, pointer.selection, pointer.label)
-    )
-
-
-def _clear(window: Window) -> None:
-    window.state.edit("Clear", lambda d: edits.remove_points(d, d.dataset.numbers))
-
-
-def _play_or_pause(window: Window) -> None:
-    player = window.state.player
-    window.state.playback(player.pause if player.playing else player.play)
-
-
-def _step(steps: int, window: Window) -> None:
-    window.state.playback(window.state.player.step_by, steps)
-
-
-def _about(window: Window) -> None:
-    tell(window, f"Logit Explorer {__version__}\n\nSee logistic regression happen.")
-
-
 COMMANDS: dict[str, Command] = {
     "new": Command("&New", lambda w: w.filing.new(), (Key.New,)),
     "open": Command("&Open…", lambda w: w.open(w.filing.choose_file()), (Key.Open,)),
-    "columns": Command(
-        "Choose &columns…",
-        lambda w: w.importer.choose_columns(),
-    ),
-    "predict": _of_a_fit("&Predict new rows…", lambda w: w.importer.predict()),
+    "columns": Command("Choose &columns…", lambda w: w.importer.choose_columns()),
+    "predict": _of_a_fit("&Predict new rows…", actions.predict_rows),
     "save": Command("&Save", lambda w: w.filing.save(), (Key.Save,)),
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
     "picture": Command(
-        "&Picture…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
-    ),
-    "animation": _of_a_fit(
-        "&Animation (GIF)…",
-        lambda w: _exporting().picture(w.filing, w.canvas.size(), animated=True),
+        "&Picture or GIF…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
     ),
     "script": _of_a_fit("Python &script…", lambda w: _exporting().script(w.filing)),
     "points_csv": Command(
@@ -221,21 +156,26 @@ COMMANDS: dict[str, Command] = {
     ),
     "select_none": Command(
         "Select nothing",
-        _select_nothing,
+        actions.select_nothing,
         ("Esc",),
         enabled=lambda w: w.arrangement.main == "canvas",  # otherwise Esc is the way back
     ),
     "relabel": Command(
         "Relabel the selection",
-        _relabel,
+        actions.relabel_selection,
         ("L",),
         "Give the selected points the class that is chosen under Classes",
         enabled=_has_selection,
     ),
     "delete": Command(
-        "Delete the selection", _delete, (Key.Delete, "Backspace"), "", "trash", _has_selection
+        "Delete the selection",
+        actions.delete_selection,
+        (Key.Delete, "Backspace"),
+        "",
+        "trash",
+        _has_selection,
     ),
-    "clear": Command("Clear all points", _clear, enabled=_has_points),
+    "clear": Command("Clear all points", actions.clear_points, enabled=_has_points),
     "add_class": Command("Add a class", lambda w: add_class(w.state)),
     "rename_class": Command(
         "Rename the class", lambda w: w.parts.settings.classes.rename(), ("F2",)
@@ -297,9 +237,9 @@ COMMANDS: dict[str, Command] = {
     "log_steps": _option(
         LOG_STEPS, "Logarithmic step axis", lambda s: is_logarithmic(s, LOG_STEPS)
     ),
-    "play": _of_a_fit("Play or pause", _play_or_pause, "Space", icon="play"),
-    "back": _of_a_fit("Step back", partial(_step, -1), "Left", icon="back"),
-    "forward": _of_a_fit("Step", partial(_step, 1), "Right", icon="forward"),
+    "play": _of_a_fit("Play or pause", actions.play_or_pause, "Space", icon="play"),
+    "back": _of_a_fit("Step back", partial(actions.step_by, -1), "Left", icon="back"),
+    "forward": _of_a_fit("Step", partial(actions.step_by, 1), "Right", icon="forward"),
     "restart": _of_a_fit(
         "Restart",
         lambda w: w.state.restart(),
@@ -311,11 +251,9 @@ COMMANDS: dict[str, Command] = {
     "end": _of_a_fit(
         "Skip to the end", lambda w: w.state.playback(w.state.player.skip_to_end), "End", icon="end"
     ),
-    "another_guess": _of_a_fit("Start from another guess", lambda w: another_guess(w.state)),
     **{f"example.{name}": _example(name) for name in EXAMPLES},
     **{f"view.{name}": _view(name) for name in VIEWS},
     "recipe": Command("Count, noise and seed…", lambda w: w.filing.choose_example()),
-    "open_lesson": Command("&Open a lesson file…", lambda w: w.lessons.choose()),
     "next_step": Command(
         "&Next step of the lesson",
         lambda w: w.lessons.forward(w.appearance.presenting),
@@ -348,7 +286,7 @@ COMMANDS: dict[str, Command] = {
     "shortcuts": Command(
         "Keys and mouse", lambda w: show_shortcuts(w, w.menus.actions.values()), ("F1", "?")
     ),
-    "about": Command("About", _about),
+    "about": Command("About", actions.about),
 }
 
 # "-" is a separator, "#" begins a heading, and ">" the name of another menu in this table.
@@ -357,19 +295,19 @@ MENUS: dict[str, str] = {
     "&Edit": "undo redo - copy_picture copy_text copy_latex paste - >&Tool >Cl&ass rename_axes - "
     "select_all select_none relabel delete clear",
     "&View": "zoom_in zoom_out fit - >&Show >&Cost_curve >&Look_closer - "
-    "swap.details fill.details canvas_back keep_settings - "
+    "swap.details fill.details swap.cost fill.cost canvas_back keep_settings - "
     "system light dark - presenter full_screen blank canvas_only",
-    "&Run": "play forward back - restart another_guess end",
+    "&Run": "play forward back - restart end",
     "E&xamples": " ".join(f"example.{name}" for name in EXAMPLES) + " - recipe",
-    "&Lessons": "- open_lesson - next_step previous_step clicker_arrows leave_lesson - "
+    "&Lessons": "- next_step previous_step clicker_arrows leave_lesson - "
     "answers_csv forget_progress - add_step edit_lesson give_lesson edit_other_lesson",
     "&Help": "shortcuts about",
-    ">&Export": "picture animation - script - points_csv weights_csv history_csv predictions_csv - "
+    ">&Export": "picture - script - points_csv weights_csv history_csv predictions_csv - "
     "project_without_table",
     ">&Tool": "add spray move erase probe",
     ">Cl&ass": "add_class rename_class recolour_class remove_class",
-    ">&Show": " ".join(switch.option for switch in SWITCHES) + " - rename_axes",
-    ">&Cost_curve": "log_cost log_steps - swap.cost fill.cost",
+    ">&Show": " ".join(switch.option for switch in SWITCHES),
+    ">&Cost_curve": "log_cost log_steps",
     ">&Look_closer": " - ".join(
         " ".join(["#" + title.replace(" ", "_"), *(f"view.{name}" for name in views)])
         for title, views in VIEW_GROUPS.items()
