@@ -70,7 +70,9 @@ class SettingsPanel(Scrolling):
         for panel in (self.model, self.training):
             panel.setVisible(bool(shown & panel.rows.keys()))
             # For a room the headings give way, so that α is in sight.
-            panel.heading.setHidden(bool(hidden & panel.rows.keys()) or theme.current().scale > 1)
+            panel.heading.setHidden(
+                bool(hidden & panel.rows.keys()) or theme.current().is_for_a_room
+            )
 
         self._fold.setVisible(bool(_TUCKED_AWAY - hidden - self._asked_for))
         self.more.setText("Fewer settings" if self._unfolded else "More settings")

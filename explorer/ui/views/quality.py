@@ -25,7 +25,7 @@ from explorer.ui.views.quality_curves import (
 from explorer.ui.views.view import ClassChoice, DetailView, is_small, row_in_focus
 from explorer.ui.widgets.controls import label
 from explorer.ui.widgets.fields import Choice, Segments, Slider, WholeNumber
-from explorer.ui.widgets.layout import refill, row
+from explorer.ui.widgets.layout import keeping_its_room, refill, row
 
 SCORED, CURVE = "quality.points", "quality.curve"
 _PLOTS = {"roc": RocPlot, "precision-recall": PrecisionRecallPlot, "calibration": CalibrationPlot}
@@ -86,7 +86,9 @@ class QualityView(DetailView):
             partial(state.set_option, CURVE),
         )
         self._quality: Deferred[Quality] = Deferred(self, state, self.refresh)
-        split = row(label("Hold out"), self.share, label("seed"), self.seed, self.scored)
+        split = row(
+            label("Hold out"), self.share, label("seed"), self.seed, keeping_its_room(self.scored)
+        )
         controls = (self.control(part) for part in (self._threshold_row, self._no_threshold, split))
         plots = self._plot_row = row(spacing=0)
         self.lay_out(*controls, self.page, self.control(self.curve), plots)
@@ -109,7 +111,7 @@ class QualityView(DetailView):
         self.slider.show_share(settings.threshold)
         self.share.show_value(round(100 * settings.held_out))
         held_out = frame.problem.test is not None and self.state.option(SCORED, "") != "training"
-        self.scored.setEnabled(frame.problem.test is not None)
+        self.scored.setVisible(frame.problem.test is not None)
         self.scored.show_choices(
             {"held out": "held-out", "training": "training"}, "held out" if held_out else "training"
         )
