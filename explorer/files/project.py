@@ -20,6 +20,7 @@ Version 1 has only the keys of `_Version1`. Every later release opens every earl
 
 import codecs
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -191,11 +192,21 @@ def decode_project(content: bytes) -> Project:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Refusal(f"it is damaged, or not a project ({error}).") from error
 
-    document = Document(dataset, file.settings, tuple(file.rivals))
+    settings = _with_tidy_thetas(file.settings) if file.settings.descent else file.settings
+    document = Document(dataset, settings, tuple(file.rivals))
     left, right, bottom, top = file.view.bounds or (0, 1, 0, 1)
     require(left < right and bottom < top, "its view is not a rectangle")
     start, theta = (_weights(rows, document) for rows in (file.run.start, file.run.theta))
     return Project(document, Moment(start, file.run.step, theta), _drawable(file.view))
+
+
+def _with_tidy_thetas(settings: Settings) -> Settings:
+    """A project may hold a table of θs as it was pasted."""
+    from explorer.files.thetas import tidied  # slow to load
+
+    with suppress(Refusal):  # the check will say that it cannot read them
+        return replace(settings, descent=tidied(settings.descent))
+    return settings
 
 
 def _drawable(view: View) -> View:

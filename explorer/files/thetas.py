@@ -37,7 +37,14 @@ def thetas_in(stream: IO[bytes]) -> str:
     text = content.decode(json.detect_encoding(content), "replace")
     if "\0" in text:
         raise Refusal("it is neither text nor a .npy file.")
-    return text
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
+    """A table as plain CSV, and anything else as it is."""
+    from explorer.files.tables.theta_table import plain_csv  # slow to load
+
+    return (plain_csv(text) if len(text) <= MAX_CHARACTERS else None) or text
 
 
 def thetas_text(thetas: Any) -> str:
@@ -45,9 +52,9 @@ def thetas_text(thetas: Any) -> str:
     if isinstance(thetas, os.PathLike) or (isinstance(thetas, str) and _names_a_file(thetas)):
         return read_thetas(Path(thetas))
     if isinstance(thetas, str):
-        return thetas
+        return tidied(thetas)
     if hasattr(thetas, "columns") and hasattr(thetas, "to_csv"):
-        return str(thetas.to_csv(na_rep="nan"))
+        return tidied(thetas.to_csv(na_rep="nan"))
     if isinstance(thetas, dict):
         return "\n".join(f"step {step}: {_line(theta)}" for step, theta in thetas.items())
     if not isinstance(thetas, Iterable):
@@ -58,7 +65,7 @@ def thetas_text(thetas: Any) -> str:
             "Every θ in the list is the same array, which your loop changes in place. "
             "Append theta.copy() instead."
         )
-    return "\n".join(map(_line, steps))
+    return tidied("\n".join(map(_line, steps)))
 
 
 def _one_array(steps: list[Any]) -> bool:

@@ -9,7 +9,12 @@ import pytest
 
 import explorer
 from explorer.cli import main
+from explorer.document.document import Document, Project
+from explorer.files.project import decode_project, encode_project
+from explorer.files.tables import choose_columns, parse_table, to_dataset
+from explorer.files.thetas import tidied
 from explorer.model.checking.reading import read_trace
+from explorer.model.settings import Settings
 from tests.model.students import CAUSES, PRINTS, checked, descend
 
 RANDOM = np.random.default_rng(1)
@@ -269,3 +274,91 @@ def test_numbered_columns_go_by_their_names(around):
     text = around.format(table[["theta2", "theta0", "theta1"]].to_csv(index_label="step"))
     found = explorer.check(X, Y, text, alpha=0.3)
     assert found.cause is None and "intercept last" not in found.message
+
+
+TABLE = frame(UPHILL).round(6).assign(cost=0.5).to_csv(index_label="step")
+HEADER, *BODY = TABLE.splitlines(keepends=True)
+BARE = frame(UPHILL).round(6).to_csv(index=False, header=False)
+SAVED = {
+    "a title": "Descent of 4 May, α = 0.3\n\n" + TABLE,
+    "a padded title": "My θs,,,,\n,,,,\n" + TABLE,
+    "a title and no header": "My descent\n" + BARE,
+    "a title above spaces": "My descent of last night\n" + BARE.replace(",", " "),
+    "a row of means": TABLE + "Mean,1,2,3,0.5\n",
+    "a named separator": "sep=;\n" + TABLE.replace(",", ";"),
+    "decimal commas": TABLE.replace(",", "\t").replace(".", ","),
+    "quoted decimal commas": frame(UPHILL).round(6).to_csv(decimal=","),
+    "capitals and spaces": TABLE.upper().replace("THETA", "THETA ").replace(",", ", "),
+    "empty rows": TABLE.replace("\n", "\r\n,,,,\r\n"),
+    "empty columns": TABLE.replace("\n", ",,\n"),
+    "a remark below": TABLE + "Stopped early\n",
+    "no first cost": TABLE.replace(",0.5\n", ",\n", 1),
+    "a column of words": frame(UPHILL).round(6).assign(note="not yet").to_csv(),
+    "Markdown": "".join(f"|{row[:-1]}|\n" for row in [HEADER, "--,--\n", *BODY]).replace(",", "|"),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_table_of_thetas_gives_what_a_clean_one_does(form):
+    found = explorer.check(X, Y, SAVED[form], alpha=0.3)
+    assert (found.step, found.cause) == (1, "wrong_sign")
+    assert found.trace.thetas.tolist() == np.round(UPHILL, 6).tolist()
+
+
+@pytest.mark.parametrize("text", [SAVED["decimal commas"], tidied(BARE), tidied(TABLE)], ids=len)
+def test_a_project_may_hold_a_table_as_it_was_pasted(text):
+    table = parse_table("x,y,c\n1.5,2.5,a\n2.5,0.5,b\n")
+    document = Document(to_dataset(table, choose_columns(table)).dataset, Settings(descent=text))
+    kept = decode_project(encode_project(Project(document))).document.settings.descent
+    assert read_trace(kept, 3).thetas.tolist() == np.round(UPHILL, 6).tolist()
+
+
+def spoilt(row, column, cell, **how):
+    table = frame(RIGHT).astype(object)
+    table.iloc[row, column] = cell
+    return table.to_csv(**{"index_label": "step"} | how)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (spoilt(3, 1, "oops"), "Line 5 has “oops” in column “theta1”"),
+        (spoilt(3, 0, "#REF!", sep=";", index=False), "Line 5 has “#REF!” in column “theta0”"),
+        (spoilt(3, 1, "1.2.3", sep=" "), "Line 5 has “1.2.3” in column “theta1”"),
+        (spoilt(6, 2, ""), "Line 8 has nothing in column “theta2”"),
+        (spoilt(slice(None), 1, ""), "Line 2 has nothing in column “theta1”"),
+        (spoilt(slice(None), 2, ""), "Line 2 has nothing in column “theta2”"),
+        (
+            spoilt(slice(2, None), 1, "", index=False, header=False),
+            "Line 3 has nothing in column 2",
+        ),
+        (spoilt(3, 0, "x", index=False, header=False), "Line 4 has “x” in column 1"),
+        (spoilt(0, 1, "O", index=False, header=False), "Line 1 has “O” in column 2"),
+        (TABLE.replace("\n3,", "\n3,1,"), "Line 5 has 6 cells"),
+        ("Gradient descent results\n" + BARE.replace(",", " "), r"\(descent, results\)"),
+        (TABLE + TABLE, "Line 9 is the header again"),
+        (frame(RIGHT).iloc[:, :2].to_csv(index_label="step"), r"2 numbers \(theta0, theta1\)"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_fault_in_a_table_of_thetas_is_named(text, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        explorer.check(X, Y, text, alpha=0.3)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda rows: "Starting from: " + "\n".join(rows),
+        lambda rows: "".join(f"Cost after iteration {k}: 0.6\n{r}\n" for k, r in enumerate(rows)),
+        lambda rows: "".join(f"ans =\n{row}\n" for row in rows),
+        lambda rows: "".join(f"theta\n{row}\n" for row in rows),
+        lambda rows: "".join(f"step {k} theta {row}\n" for k, row in enumerate(rows)),
+        lambda rows: "alpha = 0.3\n" + "\n".join(rows) + "\nDone after 6 steps",
+        lambda rows: 'Loading "a\n' + "".join(f"theta {row}\n" for row in rows),
+    ],
+)
+@pytest.mark.parametrize("separator", [" ", ", "])
+def test_a_log_without_brackets_is_not_taken_for_a_table(write, separator):
+    found = explorer.check(X, Y, write(BARE.replace(",", separator).splitlines()), alpha=0.3)
+    assert found.trace.thetas.tolist() == np.round(UPHILL, 6).tolist()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from explorer.model.numerals import counted
 MAX_CHARACTERS = 50_000_000
 _LAST_STEP = 2_000_000_000
 
-_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf|infinity)\b)"
-_TOKEN = re.compile(rf"({_NUMBER})|([^\W\d]\w*)|([][\n])", re.IGNORECASE)
+NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|(?:nan|inf|infinity)\b)"
+_TOKEN = re.compile(rf"({NUMBER})|([^\W\d]\w*)|([][\n])", re.IGNORECASE)
 _NOISE = re.compile(
     r"""\b(?:np\.)?(?:float\d+|int\d+|array|tensor|matrix)(?=\()
     | \b(?:dtype|device|grad_fn|requires_grad)=[^,)\n]+ | \bshape=\([^)\n]*\)
@@ -26,7 +26,7 @@ _NOISE = re.compile(
 )
 _ABRIDGED = re.compile(r"(?:^|[\d\]],?\s)\s*(?:\.\.\.|…),?\s+[-\d[.]", re.MULTILINE)
 _FACTOR = re.compile(r"^ *1\.0+e([-+]\d+) \*\s*\n((?:[-\d. ]+(?:\n|\Z))+)", re.MULTILINE)
-_NUMBERED = re.compile(r"\W*(?:theta|θ|beta|w)_?(\d{1,4})\W*", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:theta|θ|beta|w)_?(\d{1,4})", re.IGNORECASE)
 _KINDS = {
     "step": r"(n_?|num_?)?(iter\w*|steps?|epochs?)|it|itr|i|k|t|index",
     "gradient": r"\w*grad\w*|d_?(j\w*|w|b|theta)\d*|delta\w*",
@@ -61,50 +61,39 @@ def read_trace(text: str, size: int) -> Trace:
 
 def _tidied(text: str) -> str:
     text = "\n".join(text.replace("−", "-").splitlines()).strip("\n\ufeff")
-    if "." not in text and "[" not in text and re.search(r"\d[;\t]-?\d+,\d", text):
-        text = text.replace(",", ".")
     # MATLAB writes a common factor above the numbers.
     text = _FACTOR.sub(lambda found: re.sub(r"[\d.]+", rf"\g<0>e{found[1]}", found[2]), text)
     return _NOISE.sub("", text)
 
 
-def _kind(word: str) -> str:
-    return next((kind for kind, words in _KINDS.items() if re.fullmatch(words, word.lower())), "")
+def kind_of(name: str) -> str:
+    """One of `_KINDS`, or "": what a word says of the numbers after it or below it."""
+    word = re.sub(r"\W+", "_", name).strip("_").lower()
+    return next((kind for kind, words in _KINDS.items() if re.fullmatch(words, word)), "")
 
 
 def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
-    """Lines of numbers alone, perhaps under a header, and with columns for the step and cost."""
-    lines = [line for line in text.split("\n") if not re.fullmatch(r"[\s,;]*|```\w*", line)]
-    rows = [re.findall(r"[^\s,;|\"]+", line.lstrip("#")) for line in lines]
-    is_number = re.compile(_NUMBER, re.IGNORECASE).fullmatch
-    if len(rows) < 2 or not all(is_number(cell) for row in rows[1:] for cell in row):
+    """Numbers under a header, with commas between them, as `files/thetas.py` gives any table."""
+    names, *rows = (line.split(",") for line in text.split("\n"))
+    is_number = re.compile(NUMBER, re.IGNORECASE).fullmatch
+    numeric = all(len(row) == len(names) and all(map(is_number, row)) for row in rows)
+    if not (rows and numeric and all(re.fullmatch(r"(?!\d+$)\w*", name) for name in names)):
         return None
-    width, names = len(rows[1]), []
-    if width < size or any(len(row) != width for row in rows[1:]):
-        return None
-    nameless = rows[0] == list(map(str, range(len(rows[0]))))  # as pandas heads its columns
-    if (
-        (nameless and len(rows[0]) > 1)
-        or len(rows[0]) == width - 1
-        or not all(map(is_number, rows[0]))
-    ):
-        rows.pop(0)
-        names = re.split(r"[,;\t]" if re.search(r"[,;\t]", lines[0]) else r"\s+", lines[0].strip())
-    if len(rows[0]) != width:
-        return None
-    kinds = [_kind(re.sub(r"\W+", "_", name).strip("_")) for name in names if name != "#"]
-    kinds = ([""] * width + kinds)[-width:]  # a data frame's index has no name
-    weights = [k for k, kind in enumerate(kinds) if kind in ("", "theta")]
+    kinds = list(map(kind_of, names))
     counter = kinds.index("step") if "step" in kinds else None
+    if (
+        counter is None and size > len(names) and size % len(names) == 0
+    ):  # one θ may take several rows
+        return None
+    weights = [k for k, kind in enumerate(kinds) if kind in ("", "theta")]
     if len(weights) > size and weights[0] == 0 and _count_up([row[0] for row in rows]):
         counter = counter or 0
         weights.pop(0)
     if len(weights) > size:
         weights = [k for k in weights if kinds[k]] or weights
     if len(weights) != size:
-        raise _wrong_size(len(weights), size)
+        raise _wrong_size(len(weights), size, [names[k] for k in weights])
     # Columns called theta2, theta1 and theta0 go by their names, and not by their places.
-    names = ([""] * width + [name for name in names if name != "#"])[-width:]
     numbered = {int(m[1]): k for k in weights if (m := _NUMBERED.fullmatch(names[k]))}
     if sorted(numbered) == list(range(size)):
         weights = [numbered[j] for j in range(size)]
@@ -125,7 +114,7 @@ def _numbers(text: str) -> Iterator[_Number]:
             kind, used = "" if kind == "figure" else kind, True
         elif word:
             if word not in words:
-                words[word] = _kind(word)
+                words[word] = kind_of(word)
             if used or named_on != line:
                 kind = ""
             if words[word] == "step":
@@ -214,8 +203,9 @@ def _numbered(numerals: list[str], steps: list[str], size: int) -> Trace:
     return Trace.of(range(len(steps)), numerals, size)
 
 
-def _wrong_size(found: int, size: int) -> Refusal:
+def _wrong_size(found: int, size: int, columns: Sequence[str] = ()) -> Refusal:
+    named = f" ({', '.join(columns)})" if 0 < len(columns) < 9 and all(columns) else ""
     return Refusal(
-        f"Each θ has {counted(found, 'number')}, but this model has {counted(size, 'weight')}, "
-        "with the intercept. Check the degree and the columns."
+        f"Each θ has {counted(found, 'number')}{named}, but this model has "
+        f"{counted(size, 'weight')}, with the intercept. Check the degree and the columns."
     )
