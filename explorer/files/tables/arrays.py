@@ -21,8 +21,10 @@ NPY = b"\x93NUMPY"
 # The last bytes of a .mat file's header: its version, and the order of its bytes.
 MAT_ORDERS = {b"\x00\x01IM": "<", b"\x01\x00MI": ">"}
 MAT_HEADER_BYTES = 128
-MAT_VALUES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
+MAT_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 14, 15, 16, 17, 18}
 MAT_MATRIX, MAT_COMPRESSED = 14, 15
+# In a matrix's flags: the forms that hold text or numbers, and the bit for an imaginary part.
+MAT_ARRAYS, MAT_SPARSE, MAT_COMPLEX = range(4, 16), 5, 0x800
 MAT_PIECE = 1 << 14  # which unpacks to 17 MB at most
 
 
@@ -47,7 +49,7 @@ def read_matlab(source: Source) -> TextTable:
     from scipy.io import loadmat, whosmat  # slow to load
 
     with refusing_damage("MATLAB file"):
-        _check_elements(source)
+        _check_variables(source)
         for _, shape, _ in whosmat(BytesIO(source.content)):
             check_cells(*sorted((*shape, 1)[:2], reverse=True))
         arrays = dict(_within(loadmat(BytesIO(source.content), simplify_cells=True)))
@@ -74,6 +76,7 @@ def _within(fields: Mapping[str, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
             yield from ((f"{name}.{key}", array) for key, array in _within(value))
         elif hasattr(value, "toarray"):
             check_unpacked(value.shape[0] * value.shape[1] * value.dtype.itemsize)
+            value.check_format()  # or a damaged index is written outside the array
             yield name, value.toarray()
         # A subclass holds an object, such as a table, that only MATLAB can read.
         elif type(value) is np.ndarray and not name.startswith("__"):
@@ -104,22 +107,41 @@ def _byte_order(content: bytes) -> str | None:
     return MAT_ORDERS.get(content[MAT_HEADER_BYTES - 4 : MAT_HEADER_BYTES])
 
 
-def _check_elements(source: Source) -> None:
-    """SciPy unpacks a variable whatever its size, and a damaged tag can end the whole process."""
-    content, order = source.content, _byte_order(source.content)
-    end, unpacked = MAT_HEADER_BYTES, 0
-    while end + 8 <= len(content):
-        kind, size = struct.unpack_from(f"{order}II", content, end)
-        end += 8
-        if kind == MAT_COMPRESSED:
-            packed, stream = content[end : end + size], zlib.decompressobj()
-            for start in range(0, len(packed), MAT_PIECE):
-                unpacked += len(stream.decompress(packed[start : start + MAT_PIECE]))
+def _check_variables(source: Source) -> None:
+    """SciPy unpacks a variable whatever its size, and a damaged one can end the whole process."""
+    order, unpacked = str(_byte_order(source.content)), 0
+    for kind, data in _elements(memoryview(source.content)[MAT_HEADER_BYTES:], order):
+        if kind == MAT_COMPRESSED:  # its checksum shows any damage
+            stream = zlib.decompressobj()
+            for start in range(0, len(data), MAT_PIECE):
+                unpacked += len(stream.decompress(data[start : start + MAT_PIECE]))
                 check_unpacked(unpacked)
-                source.progress((end + start) / len(content))
-            end += size
-        elif kind in MAT_VALUES:
-            end += size + -size % 8
-        # A matrix holds further elements, and a few bytes of values fit within their tag.
-        elif kind != MAT_MATRIX and kind & 0xFFFF not in MAT_VALUES:
+                source.progress(0)
+        else:
+            _check_matrix(data, order)
+
+
+def _check_matrix(data: memoryview, order: str) -> None:
+    """Its flags say which parts follow its shape and its name, and SciPy takes that on trust."""
+    parts = list(_elements(data, order))
+    matrices = [inner for kind, inner in parts if kind in (MAT_MATRIX, MAT_COMPRESSED)]
+    flags = struct.unpack(f"{order}II", parts[0][1])[0] if parts else 0
+    if (form := flags & 0xFF) in MAT_ARRAYS:
+        needed = (6 if form == MAT_SPARSE else 4) + bool(flags & MAT_COMPLEX)
+        if matrices or len(parts) < needed or len(parts[1][1]) < 8:
+            raise ValueError("not a whole array")
+    for inner in matrices:
+        _check_matrix(inner, order)
+
+
+def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+    """Each one's type and content."""
+    while len(data) >= 8:
+        kind, size = struct.unpack_from(f"{order}II", data)
+        start, end = 8, 8 + size + (0 if kind == MAT_COMPRESSED else -size % 8)
+        if kind >> 16:  # a few bytes fit within the tag
+            kind, size, start, end = kind & 0xFFFF, kind >> 16, 4, 8
+        if kind not in MAT_TYPES or start + size > len(data):
             raise ValueError("not an element")
+        yield kind, data[start : start + size]
+        data = data[end:]

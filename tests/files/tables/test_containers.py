@@ -250,3 +250,20 @@ def test_a_damaged_file_gives_a_table_or_a_refusal(read, form, scrap, place, cut
     with suppress(Refusal):
         table = read(whole[:at] + scrap + whole[at + cut :])
         assert {len(column.numbers) for column in table.columns} == {len(table)}
+
+
+@pytest.mark.parametrize(
+    ("variables", "place", "byte"),
+    [
+        ({"X": X, "y": Y}, 145, 8),  # complex, with no imaginary part
+        ({"X": X, "y": Y}, 144, 5),  # sparse, with no indices
+        ({"X": sparse.csc_array(X), "y": Y}, 187, 64),  # an index far past the last row
+        ({"s": {"X": X, "y": Y}}, 209, 8),
+    ],
+)
+def test_damage_that_would_crash_scipy_is_refused(read, variables, place, byte):
+    content = bytearray(saved(savemat, variables))
+    assert content[place] in (0, 6)
+    content[place] = byte
+    with pytest.raises(Refusal, match="MATLAB file is damaged"):
+        read(bytes(content))
