@@ -32,6 +32,12 @@ ID_NAME = re.compile(
     rf"|(?:.*[\W_])?(?:id|uuid)|id[\W_].*|(?:{_NUMBERED})id)"
     r"|.*[a-z]I[Dd]"
 )
+# Such a column is a measurement, however long its numbers are.
+AMOUNT = re.compile(
+    r"(?i)(?:revenu|income|salar|sales|price|cost|amount|profit|turnover|budget|assets|debt|balance"
+    r"|value|worth|earning|gross|spend|expen|fund|capital|population|volume|area|size|gdp|views"
+    r"|umsatz|einkommen|preis|prix|ingreso|precio|[$€£¥₹]|usd|eur|gbp)(?!.*(?:code|ref|key|order))"
+)
 
 
 @dataclass(frozen=True)
@@ -92,6 +98,14 @@ class Profile:
         return 0 < self.distinct <= MAX_CLASSES and (self.repeats or self.is_whole)
 
     @property
+    def is_scattered(self) -> bool:
+        """Measurements or people's names, which in a short table are as few as classes."""
+        if not self.is_numeric:
+            return self.distinct == len(self.values) > 3 and not self.is_named_label
+        far_apart = max(self.numbers) - min(self.numbers) > MAX_CLASSES and not self.repeats
+        return self.distinct > 5 and (far_apart or not self.is_whole)
+
+    @property
     def is_named_label(self) -> bool:
         return self.title.casefold() in LABEL_NAMES
 
@@ -132,7 +146,7 @@ class Profile:
             or min(numbers) < (100_000 if self.title else 10_000)
         ):
             return False
-        if self.title and (self.column > 0 or max(numbers) > 2**53):
+        if self.title and (self.column > 0 or max(numbers) > 2**53 or AMOUNT.search(self.title)):
             return False
         lengths = Counter(len(f"{value:.0f}") for value in numbers)
         round_ones = sum(value % 10 == 0 or float(f"{value:.4g}") == value for value in numbers)
@@ -172,7 +186,9 @@ def guess_label(profiles: Sequence[Profile], taken: Collection[int | None]) -> i
     def promise(profile: Profile) -> tuple[int, ...]:
         """Signs of a label, the strongest first. Each only breaks the ties of those before."""
         return (
-            profile.is_categorical and (profile.distinct > 1 or profile.is_named_label),
+            profile.is_categorical
+            and not profile.is_scattered
+            and (profile.distinct > 1 or profile.is_named_label),
             profile.is_named_label,
             profile.is_categorical or (profile.repeats and not profile.is_numeric),
             profile.distinct > 1,

@@ -36,6 +36,14 @@ def test_a_label_of_two_numbers_may_stand_between_whole_features():
     assert choose_columns(parse_table("age,group,visits\n" + rows)) == Roles((0, 2), 1)
 
 
+@pytest.mark.parametrize("name", ["c", "result"])
+@pytest.mark.parametrize("first", [lambda k: k / 7, "name {}".format])
+@pytest.mark.parametrize("last", [lambda k: 20 + k * k, lambda k: k % 8 / 2])
+def test_zeros_and_ones_are_the_label_beside_measurements_with_few_values(name, first, last):
+    rows = "".join(f"{first(k)},{k % 3 % 2},{last(k)}\n" for k in range(16))
+    assert choose_columns(parse_table(f"a,b,{name}\n{rows}")).label == 1
+
+
 def test_too_many_classes_are_not_blamed_on_a_constant_column(load):
     with pytest.raises(Refusal, match="“c” has 21 different values"):
         load("x,y,c\n" + "".join(f"{k}.5,1.5,k{k % 21}\n" for k in range(99)))
@@ -150,3 +158,11 @@ def test_columns_that_are_not_chosen_again_stay_as_they_were(choice, roles):
 def test_a_label_has_the_decimal_mark_that_the_other_columns_show(load):
     text = "x;class\n" + "1,5;1,250\n2,5;2,500\n" * 3
     assert load(text).dataset.class_names == ["1.25", "2.5"]
+
+
+@pytest.mark.parametrize("name", ["revenue", "Annual Sales", "2023 (€)", "population"])
+def test_an_amount_of_eight_digits_is_no_identifier(name):
+    rows = "".join(f"{10_000_019 + 7**k % 89_999_989},{k}.5,{k / 7},{k % 2}\n" for k in range(40))
+    assert choose_columns(parse_table(f"{name},x,y,c\n{rows}")) == Roles((0, 1), 3)
+    assert choose_columns(parse_table(f"sales ref,x,y,c\n{rows}")) == Roles((1, 2), 3)
+    assert choose_columns(parse_table(f"{name},x,y,c\n{rows}"), x2="x") == Roles((0, 1), 3)
