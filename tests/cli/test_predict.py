@@ -67,11 +67,19 @@ def test_a_project_predicts_the_same_with_or_without_its_table(run, chances, tmp
         ("1.5,clay\n2.5,clay\n", "names their columns"),
         ("dose,soil\n0,clay\n", "no logarithm on line 2"),
         ("dose,soil\nNA,clay\n", "No row has a value"),
+        ("dose,soil\n1,\n2,\n", "None has one for “soil”"),
     ],
 )
 def test_new_rows_that_do_not_suit_are_refused(run, chances, new, cause):
     rows, message = run(f"predict old.csv new.csv {OPTIONS}", new, status=2)
     assert (rows, cause in message) == ([], True), message
+
+
+def test_an_answer_may_be_abbreviated_in_the_new_rows(run, chances, tmp_path):
+    old = tmp_path / "old.csv"
+    old.write_text(old.read_text().replace("sand", "Yes").replace("clay", "No"))
+    (_, *rows), _ = run(f"predict old.csv new.csv {OPTIONS}", "dose,soil\n2.5,Y\n0.5,n\n")
+    assert [float(row[-1]) for row in rows] == pytest.approx(chances, rel=1e-7)
 
 
 def test_a_code_that_only_the_new_rows_have_is_not_predicted_unless_it_is_kept(run, chances):

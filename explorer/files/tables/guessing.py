@@ -101,7 +101,7 @@ class Profile:
     def is_scattered(self) -> bool:
         """Measurements or people's names, which in a short table are as few as classes."""
         if not self.is_numeric:
-            return self.distinct == len(self.values) > 3 and not self.is_named_label
+            return self.distinct == len(self.values) > 5 and not self.is_named_label
         far_apart = max(self.numbers) - min(self.numbers) > MAX_CLASSES and not self.repeats
         return self.distinct > 5 and (far_apart or not self.is_whole)
 

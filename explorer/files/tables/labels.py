@@ -1,7 +1,7 @@
 """A column of cells to classes, or to the levels of a category."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,18 @@ from explorer.model.limits import MAX_CLASSES, MAX_LEVELS, Refusal
 # Room for every class to be written in many ways, and an early end for a column of measurements.
 MAX_SPELLINGS = 250
 NO_CLASS = 255
+
+# Opposite answers, each in the ways that people type it. The fullest comes first.
+_OPPOSITES: tuple[tuple[tuple[Cell, ...], ...], ...] = (
+    (("yes", "true", "y", 1.0), ("no", "false", "n", 0.0)),
+    (("true", "t"), ("false", "f")),
+    (("male", "m"), ("female", "f")),
+    (("positive", "pos", "p"), ("negative", "neg", "n")),
+    (("passed", "pass", "p"), ("failed", "fail", "f")),
+    (("ja", "j"), ("nein", "n")),
+    (("oui", "o"), ("non", "n")),
+    (("sí", "si", "s"), ("no", "n")),
+)
 
 _TooMany = Callable[[list[str], str, str], Refusal]
 
@@ -39,6 +51,22 @@ def identity(cell: Cell) -> Cell:
         return value
     words = unicodedata.normalize("NFKC", spelled(cell)).replace("\0", "").casefold().split()
     return " ".join(words).removesuffix(".")
+
+
+def full_forms(values: Collection[Cell]) -> dict[Cell, Cell]:
+    """Of these identities, each with the one that spells it out: "y" with "yes".
+
+    Only its opposite shows what a letter stands for, and 1 is "yes" only where 0 may be "no".
+    """
+    full = {value: value for value in values}
+    numbers = {value for value in values if not isinstance(value, str)}
+    for opposites in _OPPOSITES:
+        answers = [[form for form in forms if form in full] for forms in opposites]
+        worded = [forms for forms in answers if forms and len(spelled(forms[0])) > 1]
+        binary = len(worded) == 2 and numbers <= {0, 1}
+        for forms in worded if all(answers) else ():
+            full |= {form: full[forms[0]] for form in forms if binary or form not in numbers}
+    return full
 
 
 def find_classes(column: Column, usable: Mask, verbatim: bool) -> Classes:
@@ -90,6 +118,9 @@ def _grouped(
         if verbatim or (text in column.levels and isinstance(key, str)):
             exact.add(key := unguarded(text) if verbatim else text)
         groups.setdefault(key, []).append(code)
+    for short, full in full_forms([key for key in groups if key not in exact]).items():
+        if short != full:
+            groups[full] += groups.pop(short)
 
     named, notes = {}, []
     for key, codes in groups.items():

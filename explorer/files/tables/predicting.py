@@ -16,7 +16,7 @@ from explorer.files.tables.completing import inventory
 from explorer.files.tables.dates import compact_order
 from explorer.files.tables.features import logarithm
 from explorer.files.tables.formats import read_table
-from explorer.files.tables.labels import find_levels, identity
+from explorer.files.tables.labels import find_levels, full_forms, identity
 from explorer.files.tables.missing import Gaps
 from explorer.files.wording import lines_named, listed, quoted
 from explorer.model.arrays import Floats, Mask
@@ -69,6 +69,8 @@ def predict_rows(
     points, notes = new_points(dataset, table, missing, keep)
     known = ~np.isnan(points.sum(axis=1))
     if not known.any():
+        empty = zip(dataset.axis_names, np.isnan(points).all(axis=0), strict=True)
+        notes = [f"None has one for {quoted(name)}." for name, none in empty if none] + notes
         raise Refusal(" ".join(["No row has a value for every predictor.", *notes]))
     if not known.all():
         lines = lines_named(table.lines[~known].tolist())
@@ -172,19 +174,22 @@ def _check_kind(column: Column, predictor: Predictor) -> None:
 
 def _levels(table: Table, column: Column, predictor: Predictor, usable: Mask) -> Floats:
     """The index of each usable row's level."""
-    exact = table.verbatim or len(set(map(identity, predictor.levels))) < len(predictor.levels)
+    levels = list(map(identity, predictor.levels))
+    exact = table.verbatim or len(set(full_forms(levels).values())) < len(levels)
     found = find_levels(column, usable, exact)
-    places = {identity(level): i for i, level in enumerate(predictor.levels)}
+    full = full_forms([*levels, *map(identity, found.names)])
+    places = {full[level]: i for i, level in enumerate(levels)}
+    places |= {level: i for i, level in enumerate(levels)}
     lookup = []
     for label, name in enumerate(found.names):
-        if identity(name) not in places:
+        place = places.get(identity(name), places.get(full[identity(name)]))
+        if place is None:
             line = table.lines[(usable & (found.labels == label)).argmax()]
             raise Refusal(
                 f"Line {line} has {quoted(name)} in column {quoted(column.name)}, a level that the "
                 f"model has not seen. It knows {listed([quoted(n) for n in predictor.levels])}."
             )
-        known = name in predictor.levels
-        lookup.append(predictor.levels.index(name) if known else places[identity(name)])
+        lookup.append(predictor.levels.index(name) if name in predictor.levels else place)
     return np.array(lookup, dtype=np.float64)[found.labels[usable]]
 
 

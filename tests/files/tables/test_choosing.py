@@ -73,6 +73,15 @@ def test_columns_are_chosen_by_name_or_number():
         (["True", "FALSE", "True", "TRUE"], ["FALSE", "True"]),
         (["b", " A", "None", "A "], ["A", "b", "None"]),
         (["+", "-", "+"], ["+", "-"]),
+        (["Y", "Y", "Yes", "N", "no", "maybe"], ["maybe", "no", "Yes"]),
+        (["1", "0", "yes", "no", "TRUE"], ["no", "yes"]),
+        (["T", "True", "F", "Yes", "No", "False", "T"], ["No", "Yes"]),
+        (["M", "male", "F"], ["F", "male"]),
+        (["Pos", "Positive", "N", "neg."], ["neg.", "Positive"]),
+        (["y", "n", "f", "t", "p"], ["f", "n", "p", "t", "y"]),
+        (["N", "No", "Na+"], ["N", "Na+", "No"]),
+        (["0", "1", "2", "yes", "no"], ["0", "1", "2", "no", "yes"]),
+        (["0", "1", "no"], ["0", "1", "no"]),
     ],
 )
 def test_classes_are_merged_and_in_natural_order(load, labels, classes):
@@ -81,6 +90,9 @@ def test_classes_are_merged_and_in_natural_order(load, labels, classes):
 
 def test_merging_is_reported(load):
     assert load(labelled("Yes", "no", "yes", "Yes")).notes == ("“Yes” and “yes” are one class.",)
+    found = load(labelled("Y", "N", "Yes", "No", "Y"))
+    assert found.notes == ("“Yes” and “Y” are one class.", "“No” and “N” are one class.")
+    assert found.dataset.labels.tolist() == [1, 0, 1, 0, 1]
 
 
 @pytest.mark.parametrize(
