@@ -71,9 +71,9 @@ class Cells:
         # Item i of this view is data[i : i + width], so one index picks out a whole row.
         windows = np.ndarray(len(self.data) - width + 1, f"V{width}", self.data, strides=(1,))
         grid = windows[self.ends - width].view(np.uint8).reshape(-1, width)
-        # Row n of this table marks what lies before a cell of n bytes.
-        before = np.arange(width) < width - np.arange(width + 1)[:, None]
-        np.putmask(grid, before.take(lengths, axis=0, mode="clip"), fill)
+        # Row n of this table has every bit set in what lies before a cell of n bytes.
+        before = np.uint8(255) * (np.arange(width) < width - np.arange(width + 1)[:, None])
+        grid ^= (grid ^ np.uint8(fill)) & before.take(lengths, axis=0, mode="clip")
         return grid
 
     def coded(self, known: dict[str, int]) -> Integers:

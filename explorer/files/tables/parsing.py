@@ -17,9 +17,7 @@ from explorer.model.arrays import Floats, Mask
 JSON_NUMBERS = msgspec.json.Decoder(list[float])
 SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 # A number may have an exponent, or the R of R$.
-LETTERS = np.array(
-    [chr(byte) in string.ascii_letters and byte not in b"eErR" for byte in range(256)]
-)
+LETTERS = bytes(chr(byte) in string.ascii_letters and byte not in b"eErR" for byte in range(256))
 
 
 def numbers(cells: Cells, mark: str) -> Floats:
@@ -43,7 +41,8 @@ def numbers(cells: Cells, mark: str) -> Floats:
 
 def has_letters(grid: NDArray[np.uint8]) -> Mask:
     """Which cells are surely not numbers."""
-    return np.asarray(LETTERS[grid].any(axis=1))
+    letters = np.frombuffer(grid.tobytes().translate(LETTERS), np.uint64)  # eight at a time
+    return np.asarray(np.ascontiguousarray(letters.reshape(-1, grid.shape[1] // 8).T).any(axis=0))
 
 
 def _plain(cells: Cells, mark: str) -> Floats:

@@ -50,6 +50,10 @@ class Rows:
         """Each row's first byte."""
         return np.frombuffer(self.data, np.uint8).take(self.edges.take(self.firsts))
 
+    def finals(self) -> NDArray[np.uint8]:
+        """Each row's last byte, which is END if its last cell is empty."""
+        return np.frombuffer(self.data, np.uint8)[self.edges[self.firsts + self.counts] - 2]
+
     def only(self, rows: Mask | Integers | slice) -> Self:
         return replace(
             self, firsts=self.firsts[rows], counts=self.counts[rows], lines=self.lines[rows]

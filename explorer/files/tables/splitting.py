@@ -13,7 +13,6 @@ import numpy as np
 from explorer.files.tables.cells import END, SLACK, SPACE, edges_of
 from explorer.files.tables.dialect import ANY_GAP, Dialect, without_frame, without_padding
 from explorer.files.tables.rows import Rows
-from explorer.model.arrays import Mask
 from explorer.model.limits import Refusal
 
 LINE_FEED = ord("\n")
@@ -62,7 +61,7 @@ def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int] | None:
     feeds = text == LINE_FEED
     ends_cell = feeds | (text == ord(dialect.separator))
     ends_row = np.ones(np.count_nonzero(feeds), np.bool_)
-    kept: Mask | slice = slice(None)
+    kept = None
     if dialect.quote.encode() in data:
         quotes = text == ord(dialect.quote)
         inside = np.logical_xor.accumulate(quotes)
@@ -71,12 +70,17 @@ def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int] | None:
         if inside[-1] or (bare[1:] & quotes[:-1]).any() or (bare[:-1] & quotes[1:]).any():
             return None
         ends_cell &= ~inside
-        ends_row = ~inside[feeds]  # a quoted cell may take several lines
+        ends_row = ~inside.take(np.flatnonzero(feeds))  # a quoted cell may take several lines
         kept = ~quotes | (inside & np.roll(quotes, 1))  # of two quotes in a cell, the second
-    cells = SLACK + (text | ends_cell * np.uint8(ord(END)))[kept].tobytes()
-    bounds = np.flatnonzero(np.append(True, feeds.compress(ends_cell))).astype(np.int32)
+    ended, ends = text | ends_cell * np.uint8(ord(END)), np.flatnonzero(ends_cell)
+    cells = b"".join([SLACK, (ended if kept is None else ended[kept]).data])
+    if kept is None:  # the cells are where they were found
+        edges = np.append(-1, ends).astype(np.int32) + (len(SLACK) + 1)
+    else:
+        edges = edges_of(cells)
+    bounds = np.flatnonzero(np.append(True, feeds.take(ends))).astype(np.int32)
     lines = line + np.flatnonzero(np.append(True, ends_row)).astype(np.int32)
-    return Rows(cells, edges_of(cells), bounds[:-1], np.diff(bounds), lines[:-1]), int(lines[-1])
+    return Rows(cells, edges, bounds[:-1], np.diff(bounds), lines[:-1]), int(lines[-1])
 
 
 def _parse(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int, bytes]:
@@ -109,7 +113,8 @@ def _unclosed(line: int) -> Refusal:
 def _without_blank_rows(block: Rows, dialect: Dialect) -> Rows:
     """A blank row holds nothing but spaces, separators and quotes."""
     blanks = END + f" \t\n{dialect.separator}{dialect.quote}".encode()
-    if not np.isin(block.initials(), list(blanks)).any():
+    suspects = block.only(np.isin(block.initials(), list(blanks)))
+    if not np.isin(suspects.finals(), list(blanks)).any():
         return block
     ink = block.data.translate(bytes(byte not in blanks for byte in range(256)))
     starts = block.edges[block.firsts]

@@ -179,7 +179,7 @@ def _few_values(blocks: Iterable[Cells], mark: str | None) -> tuple[Floats, list
     kept = np.array([text != spelled(value) or text in ("nan", "-0") for text, value in pairs])
     texts = [text for text, keep in zip(known, kept, strict=True) if keep]
     renumbered = ((kept.cumsum() - 1) * kept).astype(np.min_scalar_type(len(texts)))
-    return values[codes], texts, renumbered[codes]
+    return values.take(codes), texts, renumbered.take(codes)
 
 
 def _coded(blocks: Iterable[Cells]) -> tuple[list[str], Integers]:
