@@ -336,6 +336,7 @@ def spoilt(row, column, cell, **how):
         (spoilt(0, 1, "O", index=False, header=False), "Line 1 has “O” in column 2"),
         (TABLE.replace("\n3,", "\n3,1,"), "Line 5 has 6 cells"),
         ("Gradient descent results\n" + BARE.replace(",", " "), r"\(descent, results\)"),
+        (spoilt(slice(None), 1, "", header=False), "Each θ has 2 numbers, but"),
         (TABLE + TABLE, "Line 9 is the header again"),
         (frame(RIGHT).iloc[:, :2].to_csv(index_label="step"), r"2 numbers \(theta0, theta1\)"),
     ],

@@ -9,6 +9,7 @@ holding cells     text_table; rows, columnar or sparse; cells
 cells to values   numerals, marks, dates, labels; parsing, which only adds speed
 choosing columns  choosing; completing, guessing, ranking, tallies; doubt
 columns to points importing; features, missing, margins; predicting
+θs, for `check`   theta_table
 refusing early    limits, foreign; sizing, for workbooks
 """
 

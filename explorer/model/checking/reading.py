@@ -86,7 +86,10 @@ def _from_table(text: str, size: int) -> tuple[list[str], list[str]] | None:
     ):  # one θ may take several rows
         return None
     weights = [k for k, kind in enumerate(kinds) if kind in ("", "theta")]
-    if len(weights) > size and weights[0] == 0 and _count_up([row[0] for row in rows]):
+    first = [row[0] for row in rows]
+    # A weight that happens to rise through whole numbers is still written with a point.
+    is_index = not kinds[0] and len(rows) > 2 and all(map(str.isdecimal, first))
+    if (len(weights) > size or is_index) and weights[:1] == [0] and _count_up(first):
         counter = counter or 0
         weights.pop(0)
     if len(weights) > size:
