@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from explorer.files.wording import wrapped
+from explorer.files.wording import tidy_name, wrapped
 from explorer.model.hypothesis import Hypothesis
 from explorer.model.notation import equation_parts
 from explorer.model.predictors import Coding
@@ -45,7 +45,7 @@ def equation_latex(
     the equation says which class that is. With a `coding`, it says what each x stands for, unless
     they are simply the two axes.
     """
-    texts = list(map(_tidy, names))
+    texts = list(map(tidy_name, names))
     comments = []
     for label in hypothesis.row_classes:
         if not set(texts[label]) <= _SETTABLE:
@@ -81,12 +81,8 @@ def _meanings(coding: Coding) -> list[str]:
     meanings = []
     for name, (index, level) in zip(coding.names, coding.variables, strict=True):
         days = ", in days since 1970-01-01" * coding.predictors[index].date
-        meanings.append(_tidy(name + days if level is None else f"1 if {name}, else 0"))
+        meanings.append(tidy_name(name + days if level is None else f"1 if {name}, else 0"))
     return meanings
-
-
-def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _text(name: str) -> str:

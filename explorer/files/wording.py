@@ -1,5 +1,6 @@
 """Quoting, listing and wrapping text, which must stay short whatever a file holds."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,6 +12,11 @@ LONGEST_QUOTE = 40
 def quoted(text: str) -> str:
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_QUOTE])
     return f"“{shown}…”" if len(text) > LONGEST_QUOTE else f"“{shown}”"
+
+
+def tidy_name(text: str) -> str:
+    """On one line, with single spaces, and with each accent joined to its letter."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def listed(items: Sequence[str], most: int = 30) -> str:

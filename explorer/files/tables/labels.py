@@ -10,7 +10,7 @@ from explorer.document.table import Cell, Column, spelled
 from explorer.files.tables.limits import check_name
 from explorer.files.tables.numerals import is_number, number
 from explorer.files.tables.writing import unguarded
-from explorer.files.wording import listed, quoted
+from explorer.files.wording import listed, quoted, tidy_name
 from explorer.model.arrays import Integers, Mask
 from explorer.model.classes import natural_key
 from explorer.model.dates import date_texts
@@ -124,7 +124,7 @@ def _grouped(
 
     named, notes = {}, []
     for key, codes in groups.items():
-        forms = list(dict.fromkeys(_tidied(texts[code]) for code in codes))
+        forms = list(dict.fromkeys(tidy_name(texts[code].replace("\0", "")) for code in codes))
         if isinstance(key, str):
             named[key if key in exact else forms[0]] = codes
         elif column.kind == "date":
@@ -152,10 +152,6 @@ def _spellings(column: Column, too_many: _TooMany) -> tuple[list[str], Integers]
     codes = column.codes.astype(np.uint8)
     codes[bare] = len(column.texts) + values.searchsorted(column.numbers[bare])
     return [*column.texts, *map(spelled, values.tolist())], codes
-
-
-def _tidied(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
 
 
 def _too_many(texts: list[str], name: str, count: str) -> Refusal:

@@ -1,7 +1,6 @@
 """What a format's reader gives: rows of text, which `typed` turns into the document's table."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -27,7 +26,7 @@ from explorer.files.tables.numerals import marks_shown, number
 from explorer.files.tables.parsing import numbers
 from explorer.files.tables.rows import Rows
 from explorer.files.tables.sparse import SparseRows
-from explorer.files.wording import listed, quoted
+from explorer.files.wording import listed, quoted, tidy_name
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.limits import MAX_CLASSES
 
@@ -144,8 +143,7 @@ class TextTable:
         """A different name for every column."""
         names: dict[str, None] = {}
         for column, title in enumerate(self.titles, 1):
-            tidy = title if self.verbatim else unicodedata.normalize("NFC", " ".join(title.split()))
-            name = tidy or f"Column {column}"
+            name = (title if self.verbatim else tidy_name(title)) or f"Column {column}"
             while name in names:
                 name = f"{name} ({column})"
             names[name] = None
