@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from explorer.files.tables.dialect import Dialect, find_dialect
 from explorer.files.tables.layout import find_table
-from explorer.files.tables.limits import check_cells
 from explorer.files.tables.marks import Marks
 from explorer.files.tables.rows import joined
 from explorer.files.tables.source import OPENING_SIZE, Source
@@ -20,7 +19,6 @@ def read(source: Source) -> TextTable:
     dialect = find_dialect(source.opening_lines)
     rows = joined(split(source.chunks(), dialect))
     table = find_table(rows, source.header, aligned=dialect.gap is not None)
-    check_cells(len(table.rows), len(table.titles))
     if dialect.separator == "," or dialect.gap:
         return replace(table, marks=Marks(usual="."))
     # Spreadsheets write these separators too, and there 1.234 may be a thousand and more.

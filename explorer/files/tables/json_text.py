@@ -73,7 +73,6 @@ def _table(value: Any, source: Source) -> TextTable:
         [cell for _, cell in _cells(row, "")] or [""] for row in _watched(rows, source.progress)
     )
     table = find_table(Rows.of(enumerate(cells, 1)), source.header, aligned=True)
-    check_cells(len(table.rows), len(table.titles))
     return replace(table, marks=Marks(settled="."))
 
 

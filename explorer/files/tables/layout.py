@@ -11,6 +11,7 @@ from explorer.files.tables import orange
 from explorer.files.tables.body import Body, Row
 from explorer.files.tables.dialect import COMMENT_MARKS
 from explorer.files.tables.header import commented_header, find_header, titles_of
+from explorer.files.tables.limits import check_cells
 from explorer.files.tables.numerals import is_number
 from explorer.files.tables.rows import Rows
 from explorer.files.tables.text_table import TextTable
@@ -65,6 +66,7 @@ def find_table(rows: Rows, header: bool | None, aligned: bool = False) -> TextTa
     cells = max(body.cells, len(titles))
     width = max(1, *(min(row.extent, cells) for row in [Row(0, titles), *below]))
     rows = _data_rows(rows, start, body.cells)
+    check_cells(len(rows), width)
 
     totals = _summaries(rows, below)
     passed = [row.line for row in head if row.line < start and row is not names]
@@ -88,6 +90,7 @@ def _declared_table(rows: Rows, declaration: orange.Declaration) -> TextTable:
     """Orange's header leaves nothing to guess."""
     titles, declared, label, start = declaration
     rows = _data_rows(rows, start, len(titles))
+    check_cells(len(rows), len(titles))
     misfits = _misfits(rows, len(titles), aligned=False)
     return TextTable(rows, titles, True, misfits, label, declared=declared)
 
