@@ -90,7 +90,7 @@ def predict_rows(
             raise Refusal(f"Line {line} lies so far out that its score is not a number.")
         return [
             *(_as_read(table, column, rows) for column in table.columns),
-            writing.Cells(np.where(known[rows], outputs[hypothesis.decide(scores)], "")),
+            writing.CopiedText(np.where(known[rows], outputs[hypothesis.decide(scores)], "")),
             *np.where(known[rows], hypothesis.probabilities(scores)[order], np.nan),
         ]
 
@@ -195,4 +195,4 @@ def _levels(table: Table, column: Column, predictor: Predictor, usable: Mask) ->
 
 def _as_read(table: Table, column: Column, rows: slice) -> writing.Column:
     texts = map(spelled, column.cells(rows))
-    return writing.Cells(map(writing.unguarded, texts) if table.verbatim else texts)
+    return writing.CopiedText(map(writing.unguarded, texts) if table.verbatim else texts)

@@ -18,7 +18,7 @@ from explorer.model.terms import axis_symbol
 Column = NDArray[Any] | Sequence[str]
 
 
-class Cells(list[str]):
+class CopiedText(list[str]):
     """Text as it was read from another table. It has quotes only where it needs them."""
 
 
@@ -135,7 +135,7 @@ def _cells(column: Column, quote: Callable[[str], str]) -> list[str]:
         return ["" if math.isnan(value) else repr(value) for value in column.tolist()]
     if isinstance(column, np.ndarray) and column.dtype.kind == "M":
         return moment_texts(column)
-    if isinstance(column, Cells):
+    if isinstance(column, CopiedText):
         return [_quoted_if_needed(_guarded(text), ',"') if text else "" for text in column]
     written = {text: quote(_guarded(str(text))) for text in set(column)}
     return [written[text] for text in column]
