@@ -11,7 +11,6 @@ from explorer.files.thetas import read_thetas, thetas_in
 from explorer.model.checking.finding import check_descent
 from explorer.model.checking.textbook import plain
 from explorer.model.limits import Refusal
-from explorer.model.notation import skipped_text
 from explorer.model.settings import SETTINGS
 
 DIFFERS = 1
@@ -21,8 +20,8 @@ def main(words: list[str]) -> int:
     arguments = _parser().parse_args(words)
     project, imported = options.load(arguments)
     document = project.document
-    if imported and len(imported.skipped):
-        print(skipped_text(imported.skipped), file=sys.stderr)
+    for remark in options.remarks(imported):
+        print(remark, file=sys.stderr)
     for name, described in SETTINGS.items():
         given = described.option and getattr(arguments, name) is not None
         if given and getattr(document.settings, name) != getattr(plain(document.settings), name):

@@ -17,6 +17,7 @@ from explorer.files.tables.labels import identity
 from explorer.geometry.slice_options import is_slice_option
 from explorer.model.idle import idle_settings
 from explorer.model.limits import Refusal
+from explorer.model.notation import skipped_text
 from explorer.model.run import Run
 from explorer.model.setting import Between
 from explorer.model.settings import SETTINGS, Settings
@@ -70,6 +71,13 @@ def load(
     as_saved = document.trains_like(project.document) and arguments.start is None
     moment = project.moment if as_saved else Moment()
     return replace(project, document=document, moment=moment), imported
+
+
+def remarks(imported: tables.Imported | None) -> list[str]:
+    """What was assumed in reading a table, and which of its rows were skipped."""
+    if imported is None:
+        return []
+    return [*imported.notes, *([skipped_text(imported.skipped)] if len(imported.skipped) else [])]
 
 
 def train(project: Project) -> Run:

@@ -11,7 +11,7 @@ from explorer.files.atomic import write_atomically
 from explorer.files.project import is_project
 from explorer.files.tables.predicting import predict_rows, read_new_rows
 from explorer.files.wording import under
-from explorer.model.notation import ending, skipped_text
+from explorer.model.notation import ending
 from explorer.model.run import Run
 
 # The table options that apply to the new rows too.
@@ -52,9 +52,7 @@ def main(words: list[str]) -> int:
 
 def _notes(imported: tables.Imported | None, run: Run) -> list[str]:
     """What `fit` would have said of the rows and the run."""
-    notes = list(imported.notes) if imported else []
-    if imported and len(imported.skipped):
-        notes.append(skipped_text(imported.skipped))
+    notes = options.remarks(imported)
     if run.outcome and run.outcome != "converged":
         notes.append(f"{ending(run.outcome, run.steps)}.")
     return notes

@@ -17,7 +17,7 @@ from explorer.document.edits import configure
 from explorer.files.atomic import write_atomically
 from explorer.files.project import is_project
 from explorer.model.limits import Refusal
-from explorer.model.notation import ending, skipped_text
+from explorer.model.notation import ending
 
 if TYPE_CHECKING:
     from explorer.training.frame import Frame
@@ -33,8 +33,8 @@ def main(words: list[str]) -> int:
     suffix = arguments.output.suffix.lower()
     width, height = _size(arguments.size or _SIZES[suffix])
     project, imported = options.load(arguments, "guess" if suffix == ".gif" else "zero")
-    if imported and len(imported.skipped):
-        print(skipped_text(imported.skipped), file=sys.stderr)
+    for remark in options.remarks(imported):
+        print(remark, file=sys.stderr)
 
     if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts, and none is needed
         os.environ["QT_QPA_PLATFORM"] = "offscreen"

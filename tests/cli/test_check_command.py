@@ -45,3 +45,13 @@ def test_a_pipe_that_holds_neither_is_refused(piped, capsys):
     assert "pipe: it is neither text nor a .npy file" in capsys.readouterr().err
     assert piped(as_npy(UPHILL)[:-9]) == 2
     assert "Cannot read the pipe" in capsys.readouterr().err
+
+
+def test_what_was_assumed_of_the_points_is_told(piped, tmp_path, capsys):
+    names = [[["No", "N"], ["Yes", "Y"]][y][k % 2] for k, y in enumerate(Y)]
+    rows = (f"{a},{b},{name}\n" for (a, b), name in zip(X, names, strict=True))
+    (tmp_path / "points.csv").write_text("".join(rows))
+    assert piped(PRINTED.encode()) == 1
+    out, err = capsys.readouterr()
+    assert json.loads(out)["cause"] == "wrong_sign"
+    assert "“Yes” and “Y” are one class." in err
