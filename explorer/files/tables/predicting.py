@@ -69,8 +69,8 @@ def predict_rows(
     points, notes = new_points(dataset, table, missing, keep)
     known = ~np.isnan(points.sum(axis=1))
     if not known.any():
-        empty = zip(dataset.axis_names, np.isnan(points).all(axis=0), strict=True)
-        notes = [f"None has one for {quoted(name)}." for name, none in empty if none] + notes
+        empty = np.flatnonzero(np.isnan(points).all(axis=0))
+        notes = [f"None has one for {quoted(dataset.axis_names[i])}." for i in empty] + notes
         raise Refusal(" ".join(["No row has a value for every predictor.", *notes]))
     if not known.all():
         lines = lines_named(table.lines[~known].tolist())

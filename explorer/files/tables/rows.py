@@ -52,7 +52,7 @@ class Rows:
 
     def finals(self) -> NDArray[np.uint8]:
         """Each row's last byte, which is END if its last cell is empty."""
-        return np.frombuffer(self.data, np.uint8)[self.edges[self.firsts + self.counts] - 2]
+        return np.frombuffer(self.data, np.uint8).take(self.edges[self.firsts + self.counts] - 2)
 
     def only(self, rows: Mask | Integers | slice) -> Self:
         return replace(

@@ -74,10 +74,10 @@ def _scan(data: bytes, dialect: Dialect, line: int) -> tuple[Rows, int] | None:
         kept = ~quotes | (inside & np.roll(quotes, 1))  # of two quotes in a cell, the second
     ended, ends = text | ends_cell * np.uint8(ord(END)), np.flatnonzero(ends_cell)
     cells = b"".join([SLACK, (ended if kept is None else ended[kept]).data])
-    if kept is None:  # the cells are where they were found
-        edges = np.append(-1, ends).astype(np.int32) + (len(SLACK) + 1)
-    else:
+    if kept is not None:
         edges = edges_of(cells)
+    else:  # the cells are where they were found
+        edges = np.append(-1, ends).astype(np.int32) + (len(SLACK) + 1)
     bounds = np.flatnonzero(np.append(True, feeds.take(ends))).astype(np.int32)
     lines = line + np.flatnonzero(np.append(True, ends_row)).astype(np.int32)
     return Rows(cells, edges, bounds[:-1], np.diff(bounds), lines[:-1]), int(lines[-1])
