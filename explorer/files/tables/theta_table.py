@@ -18,8 +18,14 @@ from explorer.model.checking.reading import NUMBER, kind_of
 from explorer.model.limits import Refusal
 
 _IS_PLAIN = re.compile(NUMBER, re.IGNORECASE).fullmatch
-# An array in brackets, MATLAB's common factor, or a name before several numbers.
-_PRINTED = re.compile(r"(?<!\w)\[\s*[-\d.]|e[-+]\d+ \*|[^\W\d] ?[=:] *-?[\d.]+[, \t]+-?[\d.]")
+_PRINTED = re.compile(
+    r"""(?<!\w)\[\s*[-\d.]  # an array
+    | e[-+]\d+\ \*  # MATLAB's common factor
+    | [^\W\d]\ ?[=:]\ *-?[\d.]+[,\ \t]+-?[\d.]  # a name before several numbers
+    | ^[^\W\d][a-z\ ]*\ -?[\d.]+(?:,?\ +-?[\d.]+)+\s*$  # the same with no colon
+    | ^\#\ *(?:step|iter|epoch)\w*\ +\d  # a step's number in a comment""",
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 def plain_csv(text: str) -> str | None:
@@ -66,8 +72,12 @@ def _names_and_rows(text: str, header: bool | None = None) -> tuple[list[str], l
         names = [""] * len(names)  # that is a title, such as alpha = 0.3
     pairs = zip(table.rows.lines.tolist(), table.rows.texts(slice(None)), strict=True)
     rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in pairs]
+    rows = [row for row in rows if re.search(r"\w", "".join(row.cells))]  # and not a rule
     while rows and (_is_prose(rows[-1], names) or SUMMARY.fullmatch(rows[-1][0])):
         rows.pop()
+    width = max((len(row.cells) for row in rows), default=0)
+    if len(names) > width or table.reading.doubt:  # so is a line with too many words, or too few
+        names = [""] * min(len(names), width)
     if rows and not table.has_header and _counts_columns(rows[0].filled):
         rows.pop(0)
     return [name if re.search(r"[^\W\d]", name) else "" for name in names], rows
@@ -85,7 +95,7 @@ def _is_prose(row: Row, names: list[str]) -> bool:
 
 
 def _is_header(row: Row, names: list[str]) -> bool:
-    return len(row.filled) > 1 and row.cells == names
+    return len(row.filled) > 1 and row.cells == names and all(map(kind_of, row.filled))
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
