@@ -52,7 +52,8 @@ class Rows:
 
     def finals(self) -> NDArray[np.uint8]:
         """Each row's last byte, which is END if its last cell is empty."""
-        return np.frombuffer(self.data, np.uint8).take(self.edges[self.firsts + self.counts] - 2)
+        ends: Integers = self.edges[self.firsts + self.counts] - 1
+        return np.frombuffer(self.data, np.uint8)[ends - 1]
 
     def only(self, rows: Mask | Integers | slice) -> Self:
         return replace(
