@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from explorer.document.document import Document
-from explorer.files.thetas import read_thetas
+from explorer.files.thetas import read_thetas, tidied
 from explorer.model.checking.finding import Finding
 from explorer.model.checking.playing import Checked
 from explorer.model.checking.reading import read_trace
@@ -112,7 +112,8 @@ class CheckView(DetailView):
 
     def _paste(self) -> None:
         with refusals_shown(self.window()):
-            self._take(QApplication.clipboard().text())
+            text = QApplication.clipboard().text()
+            self._take(run_task(self.window(), "Reading your θs…", lambda _: tidied(text), False))
 
     def _open(self) -> None:
         kinds = "θ at each step (*.txt *.csv *.log *.npy);;All files (*)"

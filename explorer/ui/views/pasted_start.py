@@ -14,13 +14,14 @@ def paste_button(state: State) -> QPushButton:
 
 
 def _paste(state: State) -> None:
+    from explorer.files.thetas import tidied
     from explorer.model.checking.reading import read_trace
 
     if (frame := state.frame) is None:
         return
     hypothesis = frame.hypothesis
     try:
-        thetas = read_trace(QApplication.clipboard().text(), hypothesis.theta.size).thetas
+        thetas = read_trace(tidied(QApplication.clipboard().text()), hypothesis.theta.size).thetas
         if len(thetas) > 1:
             raise Refusal(f"That is {len(thetas):,} θs. Copy one, or open Check my descent.")
         if not abs(thetas).max() <= MAX_MAGNITUDE:
