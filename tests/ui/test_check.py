@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from explorer import fit
 from explorer.document.dataset import Dataset
 from explorer.files.project import load_project
-from explorer.model.run import Run
 from explorer.ui.dialogs.task import Task
 from explorer.ui.offscreen.renderer import OffscreenRenderer, PictureSpec
 from explorer.ui.views import VIEWS
@@ -50,10 +50,24 @@ def test_pasted_thetas_play_beside_the_right_ones_from_the_first_slip(user, view
     assert user.frame.step == 3
 
     user.press("Clear", view)
-    assert isinstance(user.finish().run, Run)
+    assert user.state.player.playing
+    assert user.finish().outcome == "converged"
+    assert user.frame.cost == pytest.approx(fit(X, Y).cost)
+    assert user.frame.run.alpha == user.frame.run.automatic_alpha
     user.command("undo")
     user.rest()
     assert view.finding.step == 3
+
+
+def test_advice_on_an_earlier_run_goes_when_a_descent_is_checked(user):
+    user.load(Dataset.of(X, Y, ["no", "yes"]))
+    user.state.configure(alpha=1e3, steps=50)
+    user.wait(lambda: user.window.parts.advice.diagnoses)
+    view = user.view("check")
+    QApplication.clipboard().setText(printed(SLIPPED))
+    user.press("Paste θs")
+    user.wait(lambda: view.finding)
+    assert user.window.parts.advice.diagnoses == []
 
 
 def test_it_is_saved_and_exported(user, view, tmp_path):

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from explorer.document import edits
 from explorer.model.run import Run
@@ -185,3 +185,17 @@ def test_the_theme_and_the_layout_are_remembered_and_a_room_gets_larger_type(new
     user.command("quit")
     again = new_user()
     assert (theme.current().dark, again.window.size().toTuple()) == (True, (1100, 600))
+
+
+def test_an_export_is_offered_in_the_folder_of_the_last_one(fitted, tmp_path, monkeypatch):
+    offered, slides = [], tmp_path / "slides"
+    slides.mkdir()
+
+    def choose(window, title, name, kinds):
+        offered.append(name)
+        return str(slides / f"{len(offered)}.csv"), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", choose)
+    exporting.predictions(fitted.window.filing)
+    exporting.predictions(fitted.window.filing)
+    assert [name.startswith(str(slides)) for name in offered] == [False, True]

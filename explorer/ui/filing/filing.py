@@ -66,6 +66,7 @@ class Filing(QObject):
         self.window, self.state, self.banner = window, state, banner
         self.origin = Origin()
         self._aside: _Aside | None = None
+        self._last_target: Path | None = None
         self._example, self._recipe = "overlapping", Recipe()
         state.history.cleanChanged.connect(self.changed)
         state.document_changed.connect(self.changed)
@@ -98,7 +99,7 @@ class Filing(QObject):
         return answer == Answer.Discard or (answer == Answer.Save and self.save())
 
     def adopt(self, project: Project, origin: Origin, *, saved: bool = True) -> None:
-        self.origin = origin
+        self.origin, self._last_target = origin, None
         self.banner.hide()
         self.state.open(project)
         if not saved:
@@ -220,6 +221,7 @@ class Filing(QObject):
             if source and source.exists() and path.exists() and path.samefile(source):
                 tell(self.window, f"{path.name} is the table that you opened. Choose another name.")
                 return None
+        self._last_target = path
         return path
 
     def export(self, path: Path, content: Callable[[Progress], bytes]) -> None:
@@ -267,5 +269,6 @@ class Filing(QObject):
         self.state.release()
 
     def _folder(self) -> Path:
-        known = self.origin.path or self.origin.source or next(iter(recent_files()), None)
+        known = self._last_target or self.origin.path or self.origin.source
+        known = known or next(iter(recent_files()), None)
         return known.parent if known else first_folder()

@@ -74,7 +74,9 @@ class Advice(QWidget):
         """It changes when there is something new to judge: the run, its end, or twice the steps."""
         frame = self._state.frame
         waiting = not self._state.player.playing
-        if frame is None or (waiting and not frame.step and not frame.outcome):
+        if frame is None or not isinstance(frame.run, Run):
+            return None
+        if waiting and not frame.step and not frame.outcome:
             return None  # what is wrong with a run is no news until it has begun
         run = frame.run
         return run, frame.hypothesis.threshold, run.outcome or run.steps.bit_length()

@@ -80,8 +80,7 @@ class CostCurve(Plot):
         across = log_step_ticks if self._log_steps else _step_ticks
         up = log_ticks if self._log_cost else linear_ticks
         self.set_axes((left, 1.04 * self._reach, bottom, top), ("step", "cost J"), (across, up))
-        # The race view's table already names the colours, and the curves need the room.
-        named = not (self.beside_view and self.state.option(OPEN_VIEW, "") == "race")
+        named = not (self.squeezed and self.state.option(OPEN_VIEW, ""))
         entries = run_entries(frame) if frame and named else []
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]

@@ -30,7 +30,7 @@ from explorer.ui.style.theme import BODY, SMALL, faded
 from explorer.ui.widgets.faults import reporting_faults
 
 TickRule = Callable[[float, float, float], Ticks]
-_MARGIN, _FOOT = 12, 33
+_MARGIN, _FOOT, _ROOMY = 12, 33, 260
 
 
 class _UprightAxis(pg.AxisItem):  # type: ignore[misc]
@@ -117,6 +117,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     @property
     def view(self) -> Viewport:
         return Viewport(*self.bounds, max(self.field.width(), 1.0), max(self.field.height(), 1.0))
+
+    @property
+    def squeezed(self) -> bool:
+        """Whether it is too low to repeat what the canvas's key says."""
+        return not self._export and self.height() < theme.current().px(_ROOMY)
 
     def set_axes(
         self,

@@ -147,4 +147,6 @@ class CheckView(DetailView):
         self.state.configure(alpha=alpha)
 
     def _clear(self) -> None:
-        self.state.configure("Clear my θs", descent="")
+        """Their α and their unscaled points would spoil the usual training."""
+        self.state.configure("Clear my θs", descent="", alpha=None, scaling=True)
+        self.state.playback(self.state.player.play)

@@ -41,6 +41,7 @@ class ReliefPlot(FramePlot):
             axis.hide()
         self.exhibit: Callable[[Frame], Exhibit | None] = lambda _: None
         self.entries: Sequence[Entry] = ()
+        self.runs: Sequence[Entry] = ()
         self.rise, self.usual_angles = 1.0, (0, 90)
         self._box: object = None
         self.grip: tuple[Floats, tuple[int, int]] | None = None
@@ -51,7 +52,7 @@ class ReliefPlot(FramePlot):
         return turn % 360, min(max(tilt, _LOWEST_TILT), 90)
 
     def prepare_frame(self, frame: Frame) -> None:
-        self.set_legend(self.entries, 2)
+        self.set_legend([*self.entries, *(() if self.squeezed else self.runs)], 2)
 
     @np.errstate(all="ignore")
     def draw_frame(self, layer: Layer, frame: Frame) -> None:

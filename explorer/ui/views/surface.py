@@ -89,7 +89,7 @@ class SurfaceView(DetailView):
 
     def show_frame(self, frame: Frame) -> None:
         picture = self.picture
-        self.plot.usual_angles = _ANGLES[picture]
+        self.plot.usual_angles, self.plot.runs = _ANGLES[picture], ()
         self.choice.show_frame(frame)
         self._classes.setVisible(picture != "bowl" and len(frame.hypothesis.theta) > 1)
         self.surveyor.choices.setVisible(picture == "bowl")
@@ -171,8 +171,8 @@ class SurfaceView(DetailView):
             Entry("now", dot(look.series_colour(0))),
             *[Entry("minimum", minimum_mark())] * bool(cut and cut.optimum is not None),
             Entry("contours of J", look.muted),
-            *(entry for k, entry in enumerate(run_entries(frame)) if k in runs),
         ]
+        self.plot.runs = [entry for k, entry in enumerate(run_entries(frame)) if k in runs]
         return surveyor.note(frame, cut, land)
 
     def _gliding(self) -> bool:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
+    QPaintEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -21,12 +22,16 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QWidget,
 )
 
 from explorer.model.limits import Refusal
 from explorer.ui.style import theme
 from explorer.ui.widgets.controls import button, described
+from explorer.ui.widgets.faults import reporting_faults
 from explorer.ui.widgets.keys import give_keys_back
 from explorer.ui.widgets.layout import holding, row, with_role
 
@@ -75,6 +80,19 @@ class Choice(QComboBox):
             self.clear()
             self.addItems(list(choices.values()))
         self.setCurrentIndex(list(choices).index(value) if value in choices else 0)
+
+    @reporting_faults
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt's own would cut a long choice in the middle of a letter."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, field, self).width()
+        text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        option.currentText, painter = text, QStylePainter(self)
+        painter.drawComplexControl(box, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
