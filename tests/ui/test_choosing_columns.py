@@ -237,6 +237,20 @@ def test_new_rows_are_predicted_with_the_model_on_show(opened, tmp_path, monkeyp
     assert "no prediction for line 3" in opened.window.parts.banner.text.text()
 
 
+def test_new_rows_are_called_by_the_threshold_on_show(opened, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("a,b\n2,1.5\n")
+    opened.finish()
+    opened.will_pick(tmp_path / "out.csv")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
+    chance = explorer.fit(opened.data.points, opened.data.labels).predict_proba([2, 1.5])[0, 1]
+    called = []
+    for threshold in (min(chance + 0.01, 0.99), max(chance - 0.01, 0.01)):
+        opened.state.configure(threshold=threshold)
+        opened.command("predict")
+        called.append((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1].split(",")[2])
+    assert called == opened.data.class_names
+
+
 @pytest.mark.parametrize("paused", [False, True])
 def test_predictions_are_of_the_finished_run_unless_it_is_paused(
     opened, tmp_path, monkeypatch, paused

@@ -187,7 +187,8 @@ def _levels(table: Table, column: Column, predictor: Predictor, usable: Mask) ->
             line = table.lines[(usable & (found.labels == label)).argmax()]
             raise Refusal(
                 f"Line {line} has {quoted(name)} in column {quoted(column.name)}, a level that the "
-                f"model has not seen. It knows {listed([quoted(n) for n in predictor.levels])}."
+                f"model has not seen. It knows {listed([quoted(n) for n in predictor.levels])}. "
+                "Use one of those, or make it a missing value (--missing LEVEL) to skip the row."
             )
         lookup.append(predictor.levels.index(name) if name in predictor.levels else place)
     return np.array(lookup, dtype=np.float64)[found.labels[usable]]

@@ -1,5 +1,7 @@
 """Predicts the rows of another file with the finished run, or at a step chosen."""
 
+from dataclasses import replace
+
 from explorer.files import tables
 from explorer.files.progress import part
 from explorer.files.tables.predicting import Predictions, predict_rows, read_new_rows
@@ -38,6 +40,8 @@ def predict(filing: Filing) -> None:
         try:
             table = read_new_rows(data, path, progress=part(progress, 0, 0.3))
             hypothesis = frame.hypothesis if held else finished(progress)
+            # A new threshold trains nothing, so a run may still have an earlier one.
+            hypothesis = replace(hypothesis, threshold=document.settings.threshold)
             return predict_rows(data, hypothesis, table, progress=part(progress, 0.3, 1))
         except Refusal as refusal:
             cause = without_options(str(refusal))
