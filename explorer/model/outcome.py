@@ -10,7 +10,13 @@ from explorer.model.objective import State
 from explorer.model.optimisers.newton import newton_step
 from explorer.model.outliers import Optimum, past_outliers
 from explorer.model.problem import Problem
-from explorer.model.separation import FEW_WEIGHTS, Separation, every_point_right, find_separation
+from explorer.model.separation import (
+    FEW_WEIGHTS,
+    Finite,
+    Separation,
+    every_point_right,
+    find_separation,
+)
 
 Outcome = Literal["converged", "separable", "step_limit", "diverged"]
 
@@ -40,10 +46,10 @@ class StoppingRule:
         self.ahead: list[State] = []
         self._strictness: Floats | None = None
         if not problem.settings.scaling:
-            # A feature that varies by 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
-            sizes = problem.features.magnitudes.copy()
-            for j, feature in enumerate(problem.objective.features[1:3], 1):
-                sizes[j] = min(sizes[j], feature.std() or 1.0)
+            # A feature of size 10⁻⁹ has a tiny gradient everywhere, so it is held to less.
+            sizes = problem.features.magnitudes
+            if not problem.loss.convex:  # as is 1 ± 10⁻⁹, where no search can find the optimum
+                sizes = np.minimum(sizes, [x.std() or 1.0 for x in problem.objective.features])
             self._strictness = 1.0 / np.minimum(1.0, 1e3 * sizes)
         self._settled = bool(problem.objective.penalties)
         self._before = (math.inf, -math.inf)
@@ -89,16 +95,32 @@ class StoppingRule:
         return (self._judge_flat(here) if flat else None) or "step_limit"
 
     def _judge_flat(self, here: State) -> Outcome | None:
-        """None while outliers hide a lower J. Newton's method is then sent straight there."""
+        """None while a flat gradient hides a lower J. Newton's method is then sent there."""
+        margin = _SAME_COST if self._newton else _NEARLY_SAME_COST
+        if not self._doubtful and self._objective.penalties and self._may_hide(here, margin):
+            found = find_separation(self._problem, here.theta)
+            self._doubtful = self._problem.loss.convex and isinstance(found, Finite)
         if not self._doubtful:
             return "converged"
         if self._optimum is None:
             self._optimum = past_outliers(self._problem, here.theta)
-        if here.cost < self._optimum.cost + (_SAME_COST if self._newton else _NEARLY_SAME_COST):
+        if here.cost < self._optimum.cost + margin:
             return "converged" if self._optimum.reached else "step_limit"
         if self._newton:
             self.ahead[:] = [self._objective.at(self._optimum.theta)]
         return None
+
+    def _may_hide(self, here: State, margin: float) -> bool:
+        """Whether the penalties are too weak to keep J within that margin of its least value.
+
+        The ridge keeps it within |∇J|² / (2λ/m). The lasso does the like where ∇J is far below
+        λ₁/m. Neither holds the intercept, whose slope counts again in each uncentred feature.
+        """
+        objective = self._objective
+        slopes = objective.steepness(here)
+        slopes = slopes + slopes[:, :1] * objective.magnitudes
+        loose = np.vdot(slopes, slopes) > 2 * margin * objective.ridge[0, -1]
+        return bool(loose and largest(slopes) > objective.corners[0, -1] / 100)
 
     def _slope(self, here: State) -> float:
         slopes = self._objective.steepness(here)

@@ -1,14 +1,15 @@
 """The optimum, where a flat gradient is no sign of it.
 
 Beside a far outlier's cube, the cubes of all the other points look alike. The weights that tell
-those apart are huge, so without a penalty ∇J can be below 10⁻⁸ while J is far from its least value.
+those apart are huge, so with little or no penalty ∇J can be below 10⁻⁸ while J is far from its
+least value. Unscaled, a feature of 1 ± 10⁻¹⁰ hides behind the intercept in the same way.
 Newton's equations have lost those weights to rounding. They come back when the features are first
 mixed so that J curves equally in every direction.
 
 Among 400 points at degree 3, that solves for one that is 10⁴ standard deviations out, but not 10⁶.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from explorer.model.free_direction import SMALL_CHANGE, Whitened, contested_poin
 from explorer.model.objective import Objective, State
 from explorer.model.optimisers.newton import newton, newton_step
 from explorer.model.pausing import pause
+from explorer.model.penalties.penalty import Penalty
 from explorer.model.problem import Problem
 from explorer.model.speed import tuned
 from explorer.model.terms import Term
@@ -29,6 +31,7 @@ _NOISE, _BLURRED = 1e-14, 1e-12
 _THIN = 1e-7
 # A point with a larger margin costs nothing, and can hide nothing.
 _SAFE_MARGIN = 100.0
+_SLIGHT_COST = 1e-6
 
 
 class Optimum(NamedTuple):
@@ -39,26 +42,43 @@ class Optimum(NamedTuple):
     reached: bool
 
 
+class _MixedRidge(Penalty):
+    """The L2 penalty on mixed features. Each has its own strength, and the first goes free."""
+
+    def __init__(self, strengths: Floats) -> None:
+        self._strengths = strengths
+
+    def at(self, theta: Floats) -> tuple[float, Floats]:
+        gradient = np.r_[0.0, self._strengths] * theta
+        return float(np.vdot(gradient, theta)) / 2, gradient
+
+    def curvature(self) -> Any:
+        return self._strengths
+
+
 def past_outliers(problem: Problem, theta: Floats) -> Optimum:
-    """Go on from a θ with a flat gradient, for a convex cost with λ = 0 and a finite optimum."""
-    points, terms = problem.variables, problem.features.terms
+    """Go on from a θ with a flat gradient, for a convex cost with a finite optimum."""
+    whole, points, terms = problem.objective, problem.variables, problem.features.terms
     rows, reached = [], True
-    for model, part in independent_parts(problem.objective):
+    for model, part in independent_parts(whole):
         best, contested = theta[part], contested_points(model, theta[part])
         if tell_terms_apart(points[contested], terms):
             best, settled = descend(model, best)
-            reached &= settled and _are_sharp(model.features[:, contested])
+            reached &= settled and (model.ridge.any() or _are_sharp(model.features[:, contested]))
         rows.append(best)
-    theta = np.concatenate(rows)
-    return Optimum(theta, problem.objective(theta)[0], reached)
+    found = np.concatenate(rows)
+    # The search leaves out the lasso, so its answer stands only where that hardly matters.
+    reached &= np.vdot(whole.corners, abs(found) - abs(theta)) < _SLIGHT_COST
+    return Optimum(found, whole(found)[0], bool(reached))
 
 
 def independent_parts(whole: Objective) -> list[tuple[Objective, slice]]:
     """Each model that could be trained alone, with its rows of θ: one-vs-rest has several."""
     if whole.loss.coupled or whole.shape[0] == 1:
         return [(whole, slice(None))]
+    loss, x, penalties, weights = whole.loss, whole.features, whole.penalties, whole.weights
     return [
-        (tuned(Objective(whole.loss, whole.features, y[None], (), whole.weights)), slice(k, k + 1))
+        (tuned(Objective(loss, x, y[None], penalties, weights)), slice(k, k + 1))
         for k, y in enumerate(whole.targets)
     ]
 
@@ -72,9 +92,9 @@ def curvature_axes(objective: Objective, theta: Floats) -> tuple[Floats, Floats]
     """Sizes s (n,), largest first, and mixes M (n, n) of the features, with M XWXᵀ Mᵀ = diag(s²).
 
     They come from the QR factors of √W Xᵀ, which lose half as many digits as XWXᵀ does.
+    A ridge adds its λ to the diagonal of XWXᵀ.
     """
-    n = objective.shape[1]
-    triangle = np.zeros((n, n))
+    triangle = np.diag(np.sqrt(objective.m * objective.ridge[0]))
     for start in range(0, objective.columns, _BLOCK):
         pause()
         block = objective.batch(slice(start, start + _BLOCK))
@@ -98,8 +118,13 @@ def descend(model: Objective, theta: Floats, rounds: int = _ROUNDS) -> tuple[Flo
         sizes, mixes = curvature_axes(model, theta)
         clear = sizes > _NOISE * sizes[0]
         basis = mixes * (model.m**0.5 / np.where(clear, sizes, sizes[0] or 1.0))[:, None]
+        ridge = []
+        if model.ridge.any():  # turn the mixes so that each has a price of its own
+            turn, lengths, _ = np.linalg.svd(basis[:, 1:])
+            basis = turn.T[::-1] @ basis
+            ridge = [_MixedRidge(model.ridge[0, 1:] * lengths[::-1] ** 2)]
         even = tuned(
-            Objective(model.loss, basis @ model.features, model.targets, (), model.weights)
+            Objective(model.loss, basis @ model.features, model.targets, ridge, model.weights)
         )
         start = np.linalg.solve(basis.T, theta.T).T
         first = here = even.at(start)

@@ -2,7 +2,10 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 
+from benchmarks.cases import generate_table
 from explorer import fit
 from explorer.model.analysis.inference import coefficient_table
 from explorer.model.diagnoses import diagnose
@@ -67,3 +70,42 @@ def test_descent_that_an_outlier_holds_up_is_called_slow(far):
     result = fit(points, labels, optimizer="gd", steps=3000)
     assert result.cost > least + 0.02
     assert "slow" in [diagnosis.code for diagnosis in diagnose(result.run)]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_tiny_penalty_does_not_let_an_outlier_hide_the_optimum(classes):
+    (points, labels), least, _ = with_outlier(classes, 3, 1e4)
+    result = fit(points, labels, degree=3, l2=1e-40)
+    assert result.outcome == "converged"
+    assert result.cost == pytest.approx(least, abs=1e-7)
+
+
+@pytest.mark.parametrize(("mode", "classes"), [("binary", 2), ("softmax", 3), ("ovr", 3)])
+@pytest.mark.parametrize("place", [0, 2])
+@pytest.mark.parametrize(("spread", "l2"), [(1e-10, 1e-20), (1e-8, 1e-14)])
+def test_a_tiny_penalty_does_not_hide_a_predictor_that_hardly_varies(
+    spread, l2, place, mode, classes
+):
+    """It is as if that predictor had a spread of 1 and a λ of l2 / spread², and the others none."""
+    points, labels = generate_table(300, 3, classes)
+    points = (points - points.mean(axis=0)) / points.std(axis=0)
+    stretch = np.where(np.arange(3) == place, spread / l2**0.5, 1e5)
+    least = 0.0
+    for y in [labels == k for k in range(classes)] if mode == "ovr" else [labels]:
+        peer = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(points * stretch, y)
+        least += log_loss(y, peer.predict_proba(points * stretch)) + (peer.coef_**2).sum() / 600
+    points[:, place] = 1 + spread * points[:, place]
+    result = fit(points, labels, mode=mode, l2=l2, scaling=False)
+    assert (result.outcome, result.cost) == ("converged", pytest.approx(least, abs=1e-6))
+    assert (
+        fit(points, labels, mode=mode, l2=l2, scaling=False, optimizer="lbfgs", steps=100).outcome
+        == "step_limit"
+    )
+
+
+def test_a_tiny_lasso_does_not_hide_a_predictor_that_hardly_varies():
+    points, labels = generate_table(300, 3, 2)
+    faint = np.c_[points[:, :2], 1 + 1e-10 * points[:, 2] / points[:, 2].std()]
+    result = fit(faint, labels, l1=1e-20, scaling=False)
+    least = reference(points, labels, "binary", 1, 0)[0]
+    assert (result.outcome, result.cost) == ("converged", pytest.approx(least, abs=1e-6))
