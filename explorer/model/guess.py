@@ -6,18 +6,17 @@ From θ = 0 the first step already points almost the right way, and there is lit
 import numpy as np
 
 from explorer.model.arrays import Floats, Mask
-from explorer.model.features import FeatureMap
-from explorer.model.sample import Sample
+from explorer.model.design import Design
 from explorer.model.scaling import learn_features
+from explorer.model.settings import Settings
 
 _TURN_DEGREES, _LENGTH = 110.0, 4.0
 _ONE_AXIS_LENGTH = 2.5
 
 
-def poor_guess(
-    sample: Sample, targets: Mask, features: FeatureMap, softmax: bool, seed: int
-) -> Floats:
+def poor_guess(design: Design, targets: Mask, settings: Settings) -> Floats:
     """θ (rows, n) for straight boundaries that are plainly wrong. Higher terms are 0."""
+    sample, features, seed = design.trained, design.features, settings.seed
     straight = tuple(
         term
         for term, constant in zip(features.terms, features.constant, strict=True)
@@ -25,24 +24,25 @@ def poor_guess(
     )
     if len(straight) == 1:
         return np.zeros((len(targets), len(features.terms)))
-    scaled, x = learn_features(sample, straight, scaling=True)
-    middle = np.average(x[1:], axis=1, weights=sample.counts)
-    u = x[1:] - middle[:, None]
+    scaled, x = features, design.matrix
+    if not (settings.scaling and straight == features.terms):
+        scaled, x = learn_features(sample, straight, scaling=True)
+    u = x[1:]  # centred, as every axis is where all terms are straight
 
     counted = targets if sample.counts is None else targets * sample.counts
     downhill = counted @ u.T / sample.count()  # −∇J(0) on the axes
     if not abs(downhill).max() > 1e-12:  # the classes have one centre, so any direction will do
         downhill[:, 0] = np.cos(2 * np.pi * np.arange(len(targets)) / len(targets))
     downhill /= np.linalg.norm(downhill, axis=1).max()
-    if softmax:  # it is the differences between the rows that count
+    if settings.classifier.competing:  # it is the differences between the rows that count
         downhill /= 2
 
     if len(u) > 1:
-        slopes = _LENGTH * downhill @ _rotation(seed, len(u)).T
+        slopes, middle = _LENGTH * downhill @ _rotation(seed, len(u)).T, np.zeros(len(u))
     else:
         # A line cannot turn on one axis, so the boundary begins at one end of the points.
         slopes = _ONE_AXIS_LENGTH * downhill
-        middle = middle + _far_end(u[0], targets, seed)
+        middle = np.array([_far_end(u[0], targets, seed)])
     return scaled.convert(np.column_stack([-slopes @ middle, slopes]), features)
 
 

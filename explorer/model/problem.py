@@ -125,13 +125,7 @@ class Problem:
         )
 
     def _guess(self) -> Floats:
-        theta = poor_guess(
-            self.design.trained,
-            self.objective.targets,
-            self.features,
-            self.loss.coupled,
-            self.settings.seed,
-        )
+        theta = poor_guess(self.design, self.objective.targets, self.settings)
         return within_span(theta, self.objective.gram)
 
     def _objective(self, x: Floats, rows: Mask | slice, part: Sample) -> Objective:
