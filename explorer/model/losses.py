@@ -58,7 +58,7 @@ class Loss(ABC):
 
     def margins(self, z: Floats, y: Mask) -> Floats:
         """By how much each point's true class leads, (rows, m)."""
-        return np.where(y, z, -z)
+        return (2.0 * y - 1.0) * z
 
 
 class LogLoss(Loss):

@@ -1,7 +1,6 @@
 """The objective of many points, a block at a time, so that its arrays stay in the cache."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,14 @@ from explorer.model.arrays import Floats
 from explorer.model.features import FeatureMap
 from explorer.model.objective import Objective, State
 from explorer.model.pausing import pause
-from explorer.model.speed.moments import Moments, moments_for
+from explorer.model.speed.moments import moments_for
 
 _SCORES = 32_000
 _FEWEST_POINTS = 2_000
-_FACTORS = 32
+_FACTORS, _FEW_LOGS = 32, 5_000
 # The cache holds this many entries of X. With this many terms, symmetry saves more than it costs.
 _PIECE_ENTRIES, _MANY_TERMS = 50_000, 40
+_WIDE_PIECE = 4_000
 # With fewer terms, BLAS is quickest on products of up to this many multiplications.
 _SMALL_PRODUCT = 1_000_000
 
@@ -25,28 +25,42 @@ class Block(Objective):
     """Its cost comes from the h that ∇J needs anyway, which saves a second exponential."""
 
     def cost(self, z: Floats, h: Floats | None = None) -> float:
-        """A point costs the lead of the best score over its own, less the log of the best h."""
         if not self.loss.convex:
             return super().cost(z)
         h, y = self.loss.probabilities(z) if h is None else h, self.targets
+        if y.dtype != bool:  # shares of a class, which are rough anyway
+            return self._cost_by_lead(z, h)
+        own = np.einsum("km,km->m", y, h) if self.loss.coupled else abs(h - ~y)
+        # Rounding h moves a point's cost by 10⁻¹⁶ / own, which the mean must make up for.
+        if own.item(own.argmin()) * self.columns > 1:
+            cost = -self._mean_log(own)
+        else:
+            cost = self._cost_by_lead(z, h)
+        return super().cost(z) if cost < 0.01 else cost  # an h near 1 rounds a tiny cost away
+
+    def _cost_by_lead(self, z: Floats, h: Floats) -> float:
+        """A point costs the lead of the best score over its own, less the log of the best h."""
         if self.loss.coupled:
-            lead, best = z.max(axis=0) - np.einsum("km,km->m", y, z), h.max(axis=0)
+            lead, best = z.max(axis=0) - np.einsum("km,km->m", self.targets, z), h.max(axis=0)
         else:
-            lead, best = np.maximum(z, 0.0) - y * z, np.maximum(h, 1.0 - h)
-        if self.weights is not None:
-            cost = float(self.weighted(lead - np.log(best)).sum()) / self.total_weight
-        else:
-            cost = (float(lead.sum()) - _sum_of_logs(best.ravel())) / self.columns
-        # An h near 1 has rounded away a tiny cost. Shares of a class, in place of y, are rough.
-        return super().cost(z) if cost < 0.01 and y.dtype == bool else cost
+            lead, best = np.maximum(z, 0.0) - self.targets * z, np.maximum(h, 1.0 - h)
+        return float(self.weighted(lead).sum()) / self.total_weight - self._mean_log(best)
+
+    def _mean_log(self, chances: Floats) -> float:
+        """(1/m) Σ log p, where no p is tiny. The log of a product saves most of the logs."""
+        if self.weights is None and chances.size > _FEW_LOGS:
+            flat, odd = chances.ravel(), chances.size % _FACTORS
+            chances = np.concatenate([flat[odd:].reshape(_FACTORS, -1).prod(axis=0), flat[:odd]])
+        return float(self.weighted(np.log(chances)).sum()) / self.total_weight
 
     def grams(self, h: Floats, curvatures: Callable[[Floats], Floats]) -> Floats:
         """X diag(c) Xᵀ is S Sᵀ with S = X diag(√c), and NumPy works out only half of that."""
         n, weights = self.shape[1], self.weighted(curvatures(h))
         factors = np.sqrt(weights) if n >= _MANY_TERMS else weights
-        grams, width = np.zeros((len(weights), n, n)), max(_PIECE_ENTRIES // n, 500)
-        if n < _MANY_TERMS:
-            width = min(width, _SMALL_PRODUCT // n**2)
+        width = (
+            _WIDE_PIECE if n >= _MANY_TERMS else min(_PIECE_ENTRIES // n, _SMALL_PRODUCT // n**2)
+        )
+        grams = np.zeros((len(weights), n, n))
         for start in range(0, self.columns, width):
             x = self.features[:, start : start + width]
             for gram, factor in zip(grams, factors[:, start : start + width], strict=True):
@@ -62,6 +76,7 @@ class BlockedObjective(Objective):
         super().__init__(*_arguments(plain))
         self.feature_map = feature_map
         self.many_variables = feature_map is not None and len(feature_map.centre) > 2
+        self._moments = moments_for(self, feature_map)
         count = -(-self.columns // max(_SCORES // self.shape[0], _FEWEST_POINTS))
         cuts = [
             slice(i * self.columns // count, (i + 1) * self.columns // count) for i in range(count)
@@ -128,19 +143,7 @@ class BlockedObjective(Objective):
             product += block.weighted(u) @ block.features.T / self.total_weight
         return product
 
-    @cached_property
-    def _moments(self) -> Moments | None:
-        return moments_for(self, self.feature_map)
-
 
 def _arguments(plain: Objective) -> tuple[Any, ...]:
     data = plain.loss, plain.features, plain.targets
     return *data, plain.penalties, plain.weights, plain.magnitudes
-
-
-def _sum_of_logs(factors: Floats) -> float:
-    """Σ log f, for f from 1/20 to 1. The log of a product saves most of the logs."""
-    whole = len(factors) - len(factors) % _FACTORS
-    if whole > 50 * _FACTORS:
-        factors = np.append(factors[:whole].reshape(_FACTORS, -1).prod(axis=0), factors[whole:])
-    return float(np.log(factors).sum())

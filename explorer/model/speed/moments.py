@@ -4,6 +4,7 @@ The product of two terms is another term, so X diag(c) Xᵀ holds only the weigh
 Σᵢ cᵢ u₁ᵃu₂ᵇ up to twice the degree: 231 sums at degree 10, in place of 4,356.
 """
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -16,7 +17,7 @@ from explorer.model.terms import terms_up_to
 # A table of monomials up to this size is kept for the next step. A larger one is made again each
 # time, in pieces that the cache can hold.
 _KEPT_ENTRIES, _PIECE_ENTRIES = 1_000_000, 100_000
-_FEWEST_POINTS = 2_000
+_FEWEST_POINTS, _LITTLE_WORK = 2_000, 150_000
 
 
 class Moments:
@@ -47,8 +48,9 @@ class Moments:
 
 
 def moments_for(objective: Objective, features: FeatureMap | None) -> Moments | None:
-    """None where they would be less exact than the plain product."""
-    if features is None or (axes := plain_axes(objective, features)) is None:
+    """None where they would be slower than the plain product, or less exact."""
+    little = objective.columns * math.prod(objective.shape) ** 2 < _LITTLE_WORK
+    if little or features is None or (axes := plain_axes(objective, features)) is None:
         return None
     # A term that hardly varies about its mean would be lost in the intercept's moments.
     varied = (abs(features.term_mean) < 10 * features.term_spread).all()
