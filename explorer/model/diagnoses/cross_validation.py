@@ -73,8 +73,9 @@ def unseen(trials: TrialFits, settings: Settings) -> PointResults:
         features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
         penalties = problem.settings.penalties(features.shape[1])
         weights = None if whole.weights is None else whole.weights[~fold]
-        rest = tuned(Objective(whole.loss, features, targets, penalties, weights, whole.magnitudes))
-        scores[:, fold] = trials.solve(rest, start)[0] @ whole.features[:, fold]
+        rest = Objective(whole.loss, features, targets, penalties, weights, whole.magnitudes)
+        fitted, _ = trials.solve(tuned(rest, problem.features), start)
+        scores[:, fold] = fitted @ whole.features[:, fold]
     truth = problem.truth
     if len(trials.held_out.labels):
         scores = np.hstack([scores, problem.hypothesis(theta).scores(trials.held_out.points)])
