@@ -69,12 +69,14 @@ def unseen(trials: TrialFits, settings: Settings) -> PointResults:
     scores = theta @ whole.features
     # Without a penalty there may be no optimum to forget the start, which has seen every point.
     start = theta if settings.l2 >= 0.01 and settings.scaling else np.zeros(whole.shape)
+    # It makes Hessians cheap. With more variables it would only bring rougher steps.
+    feature_map = problem.features if len(problem.features.centre) <= 2 else None
     for fold in folds(trials.sample):
         features, targets = (a.compress(~fold, axis=1) for a in (whole.features, whole.targets))
         penalties = problem.settings.penalties(features.shape[1])
         weights = None if whole.weights is None else whole.weights[~fold]
         rest = Objective(whole.loss, features, targets, penalties, weights, whole.magnitudes)
-        fitted, _ = trials.solve(tuned(rest, problem.features), start)
+        fitted, _ = trials.solve(tuned(rest, feature_map), start)
         scores[:, fold] = fitted @ whole.features[:, fold]
     truth = problem.truth
     if len(trials.held_out.labels):
