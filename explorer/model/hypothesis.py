@@ -54,6 +54,12 @@ class Hypothesis:
         return self.mode.decide(scores, self.cut)
 
 
+def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:
+    """The probability that each point's true class is given."""
+    own: Floats = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]
+    return own
+
+
 def right_outputs(outputs: tuple[int, ...]) -> Integers:
     """For each class, the index of the output that is right for it. Some may have none."""
     lookup = np.full(MAX_CLASSES, 0 if REST in outputs else MAX_CLASSES, dtype=np.uint8)

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.hypothesis import Hypothesis
+from explorer.model.hypothesis import own_probability as own_probability
 from explorer.model.problem import Problem
 
 _THRESHOLDS = 150
@@ -142,12 +143,6 @@ def scored_points(problem: Problem, held_out: bool) -> tuple[Mask | slice, Integ
     if held_out and problem.design.tested:
         return problem.held_out, problem.design.tested.counts
     return problem.training, problem.design.trained.counts
-
-
-def own_probability(hypothesis: Hypothesis, scores: Floats, truth: Integers) -> Floats:
-    """The probability that each point's true class is given."""
-    own: Floats = hypothesis.probabilities(scores)[truth, np.arange(len(truth))]
-    return own
 
 
 def claims(scores: Floats) -> Integers:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers, Mask
 from explorer.model.diagnoses.trials import TrialFits, remembered
+from explorer.model.hypothesis import own_probability
 from explorer.model.limits import Refusal
 from explorer.model.objective import Objective
 from explorer.model.problem import Problem
