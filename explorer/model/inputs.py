@@ -16,7 +16,7 @@ from explorer.model.labels import declared_order, encode_labels
 from explorer.model.limits import MAX_COUNT, MAX_MAGNITUDE, Refusal, check_counts, check_magnitude
 from explorer.model.numerals import counted
 from explorer.model.predictors import Coding, Predictor
-from explorer.model.returned import columns_of
+from explorer.model.returned import Points, columns_of
 from explorer.model.sample import Sample
 from explorer.model.values import are_missing, numbers_of, predictor_of
 
@@ -110,7 +110,9 @@ def _checked(points: Floats) -> Floats:
 
 
 def _by_name(points: Any, predictors: Sequence[Predictor]) -> list[NDArray[Any]] | None:
-    """The predictors' columns in a data frame, a dictionary or one row of a data frame."""
+    """The predictors' columns in a data frame or a row of one, a dictionary, or returned points."""
+    if isinstance(points, Points) and points.predictors:
+        points = points.by_name()
     table = hasattr(points, "columns") or isinstance(points, dict)
     if not table and not hasattr(points, "keys"):
         return None

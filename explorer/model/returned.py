@@ -65,6 +65,11 @@ class Points(_Described):
         about = {"predictors": [self.predictors[k] for k in chosen], "logged": logged}
         return _described(Points, part, about)
 
+    def by_name(self) -> dict[str, NDArray[Any]]:
+        """Each column in its own units, under its own name."""
+        names = [self.logged.get(i, each.name) for i, each in enumerate(self.predictors)]
+        return dict(zip(names, np.asarray(self).reshape(len(self), -1).T, strict=True))
+
     def as_columns(self) -> dict[str, "Points"]:
         """Each column as the model takes it, with its one predictor."""
         columns = {}

@@ -65,3 +65,17 @@ def test_a_project_keeps_its_logarithm_and_its_reference(tmp_path):
     again = explorer.fit(loaded.points, loaded.labels)
     assert (again.term_names, again.cost) == (loaded.term_names, pytest.approx(loaded.cost))
     assert again.predict_proba(FRAME) == pytest.approx(loaded.predict_proba(FRAME), abs=1e-4)
+    assert loaded.predict_proba(loaded.points[:, ::-1]) == pytest.approx(
+        loaded.predict_proba(FRAME), abs=1e-4
+    )
+
+
+def test_points_that_remember_their_names_are_predicted_by_name():
+    frame = FRAME.assign(age=RANDOM.uniform(20, 70, 90))[["dose", "age", "rank"]]
+    result = explorer.fit(frame[["dose", "age"]], Y)
+    shuffled = explorer.fit(frame[["age", "rank", "dose"]], Y).points
+    expected = smf.logit("y ~ dose + age", frame.assign(y=Y)).fit(disp=0).predict(frame)
+    for points in (shuffled, shuffled[:, [0, 2]]):
+        assert result.predict_proba(points)[:, 1] == pytest.approx(expected.to_numpy())
+    with pytest.raises(ValueError, match="need one column “dose”"):
+        result.predict(shuffled[:, [0, 0]])
