@@ -8,6 +8,7 @@ Times are the best of several, in processor time.
     python -m benchmarks.fitting [WORD ...]   only the cases whose names hold every word
     python -m benchmarks.fitting --drawn 7    other sizes and shapes, drawn with that seed
     python -m benchmarks.fitting --within 1e-12   peers must come about as close as we do
+    python -m benchmarks.fitting --floor      a bare Newton loop, in place of `fit`, on small cases
 """
 
 import argparse
@@ -80,6 +81,21 @@ def _solvers(case: Case) -> dict[str, Callable[..., Any]]:
     return solvers
 
 
+def bare_newton(case: Case) -> Any:
+    """The least that the textbook's steps can cost: no checks, no J, no record and no last step."""
+    x = np.ones((case.points.shape[1] + 1, len(case.points)))
+    x[1:] = case.points.T
+    x[1:] -= x[1:].mean(axis=1, keepdims=True)
+    x[1:] /= x[1:].std(axis=1, keepdims=True)
+    theta, ridge = np.zeros(len(x)), np.diag([0.0] + [case.l2] * (len(x) - 1))
+    while True:
+        h = 1 / (1 + np.exp(-theta @ x))
+        gradient = x @ (h - case.labels) + ridge @ theta
+        if abs(gradient).max() < 1e-8 * len(h):
+            return theta
+        theta -= np.linalg.solve((x * (h * (1 - h))) @ x.T + ridge, gradient)
+
+
 def _cost(case: Case, x: Any, models: list[Any]) -> float:
     total = 0.0
     for y, weights in zip(case.problems, models, strict=True):
@@ -125,18 +141,19 @@ def contenders(case: Case, least: float, within: float) -> dict[str, Callable[[]
     return {name: work for name, (seconds, work) in found.items() if seconds <= patience}
 
 
-def race(case: Case, within: float) -> float | None:
+def race(case: Case, within: float, floor: bool) -> float | None:
     """Print one case's line, and return how many times as fast as the best peer we are."""
     ours = partial(fit, case.points, case.labels, mode=case.mode, degree=case.degree, l2=case.l2)
     if (result := ours()).outcome == "separable":
         print(f"{case.name:52} has no least cost")
         return None
     peers = contenders(case, result.cost, within)
+    timed = partial(bare_newton, case) if floor else lambda: ours().theta
     best = dict.fromkeys(["ours", *peers], math.inf)
     began, rounds = time.process_time(), 0
     while rounds < 3 or time.process_time() - began < 0.7:
         rounds += 1
-        for name, work in {"ours": lambda: ours().theta, **peers}.items():
+        for name, work in {"ours": timed, **peers}.items():
             best[name] = min(best[name], _timed(work)[0])
     own = best.pop("ours")
     if not best:
@@ -151,14 +168,20 @@ def race(case: Case, within: float) -> float | None:
     return best[name] / own
 
 
-def compare(chosen: Iterator[Case], within: float = SAME_COST) -> None:
-    print(f"{'explorer.fit':52} {'ours':>12} {'best peer':>12}")
+def compare(chosen: Iterator[Case], within: float = SAME_COST, floor: bool = False) -> None:
+    if floor:
+        chosen = (
+            c for c in chosen if (c.mode, c.degree) == ("binary", 1) and len(c.labels) < LARGE
+        )
+    print(f"{'a bare Newton loop' if floor else 'explorer.fit':52} {'ours':>12} {'best peer':>12}")
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         raced = [
             (ratio, case.name, *case.points.shape)
             for case in chosen
-            if (ratio := race(case, within))
+            if (ratio := race(case, within, floor))
         ]
+    if floor:
+        return
     two = [ratio for ratio, _, _, predictors in raced if predictors <= 2]
     large = [ratio for ratio, _, points, predictors in raced if predictors <= 2 and points >= LARGE]
     many = [ratio for ratio, _, _, predictors in raced if predictors > 2]
@@ -187,6 +210,8 @@ if __name__ == "__main__":
     parser.add_argument("words", nargs="*")
     parser.add_argument("--drawn", type=int)
     parser.add_argument("--within", type=float, default=SAME_COST)
+    parser.add_argument("--floor", action="store_true")
     asked = parser.parse_args()
     every = cases() if asked.drawn is None else drawn_cases(asked.drawn)
-    compare((c for c in every if all(word in c.name for word in asked.words)), asked.within)
+    named = (case for case in every if all(word in case.name for word in asked.words))
+    compare(named, asked.within, asked.floor)
