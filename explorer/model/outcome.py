@@ -120,7 +120,7 @@ class StoppingRule:
         slopes = objective.steepness(here)
         slopes = slopes + slopes[:, :1] * objective.magnitudes
         loose = np.vdot(slopes, slopes) > 2 * margin * objective.ridge[0, -1]
-        return bool(loose and largest(slopes) > objective.corners[0, -1] / 100)
+        return bool(loose and min(largest(slopes), FLAT) > objective.corners[0, -1] / 100)
 
     def _slope(self, here: State) -> float:
         slopes = self._objective.steepness(here)

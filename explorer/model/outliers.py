@@ -67,9 +67,11 @@ def past_outliers(problem: Problem, theta: Floats) -> Optimum:
             reached &= settled and (model.ridge.any() or _are_sharp(model.features[:, contested]))
         rows.append(best)
     found = np.concatenate(rows)
-    # The search leaves out the lasso, so its answer stands only where that hardly matters.
-    reached &= np.vdot(whole.corners, abs(found) - abs(theta)) < _SLIGHT_COST
-    return Optimum(found, whole(found)[0], bool(reached))
+    cost = whole(found)[0]
+    # The search leaves out the lasso. Where that matters, a lower J only proves that θ was wrong.
+    if np.vdot(whole.corners, abs(found) - abs(theta)) > _SLIGHT_COST:
+        reached = cost >= whole(theta)[0]
+    return Optimum(found, cost, bool(reached))
 
 
 def independent_parts(whole: Objective) -> list[tuple[Objective, slice]]:
@@ -118,15 +120,14 @@ def descend(model: Objective, theta: Floats, rounds: int = _ROUNDS) -> tuple[Flo
         sizes, mixes = curvature_axes(model, theta)
         clear = sizes > _NOISE * sizes[0]
         basis = mixes * (model.m**0.5 / np.where(clear, sizes, sizes[0] or 1.0))[:, None]
-        ridge = []
+        start, ridge = np.linalg.solve(basis.T, theta.T).T, []
         if model.ridge.any():  # turn the mixes so that each has a price of its own
             turn, lengths, _ = np.linalg.svd(basis[:, 1:])
-            basis = turn.T[::-1] @ basis
+            basis, start = turn.T[::-1] @ basis, start @ turn[:, ::-1]
             ridge = [_MixedRidge(model.ridge[0, 1:] * lengths[::-1] ** 2)]
         even = tuned(
             Objective(model.loss, basis @ model.features, model.targets, ridge, model.weights)
         )
-        start = np.linalg.solve(basis.T, theta.T).T
         first = here = even.at(start)
         for _ in range(_STEPS):
             pause()

@@ -109,3 +109,11 @@ def test_a_tiny_lasso_does_not_hide_a_predictor_that_hardly_varies():
     result = fit(faint, labels, l1=1e-20, scaling=False)
     least = reference(points, labels, "binary", 1, 0)[0]
     assert (result.outcome, result.cost) == ("converged", pytest.approx(least, abs=1e-6))
+
+
+@pytest.mark.parametrize("penalty", [{"l2": 100}, {"l1": 1e-3}, {"l2": 1e-4, "l1": 1e-3}])
+def test_a_penalty_that_huge_unscaled_terms_hardly_feel_still_converges(penalty):
+    points, labels = clouds(2)
+    result = fit(points * 1e9, labels, degree=3, scaling=False, **penalty)
+    least = reference(points, labels, "binary", 3, 0)[0]
+    assert (result.outcome, result.cost) == ("converged", pytest.approx(least, abs=1e-8))
