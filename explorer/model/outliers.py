@@ -59,19 +59,19 @@ class _MixedRidge(Penalty):
 def past_outliers(problem: Problem, theta: Floats) -> Optimum:
     """Go on from a θ with a flat gradient, for a convex cost with a finite optimum."""
     whole, points, terms = problem.objective, problem.variables, problem.features.terms
-    rows, reached = [], True
+    rows, reached, ridged = [], True, bool(whole.ridge.any())
     for model, part in independent_parts(whole):
         best, contested = theta[part], contested_points(model, theta[part])
         if tell_terms_apart(points[contested], terms):
             best, settled = descend(model, best)
-            reached &= settled and (model.ridge.any() or _are_sharp(model.features[:, contested]))
+            reached &= settled and (ridged or _are_sharp(model.features[:, contested]))
         rows.append(best)
     found = np.concatenate(rows)
     cost = whole(found)[0]
     # The search leaves out the lasso. Where that matters, a lower J only proves that θ was wrong.
     if np.vdot(whole.corners, abs(found) - abs(theta)) > _SLIGHT_COST:
         reached = cost >= whole(theta)[0]
-    return Optimum(found, cost, bool(reached))
+    return Optimum(found, cost, reached)
 
 
 def independent_parts(whole: Objective) -> list[tuple[Objective, slice]]:
