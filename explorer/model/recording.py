@@ -1,9 +1,7 @@
 """θ and J by step, whoever made them."""
 
 import math
-from collections.abc import Iterable, Iterator
-
-import numpy as np
+from collections.abc import Iterator
 
 from explorer.model.arrays import Floats
 from explorer.model.batches import DECAY_STEPS, Batches
@@ -40,16 +38,6 @@ class Recording:
         self.outcome: Outcome | None = None
         self.rises = self.last_rise = 0
         self._last_cost = math.inf
-
-    @staticmethod
-    def of(problem: Problem, thetas: Iterable[Floats]) -> "Recording":
-        """Somebody's own steps, each θ (rows, n) in the problem's coordinates."""
-        recording = Recording(problem)
-        with np.errstate(all="ignore"):
-            for step, theta in enumerate(thetas):
-                recording.add(step, problem.objective.at(theta))
-        recording.start, recording.outcome = recording.at(0)[0], "step_limit"
-        return recording
 
     @property
     def steps(self) -> int:

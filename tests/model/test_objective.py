@@ -413,7 +413,9 @@ def test_a_plain_list_of_weights_is_a_recording():
     data = sample()
     problem = Problem(data, Settings(scaling=False, held_out=0.2))
     thetas = [np.array([[-0.1 * k, 0.02 * k, 0.0]]) for k in range(700)]
-    recording = Recording.of(problem, thetas)
+    recording = Recording(problem)
+    for step, theta in enumerate(thetas):
+        recording.add(step, problem.objective.at(theta))
     z = np.c_[np.ones(60), data.points] @ thetas[601][0]
     costs = -log_expit(np.where(data.labels, z, -z))
     theta, cost = recording.at(601)

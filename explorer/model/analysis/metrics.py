@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.model.arrays import Floats, Integers, Mask
-from explorer.model.hypothesis import own_probability as own_probability
 from explorer.model.problem import Problem
 
 _THRESHOLDS = 150

@@ -6,9 +6,8 @@ import numpy as np
 
 from explorer.document.document import Document
 from explorer.geometry.cloud import canvas_places
-from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
-from explorer.model.hypothesis import Hypothesis
+from explorer.model.hypothesis import Hypothesis, own_probability
 from explorer.model.losses import LogLoss, sigmoid
 from explorer.model.modes import BINARY, ONE_VS_REST, SOFTMAX
 from explorer.model.numerals import number, short

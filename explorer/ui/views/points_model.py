@@ -12,8 +12,8 @@ from explorer.document import edits
 from explorer.document.dataset import Dataset
 from explorer.document.other_columns import cell_order, cell_texts, other_columns
 from explorer.document.table import Column
-from explorer.model.analysis.metrics import own_probability
 from explorer.model.arrays import Floats, Integers
+from explorer.model.hypothesis import own_probability
 from explorer.model.limits import Refusal
 from explorer.model.notation import value_text
 from explorer.model.numerals import short
