@@ -47,7 +47,7 @@ class Dots:
         layer.cover(self._picture(codes), _colour_table(self._classes, layer.theme))
 
     def draw_moving(self, layer: Layer, outputs: tuple[int, ...], decisions: Integers) -> None:
-        """Each dot is judged by its cell of `decisions`, a square grid over the view."""
+        """Each dot is judged by its cell of `decisions`, a grid over the view."""
         if self._moving is None or self._moving[0] != outputs:
             marked = self._marked.copy()
             marked[self._selected] = _SELECTED
@@ -56,7 +56,10 @@ class Dots:
             shifts = ((codes > 0) & (codes != _SELECTED)) * np.uint8(_WRONG)
             self._moving = outputs, codes, truth, shifts
         _, codes, truth, shifts = self._moving
-        down, along = (np.arange(side) * len(decisions) // side for side in self._shape)
+        down, along = (
+            np.arange(pixels) * cells // pixels
+            for pixels, cells in zip(self._shape, decisions.shape, strict=True)
+        )
         wrong = decisions.take(along, axis=1).take(down, axis=0) != truth
         layer.cover(codes + wrong * shifts, _colour_table(self._classes, layer.theme))
 

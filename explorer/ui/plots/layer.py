@@ -27,6 +27,7 @@ Colour = str | QColor
 Item = TypeVar("Item", Curve, Scatter, Picture, Caption)
 _SHORT_PATH = 24
 _LARGEST_IMAGE = QSize(3000, 3000)
+_ROUGH_RATIO = 1 / 3  # a moving image is in blocks of three pixels
 _LATE_SECONDS = 0.018
 
 
@@ -191,7 +192,11 @@ class Layer:
         left, right, bottom, top = bounds
         corners = self.view.to_pixels([[left, top], [right, bottom]])
         rect = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-        size = (rect.size() * (0.5 if rough else self.ratio)).toSize().boundedTo(_LARGEST_IMAGE)
+        size = (
+            (rect.size() * (_ROUGH_RATIO if rough else self.ratio))
+            .toSize()
+            .boundedTo(_LARGEST_IMAGE)
+        )
         self._next(Picture).show_pixels(pixels, table, rect, size)
 
     def cover(self, codes: np.ndarray, table: np.ndarray) -> None:

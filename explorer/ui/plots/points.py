@@ -163,6 +163,8 @@ class Points:
         def afresh(rows: Integers) -> Integers:
             return glide.hypothesis.decide(glide.hypothesis.scores(data.points.take(rows, axis=0)))
 
+        if not heavy and frame.dataset.points is data.points and 2 * len(rows) > len(data):
+            return glide.hypothesis.decide(frame.problem.scores(glide.hypothesis.theta)).take(rows)
         if not heavy:
             return afresh(rows)
         # The frame is from before an edit, but it still knows most of the points.

@@ -20,8 +20,8 @@ from explorer.ui.plots.layer import Layer
 from explorer.ui.style import theme
 from explorer.ui.style.theme import Theme, faded
 
-# A picture at rest has this many cells across. A moving one has this many scores in all.
-_CELLS, _MOVING_SCORES = 400, 60_000
+# A picture at rest has this many cells. A moving one has fewer, and at most so many scores.
+_CELLS, _MOVING_CELLS, _MOVING_SCORES = 160_000, 20_000, 45_000
 # A binary image holds z, in 256 levels up to this size. Its colour table applies the sigmoid.
 _SURE = 6.0
 _BANDS = 14
@@ -55,8 +55,9 @@ def shade(
 ) -> Shading:
     """A `rough` one takes about a millisecond, however many classes there are."""
     hypothesis, rows = model.hypothesis, len(model.hypothesis.theta)
-    cells = math.isqrt(_MOVING_SCORES // rows) if rough else _CELLS
-    x1, x2 = view.cell_centres(cells, cells)
+    cells = min(_MOVING_CELLS, _MOVING_SCORES // rows) if rough else _CELLS
+    across = math.ceil(math.sqrt(cells * view.width / view.height))
+    x1, x2 = view.cell_centres(across, math.ceil(cells / across))
     table = _ramp(colours, look) if hypothesis.mode.two_sided else None
     strips, decisions = [], []
     for x2_strip in np.array_split(x2, 1 if rough else 2 + rows // 3):  # small temporary arrays
@@ -68,7 +69,7 @@ def shade(
         else:
             with np.errstate(under="ignore"):
                 chances = hypothesis.probabilities(z.reshape(rows, -1))
-                strips.append(tints(chances, colours, look).reshape(-1, cells, 4))
+                strips.append(tints(chances, colours, look).reshape(-1, across, 4))
     pixels, boundary = np.concatenate(strips), boundary_lines(model, view, rough)
     return Shading(pixels, table, view.bounds, np.concatenate(decisions), boundary, rough)
 

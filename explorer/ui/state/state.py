@@ -141,6 +141,7 @@ class State(QObject):
         with taking_priority():
             self.sliced.emit()
 
+    @taking_priority()
     def edit(self, text: str, edit: Edit, *, drag: object = None, carry_on: bool = False) -> None:
         """Make one undo step. Edits with one `drag`, its maker, join until `release`."""
         gesture = self._begin(text, drag)
@@ -211,6 +212,7 @@ class State(QObject):
         self.release()
         self.history.redo()
 
+    @taking_priority()
     def restore(self, document: Document, moment: Moment | None) -> None:
         """Go to a document from the undo history, and to its moment if it was trained anew."""
         if moment is None:
