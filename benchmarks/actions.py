@@ -11,6 +11,7 @@ from benchmarks.targets import report
 
 # isort: split
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
@@ -131,6 +132,27 @@ def slice_stalls(window: Window) -> dict[str, float]:
     return {name: longest_stall(action, 1.0) for name, action in actions.items()}
 
 
+def floors(window: Window) -> dict[str, float]:
+    """What such actions cost with none of this program's own work."""
+    points = np.random.default_rng(0).normal(size=(100_000, 50))
+    load(window, clouds(100_000))
+
+    def stock_plot() -> None:
+        plot = pg.PlotWidget(window, labels={"left": "y", "bottom": "x"})
+        plot.plot(points[:100, 0])
+        plot.setGeometry(window.parts.details.geometry())
+        plot.show()
+        QTimer.singleShot(200, plot.deleteLater)
+
+    actions: dict[str, Callable[[], object]] = {
+        "do nothing": lambda: None,
+        "open a stock pyqtgraph plot": stock_plot,
+        "copy 50 predictors": points.copy,
+        "find their medians": lambda: np.median(points, axis=0),
+    }
+    return {name: longest_stall(action) for name, action in actions.items()}
+
+
 def first_pairs(window: Window) -> float:
     """Seconds from opening the view to its first pictures, while the run plays."""
     load(window, clouds(100_000, predictors=50))
@@ -191,6 +213,9 @@ def main() -> None:
             "two frames, 33 ms",
             short == len(found),
         )
+        print("\nThe floors, while a run of 100,000 points plays")
+        for name, stall in floors(window).items():
+            print(f"{name:28}{stall:6.0f} ms")
         print(f"\nThe first pictures of pairs, at 100,000 × 50: {first_pairs(window):.1f} s")
         print("\nLongest stall in the table of points at 1,000,000")
         for name, stall in table_stalls(window).items():

@@ -151,9 +151,10 @@ class Cloud:
         index = int(self.rows.searchsorted(row))
         if index == len(self.rows) or self.rows[index] != row:
             return None
-        same = (self._x == self._x[index]) & (self._y == self._y[index])
-        counts: Integers = self.tally(np.where(same, 0, -1), 1)[0]
-        return counts
+        data, same = self.dataset, (self._x == self._x[index]) & (self._y == self._y[index])
+        rows = self.rows[same]
+        weights = None if data.counts is None else data.counts[rows]
+        return np.bincount(data.labels[rows], weights, len(data.classes)).astype(np.int64)
 
     def within(self, corner: Floats, opposite: Floats) -> Integers:
         """The indices of the points in a rectangle of pixels."""

@@ -24,7 +24,7 @@ from explorer.ui.widgets.value_field import ValueField
 
 _NO_AXIS = -1
 # A control is slow to make, so those further down the list follow a few at a time.
-_FIRST_CONTROLS, _NEXT_CONTROLS = 10, 3
+_FIRST_CONTROLS, _NEXT_CONTROLS = 10, 2
 _FEW_VALUES = 200_000  # whose extremes are found at once, and not on a thread
 _NOTE = (
     "Points fade as they lie further from the slice. Each is right or wrong by its own values, "
@@ -84,7 +84,7 @@ class SlicePanel(QWidget):
         self.controls: list[HeldControl] = []
         self._built: object = None
         self._shown: dict[int, object] = {}
-        self._extremes: Deferred[Floats] = Deferred(self, state, self._refresh)
+        self._extremes: Deferred[Floats] = Deferred(self, state, self._show_held)
         self.axes = [
             Choice(name, tip, partial(self._choose, side))
             for side, (name, tip) in enumerate(
@@ -133,6 +133,7 @@ class SlicePanel(QWidget):
             self.wanted = wanted
             self.wanted_changed.emit()
         if not wanted:
+            self._extremes.clear()
             return
         if not self._same(data):
             self._built, self.controls = (self._state.generation, data.predictors), []
@@ -144,7 +145,7 @@ class SlicePanel(QWidget):
         self.axes[0].show_choices(names, shown.axes[0])
         self.axes[1].show_choices({_NO_AXIS: "(probability)"} | names, [*shown.axes, _NO_AXIS][1])
         self.through.setEnabled(len(self._state.pointer.selection) == 1)
-        self._show_held(data, dict(shown.held))
+        self._show_held()
 
     def _same(self, data: Dataset) -> bool:
         return self._built == (self._state.generation, data.predictors)
@@ -156,8 +157,9 @@ class SlicePanel(QWidget):
         refill(cast(QWidget, self._list.widget()), dict.fromkeys(self.controls, 0))
         self._growing.start()
 
-    def _show_held(self, data: Dataset, held: dict[int, float]) -> None:
+    def _show_held(self) -> None:
         """Only what has changed, since this is called for each move of a slider."""
+        data, held = self._state.document.dataset, dict(self._state.slice.held)
         points = data.points if len(data) else np.zeros((1, data.dimensions))
         extremes = self._extremes.get(
             Same(data.points),

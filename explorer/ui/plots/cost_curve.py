@@ -12,6 +12,7 @@ from explorer.geometry.viewport import Viewport
 from explorer.model.arrays import Floats
 from explorer.model.history import Curve
 from explorer.training.frame import Frame, Position
+from explorer.training.glide import Glide
 from explorer.ui.plots.layer import Layer, Same
 from explorer.ui.plots.legend import Entry, run_entries
 from explorer.ui.plots.markers import dot
@@ -40,14 +41,17 @@ class CostCurve(Plot):
         self._curves: list[Curve] = []
         self._reach = 1.0
         self._frame: Frame | None = None
+        self._missed: Glide | None = None
         state.options_changed.connect(self.refresh)
         for signal in (state.frame_changed, state.glided):
             signal.connect(self._follow)
 
     def _follow(self) -> None:
         """Its tip moves a pixel or two in a beat, so beside the canvas it may miss one."""
-        state = self.state
-        if not (self.beside_view and state.clock.hurried and state.glide and state.glide.moving):
+        glide = self.state.glide
+        can_wait = self.beside_view and self.state.clock.hurried and glide and glide.moving
+        self._missed = glide if can_wait and self._missed in (None, glide) else None
+        if self._missed is None:
             self.refresh()
 
     def prepare(self) -> None:

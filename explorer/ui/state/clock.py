@@ -22,7 +22,7 @@ class Clock(QObject):
     """Each beat moves the player on, collects background results and paints once.
 
     A beat is `hurried` if the last one was slow, or the user is waiting for it. What matters least
-    may then wait for the next, which never is.
+    may then wait for the next.
     """
 
     beat = Signal()
@@ -36,7 +36,7 @@ class Clock(QObject):
         self._timer.timeout.connect(self.tick)
         self._woken.connect(self._first_step_ready, Qt.ConnectionType.QueuedConnection)
         self._last = self._began = 0.0
-        self.hurried = self._slow = self._ticking = self._closed = False
+        self.hurried = self._ticking = self._closed = False
 
     @property
     def busy(self) -> bool:
@@ -59,7 +59,7 @@ class Clock(QObject):
     def tick_early(self) -> None:
         """A paint that comes between two beats becomes the next, and is not done again at once."""
         if self.running and not self._ticking:
-            self._slow = True
+            self.hurried = True
             self._timer.start()
             self.tick()
 
@@ -68,7 +68,7 @@ class Clock(QObject):
             return
         now = time.perf_counter()
         elapsed, self._last = min(now - self._last, _LONGEST_BEAT_SECONDS), now
-        self._ticking, self.hurried = True, self._slow and not self.hurried
+        self._ticking = True
         try:
             with taking_priority():
                 self.player.tick(elapsed)
@@ -79,7 +79,7 @@ class Clock(QObject):
                     QCoreApplication.sendPostedEvents(None, kind)
         finally:
             self._ticking = False
-        self._slow = time.perf_counter() - now > _SLOW_BEAT_SECONDS
+        self.hurried = time.perf_counter() - now > _SLOW_BEAT_SECONDS
         _collect_garbage()
         if not self.busy:
             self._timer.stop()
