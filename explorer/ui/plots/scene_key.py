@@ -49,7 +49,8 @@ def key_entries(
         notes += overlay.canvas_legend(frame)
     notes = run_entries(frame) + notes
     entries = entries + notes if len(entries) < 7 else notes + entries
-    trailing = frame.step and not (frame.rivals or state.slice.has_categories)
+    begun = frame.step or frame.run.continued  # or the key would blink at each edit
+    trailing = begun and not (frame.rivals or state.slice.has_categories)
     if switches.TRAIL.is_on(state) and trailing:
         entries.append(Entry("earlier steps", theme.mixed(look.paper, look.ink, 0.25)))
     return entries + held
