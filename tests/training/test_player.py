@@ -42,6 +42,14 @@ def recorded(example="overlapping", **settings):
     return document, Run(document.problem()).train()
 
 
+def open_trained(player, example="overlapping", **settings):
+    """The playhead is at the start of a run that is over. It gives another run just like it."""
+    document, run = recorded(example, **settings)
+    player.open(document, Moment())
+    until(lambda: player.glide and player.race.finished, lambda: player.tick(0))
+    return run
+
+
 def decisions(hypothesis):
     places = np.random.default_rng(0).uniform(
         -4, 4, (5000, 1 if hypothesis.features.terms[-1] == (1, 0) else 2)
@@ -75,8 +83,7 @@ def swept(glides):
     ],
 )
 def test_the_boundary_sweeps_for_seconds_with_no_jump(player, example, settings):
-    document, run = recorded(example, **settings)
-    player.open(document, Moment(), [run])
+    open_trained(player, example, **settings)
     glides = watch(player)
     moved = swept(glides)
     assert moved.sum() > 1 / 3
@@ -99,8 +106,7 @@ def test_a_run_that_never_settles_is_still_over_soon():
 
 
 def test_pictures_lie_between_two_steps_and_numbers_belong_to_one(player):
-    document, run = recorded()
-    player.open(document, Moment(), [run])
+    run = open_trained(player)
     early = [glide for glide in watch(player) if glide.poses[0].step < 20]
     assert len(early) > 100
     for glide in early:
@@ -112,8 +118,7 @@ def test_pictures_lie_between_two_steps_and_numbers_belong_to_one(player):
 
 
 def test_a_pause_glides_to_the_nearest_step(player):
-    document, run = recorded()
-    player.open(document, Moment(), [run])
+    open_trained(player)
     until(lambda: player.glide and player.glide.poses[0].step > 0.6, lambda: player.tick(1 / 60))
     player.pause()
     assert swept(watch(player)).max() < 0.05
