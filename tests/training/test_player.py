@@ -83,7 +83,7 @@ def swept(glides):
     ],
 )
 def test_the_boundary_sweeps_for_seconds_with_no_jump(player, example, settings):
-    open_trained(player, example, **settings)
+    run = open_trained(player, example, **settings)
     glides = watch(player)
     moved = swept(glides)
     assert moved.sum() > 1 / 3

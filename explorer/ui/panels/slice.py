@@ -25,6 +25,7 @@ from explorer.ui.widgets.value_field import ValueField
 _NO_AXIS = -1
 # A control is slow to make, so those further down the list follow a few at a time.
 _FIRST_CONTROLS, _NEXT_CONTROLS = 10, 2
+_OUT_OF_SIGHT = 100  # pixels
 _FEW_VALUES = 200_000  # whose extremes are found at once, and not on a thread
 _NOTE = (
     "Points fade as they lie further from the slice. Each is right or wrong by its own values, "
@@ -96,8 +97,8 @@ class SlicePanel(QWidget):
         tip = "Move the slice through the selected point. A double click on a point does the same"
         self.through = button("Slice through the point", tip, self._go_through)
         self._list = Scrolling()
-        self._growing = QTimer(self, singleShot=True, interval=5)
-        self._growing.timeout.connect(self._refresh)
+        self._growing = QTimer(self, singleShot=True, interval=10)
+        self._growing.timeout.connect(self._grow)
         self._list.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._heading = row(label("The others, held at", "heading"), STRETCH, self.reset)
         self._note = label(_NOTE, "note", wrap=True)
@@ -139,8 +140,7 @@ class SlicePanel(QWidget):
             self._built, self.controls = (self._state.generation, data.predictors), []
             self._shown = {}
             self._list.setWidget(column(STRETCH, margins=(0, 0, 4, 0)))
-        if len(self.controls) < data.dimensions:
-            self._add_controls(data)
+            self._add_controls(_FIRST_CONTROLS)
         names = dict(enumerate(data.axis_names))
         self.axes[0].show_choices(names, shown.axes[0])
         self.axes[1].show_choices({_NO_AXIS: "(probability)"} | names, [*shown.axes, _NO_AXIS][1])
@@ -150,12 +150,21 @@ class SlicePanel(QWidget):
     def _same(self, data: Dataset) -> bool:
         return self._built == (self._state.generation, data.predictors)
 
-    def _add_controls(self, data: Dataset) -> None:
-        first = len(self.controls)
-        indices = range(first, data.dimensions)[: _NEXT_CONTROLS if first else _FIRST_CONTROLS]
-        self.controls += [HeldControl(self._state, i) for i in indices]
+    def _grow(self) -> None:
+        """Controls that are far out of sight wait until the picture is at rest."""
+        bar = self._list.verticalScrollBar()
+        if self._state.clock.running and bar.maximum() - bar.value() > _OUT_OF_SIGHT:
+            self._growing.start()
+        elif self.wanted:
+            self._add_controls(_NEXT_CONTROLS)
+            self._show_held()
+
+    def _add_controls(self, count: int) -> None:
+        missing = range(len(self.controls), self._state.document.dataset.dimensions)
+        self.controls += [HeldControl(self._state, i) for i in missing[:count]]
         refill(cast(QWidget, self._list.widget()), dict.fromkeys(self.controls, 0))
-        self._growing.start()
+        if len(missing) > count:
+            self._growing.start()
 
     def _show_held(self) -> None:
         """Only what has changed, since this is called for each move of a slider."""
