@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.files.thetas import thetas_text
@@ -10,6 +11,7 @@ from explorer.model.checking.finding import Finding, check_descent
 from explorer.model.inputs import as_sample
 from explorer.model.keywords import settings_of
 from explorer.model.modes import ModeName
+from explorer.model.returned import logged_in
 from explorer.notebook.arguments import without_ones
 
 
@@ -30,6 +32,8 @@ def check(
     with the intercept first: a list, an array, a file's name, or the text that your loop printed.
     The result has `step`, `cause` and `message`, and prints the arithmetic of both steps.
     """
+    if logged_in(points):  # their code saw the numbers, and knew nothing of a logarithm
+        points = np.asarray(points)
     sample, names, _ = as_sample(without_ones(points), labels)
     keywords = {"alpha": alpha, "l2": l2, "degree": degree, "mode": mode, "positive": positive}
     settings = settings_of("check", names, keywords)

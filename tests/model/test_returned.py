@@ -12,6 +12,7 @@ import explorer
 from explorer.document.document import Document, Project
 from explorer.files.project import encode_project
 from explorer.files.tables import choose_columns, parse_table, to_dataset
+from tests.model.students import descend
 
 RANDOM = np.random.default_rng(2)
 FRAME = pd.DataFrame(
@@ -79,3 +80,12 @@ def test_points_that_remember_their_names_are_predicted_by_name():
         assert result.predict_proba(points)[:, 1] == pytest.approx(expected.to_numpy())
     with pytest.raises(ValueError, match="need one column “dose”"):
         result.predict(shuffled[:, [0, 0]])
+
+
+def test_a_descent_on_a_projects_points_is_checked_without_its_logarithm(tmp_path):
+    table = parse_table(FRAME[["dose"]].assign(y=Y).to_csv(index=False))
+    data = to_dataset(table, choose_columns(table, "dose", None, "y", log=["dose"])).dataset
+    (tmp_path / "p.logit").write_bytes(encode_project(Project(Document.of(data))))
+    points = explorer.load(tmp_path / "p.logit").points
+    thetas = descend(np.asarray(points), Y, 0.01, 5)
+    assert explorer.check(points, Y, thetas, alpha=0.01).cause is None

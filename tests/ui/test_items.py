@@ -1,6 +1,7 @@
 """pyqtgraph's items, as they are set up here, paint what they are given."""
 
 import numpy as np
+import pytest
 
 from explorer.ui.plots.markers import SQUARE, Marker
 from explorer.ui.plots.plot import Plot
@@ -19,4 +20,27 @@ def test_markers_keep_their_colours_however_many_styles_have_been_used(user):
         image, corner = plot.grab().toImage(), plot.field.scenePos().toPoint()
         seen = [image.pixelColor(corner.x() + int(x), corner.y() + int(y)).name() for x, y in spots]
         assert seen == [kept.fill, others[-1].fill]
+    plot.close()
+
+
+@pytest.mark.parametrize("rough", [False, True])
+@pytest.mark.parametrize("coded", [False, True])
+def test_a_picture_is_stretched_smoothly_between_the_middles_of_its_cells(user, rough, coded):
+    plot = Plot(user.state, "Test")
+    plot.resize(500, 300)
+    plot.show()
+    table = np.array([[0, 40, 200, 255], [240, 40, 200, 255], [0, 140, 0, 255]], np.uint8)
+    codes = np.array([[0, 1], [2, 2]], np.uint8)
+    picture = (codes, plot.bounds, table) if coded else (table[codes], plot.bounds, None)
+    plot.draw = lambda layer: layer.image(*picture, rough)
+    plot.redraw()
+    image = plot.grab().toImage()
+    for place, colour in {
+        (0.1, 0.9): (0, 40, 200),
+        (0.5, 0.9): (120, 40, 200),
+        (0.9, 0.9): (240, 40, 200),
+        (0.1, 0.5): (0, 90, 100),
+    }.items():
+        seen = image.pixelColor(plot.position_of(place).toPoint()).getRgb()[:3]
+        assert seen == pytest.approx(colour, abs=6)
     plot.close()

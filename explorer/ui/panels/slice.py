@@ -43,7 +43,7 @@ class HeldControl(QWidget):
         data = state.document.dataset
         self._predictor = predictor = data.predictors[index]
         title = LiveText(predictor.name)
-        title.setText(predictor_title(data, index, 10))
+        title.setText(predictor_title(data, index, form="{1}  {0}"))  # its end may be cut
         title.setToolTip(as_tip(predictor_title(data, index, 200)))
         tip = f"The value at which the slice holds {predictor.name}"
         self.field = ValueField(f"Hold {predictor.name}", tip, self._hold, 80)

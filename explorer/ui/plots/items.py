@@ -84,14 +84,20 @@ class Scatter(InField, pg.ScatterPlotItem):  # type: ignore[misc]
 
 class Picture(pg.ImageItem):  # type: ignore[misc]
     def show_pixels(
-        self, pixels: np.ndarray, table: np.ndarray | None, rect: QRectF, size: QSize | None
+        self,
+        pixels: np.ndarray,
+        table: np.ndarray | None,
+        rect: QRectF,
+        size: QSize | None = None,
+        compact: bool = False,
     ) -> None:
         """Opaque RGBA bytes (h, w, 4), or bytes (h, w) and a `table` of RGBA bytes.
 
         They are enlarged smoothly to `size`, and from there in blocks. A painter's own smoothing
-        takes several times as long, and would be done again for each paint.
+        takes several times as long, and would be done again for each paint. A `compact` picture
+        keeps its one byte for each pixel, as suits an SVG.
         """
-        self._size = size
+        self._size, self._compact = size, compact
         self.setImage(pixels, autoLevels=False, lut=table, axisOrder="row-major")
         self.setRect(rect)
 
@@ -101,12 +107,11 @@ class Picture(pg.ImageItem):  # type: ignore[misc]
         image = pg.functions.ndarray_to_qimage(np.ascontiguousarray(self.image), kind)
         if self.lut is not None:
             image.setColorTable(self.lut.take([3, 0, 1, 2], axis=1).view(">u4").ravel().tolist())
-        clear = image.hasAlphaChannel()
-        self.qimage = image.convertToFormat(
-            _Format.Format_ARGB32_Premultiplied if clear else _Format.Format_RGB32
-        )
-        if self._size:
-            self.qimage = self.qimage.scaled(self._size, mode=_SMOOTHLY)
+        if not self._compact:
+            clear = image.hasAlphaChannel()
+            direct = _Format.Format_ARGB32_Premultiplied if clear else _Format.Format_RGB32
+            image = image.convertToFormat(direct)
+        self.qimage = image.scaled(self._size, mode=_SMOOTHLY) if self._size else image
         self._renderRequired = self._unrenderable = False
 
     @reporting_faults

@@ -202,7 +202,7 @@ class Layer:
     def cover(self, codes: np.ndarray, table: np.ndarray) -> None:
         """A picture of the whole view, with a code for each of the device's pixels."""
         rect = QRectF(0, 0, codes.shape[1] / self.ratio, codes.shape[0] / self.ratio)
-        self._next(Picture).show_pixels(codes, table, rect, None)
+        self._next(Picture).show_pixels(codes, table, rect, compact=self.vector)
 
     def fill(self, outlines: Sequence[Floats], colour: Colour, hatched: bool = False) -> None:
         """The region inside closed outlines; one inside another is a hole."""

@@ -31,13 +31,13 @@ def whole_bounds(document: Document, shown: Slice) -> Bounds:
     return left, right, bottom, top
 
 
-def predictor_title(data: Dataset, i: int, longest: int = 42) -> str:
+def predictor_title(data: Dataset, i: int, longest: int = 42, form: str = "{}  ({})") -> str:
     """Its own name, and for a number the symbol that the equation uses."""
     name = data.axis_names[i]
     if data.predictors[i].levels:
         return short(name, longest)
     symbol = axis_symbol(data.coding.variables_of(i)[0])
-    return name if name == symbol else f"{short(name, longest)}  ({symbol})"
+    return name if name == symbol else form.format(short(name, longest), symbol)
 
 
 def axis_titles(document: Document, shown: Slice) -> tuple[str, str]:
