@@ -199,3 +199,18 @@ def test_an_export_is_offered_in_the_folder_of_the_last_one(fitted, tmp_path, mo
     exporting.predictions(fitted.window.filing)
     exporting.predictions(fitted.window.filing)
     assert [name.startswith(str(slides)) for name in offered] == [False, True]
+
+
+def test_the_large_picture_is_the_one_that_is_offered(fitted):
+    offered = []
+
+    def look(dialog):
+        offered.append(dialog.spec().subject)
+        dialog.reject()
+
+    fitted.view("sigmoid")
+    for large in ("canvas", "cost", "details"):
+        fitted.window.arrangement.enlarge(large, False)
+        fitted.will_answer(look)
+        fitted.command("picture")
+    assert offered == ["canvas", "cost", "sigmoid"]

@@ -303,6 +303,14 @@ def test_exports_keep_their_key_and_lose_their_hints(user, tmp_path):
         assert not any(hint in words for hint in ("Click", "Hover", "Class A", "Pin")), subject
 
 
+def test_a_picture_names_an_unusual_threshold(user, tmp_path):
+    from_a_guess(user)
+    assert "threshold" not in svg_words(user, tmp_path, "canvas")
+    user.state.configure(threshold=0.1)
+    user.rest()
+    assert "threshold 0.1" in svg_words(user, tmp_path, "canvas")
+
+
 def test_a_picture_of_an_unfinished_run_says_which_step_it_shows(user, tmp_path):
     from_a_guess(user)
     assert "J = " not in svg_words(user, tmp_path, "canvas")

@@ -126,3 +126,17 @@ def test_a_diagnosis_appears_and_its_fix_cures_it_in_one_undo_step(user, example
     assert not advice.fix.isVisible()
     user.keys("Ctrl+Z")
     assert user.settings == sick
+
+
+def test_undo_goes_on_with_a_run_that_was_on_its_way(user):
+    user.load("overlapping")
+    user.state.player.speed = 0.05
+    user.wait(lambda: user.state.frame and user.frame.step > 0)
+    user.state.configure(degree=2)
+    user.state.player.speed = 20.0
+    user.finish()
+    user.window.parts.banner.offer("Of degree 2.", {})
+    user.command("undo")
+    user.rest()
+    assert (user.frame.hypothesis.features.degree, user.frame.outcome) == (1, "converged")
+    assert user.window.parts.banner.isHidden()

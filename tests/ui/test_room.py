@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pyqtgraph import AxisItem
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 from explorer.document.dataset import Dataset
@@ -343,3 +344,22 @@ def test_a_presenters_card_leaves_a_view_the_room_for_its_titles(user, lesson, s
     items = [item for plot in plots for item in plot.scene().items()]
     titles = {item.labelText for item in items if isinstance(item, AxisItem)}
     assert titles & {"log p below, p above", "steepness"}
+
+
+def test_advice_in_a_room_does_not_move_the_setting_under_the_hand(user):
+    user.load("overlapping")
+    user.command("presenter")
+    user.finish()
+    user.state.configure(alpha=1e3, steps=50)  # which does no harm at the optimum
+    user.finish()
+    settings, advice = user.window.parts.settings, user.window.parts.advice
+    control = settings.training.alpha
+    settings.ensureWidgetVisible(control, 0, 0)
+    QTest.mouseMove(control)
+    user.wait(settings.underMouse)
+    before, height = control.mapToGlobal(QPoint()), settings.height()
+    user.state.restart()
+    user.finish()
+    user.wait(lambda: advice.diagnoses)
+    assert settings.height() < height
+    assert control.mapToGlobal(QPoint()) == before

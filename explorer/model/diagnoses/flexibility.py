@@ -67,7 +67,7 @@ def overfit(snapshot: RunSnapshot) -> Diagnosis | None:
         title = f"Degree {cure.degree}, λ = {number(cure.l2)}"
         fix = Fix(title, {"degree": cure.degree, "l2": cure.l2})
     return Diagnosis(
-        f"The model fits noise: cost {trained:.2f} in training, {held_out:.2f} on unseen points.",
+        f"It fits noise: a trial fit costs {trained:.2f}, but {held_out:.2f} on unseen points.",
         "This is overfitting: with many weights and few points, the boundary bends round single "
         "points. The figures come from fits that were finished, with some points left out as "
         "unseen. A penalty λ on large weights, or a lower degree, keeps it smooth.",

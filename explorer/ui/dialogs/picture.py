@@ -20,11 +20,11 @@ _GIF_SIZE = QSize(1280, 720)
 
 
 class PictureDialog(Dialog):
-    def __init__(self, parent: QWidget, still_size: QSize) -> None:
+    def __init__(self, parent: QWidget, subject: str, still_size: QSize) -> None:
         super().__init__(parent, "Export a picture", "Export")
         self._still_size, self._animated = still_size, False
         self.subject = Choice("Picture of", "What to draw", lambda _: None)
-        self.subject.show_choices(SUBJECTS, "canvas")
+        self.subject.show_choices(SUBJECTS, subject)
         self.kind = Choice("Format", "A GIF has the cost curve beside the picture", self._fit_sizes)
         self.kind.show_choices(KINDS, ".png")
         self.sides = [

@@ -26,8 +26,9 @@ from explorer.ui.widgets.faults import faults_raised
 _DIGITS = 7
 
 
-def picture(filing: Filing, canvas: QSize) -> None:
-    dialog = PictureDialog(filing.window, canvas * 2)
+def picture(filing: Filing, subject: str, size: QSize) -> None:
+    """That subject is offered first, at twice that size."""
+    dialog = PictureDialog(filing.window, subject, size * 2)
     if not dialog.confirmed():
         return
     spec, kind = dialog.spec(), dialog.kind.value()

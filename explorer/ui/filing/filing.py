@@ -70,6 +70,7 @@ class Filing(QObject):
         self._example, self._recipe = "overlapping", Recipe()
         state.history.cleanChanged.connect(self.changed)
         state.document_changed.connect(self.changed)
+        state.restored.connect(banner.hide)  # what it says may no longer be so
 
     @property
     def unsaved(self) -> bool:

@@ -25,7 +25,7 @@ def predict(filing: Filing) -> None:
     held = not (player.playing or at_the_end) and frame.outcome is None
     document, start, settled = state.document, player.moment().start, player.settled
     data = frame.dataset if held else document.dataset
-    remarks = [f"These predictions are of step {frame.step:,}, the one on show."] * held
+    remarks = [f"The predictions are of step {frame.step:,}, where the run stood."] * held
 
     def finished(progress: Progress) -> Hypothesis:
         run = frame.run

@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 
 from explorer.document.document import Document
 from explorer.model.numerals import short
@@ -48,6 +49,14 @@ class SettingsPanel(Scrolling):
         """A lesson hides some rows, and asks for others, which are then never tucked away."""
         self._hidden, self._asked_for = hidden, asked_for
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where advice takes room from above, the control under the hand stays where it is."""
+        bar, old, new = self.verticalScrollBar(), event.oldSize(), event.size()
+        scrolled = bar.value()
+        super().resizeEvent(event)
+        if self.underMouse() and old.isValid() and theme.current().is_for_a_room:
+            bar.setValue(scrolled + old.height() - new.height())
 
     def _toggle(self) -> None:
         self._unfolded = not self._unfolded

@@ -52,7 +52,6 @@ class ToolBar(QWidget):
     def set_compact(self, compact: bool) -> None:
         """Icons alone, to share a row with the play buttons."""
         self._compact = compact
-        self._count.setHidden(compact)
         self._bar.setContentsMargins(*((0, 0, 10, 2) if compact else (10, 6, 10, 0)))
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Preferred if compact else policy.Ignored, policy.Fixed)
@@ -86,9 +85,10 @@ class ToolBar(QWidget):
             field.show_value(each, None if pointer.probe is None else pointer.probe[axis])
         # What a selection or a probe brings comes before what the menus also have.
         crowded = not self._compact and (selected > 0 or probing)
+        self._count.setHidden(self._compact or width < look.px(480))
         self._history.setHidden(self._compact or (crowded and width < look.px(520)))
         self._looking.setHidden(crowded and width < look.px(430))
-        roomy = not self._compact and width > look.px(700 if selected or probing else 520)
+        roomy = not self._compact and width > look.px(790 if selected or probing else 520)
         style = Qt.ToolButtonStyle
         for tool in self._tools:
             tool.setToolButtonStyle(

@@ -84,8 +84,8 @@ class CostCurve(Plot):
         across = log_step_ticks if self._log_steps else _step_ticks
         up = log_ticks if self._log_cost else linear_ticks
         self.set_axes((left, 1.04 * self._reach, bottom, top), ("step", "cost J"), (across, up))
-        named = not (self.squeezed and self.state.option(OPEN_VIEW, ""))
-        entries = run_entries(frame) if frame and named else []
+        roomy = not (self.squeezed and self.state.option(OPEN_VIEW, ""))
+        entries = run_entries(frame) if frame and roomy else []
         if frame and frame.problem.test:
             entries = entries or [Entry("training", look.accent)]
             entries.append(Entry("held out", _held_out_colour(frame), dashed=True))
@@ -94,7 +94,7 @@ class CostCurve(Plot):
             entries.append(Entry("each batch", _batch_colour()))
         if len({position.problem.settings.squared_error for position in positions}) > 1:
             entries.append(Entry("different costs: compare shapes, not heights"))
-        if player.earlier:
+        if player.earlier and roomy:
             entries.append(Entry("before each edit", _grey()))
         self.set_legend(entries, 3 if entries else 0)
 

@@ -36,6 +36,8 @@ def key_entries(
             notes.insert(0, Entry(f"{'lighter' if look.dark else 'darker'} dots: wrong"))
         if not dense or cloud.rare.any():
             notes.insert(0, Entry("wrong", ring(10, look.ink)))
+    if exported and hypothesis.mode.two_sided and hypothesis.threshold != 0.5:
+        notes.append(Entry(f"threshold {hypothesis.threshold:g}", look.ink))
     notes += uncertainty.legend()
     if frame.problem.test and not (dense and held):
         notes.append(Entry(f"{'faint' if dense else 'hollow'}: held out"))

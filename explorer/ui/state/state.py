@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
@@ -17,7 +17,7 @@ from explorer.model.limits import Refusal
 from explorer.model.settings import SETTINGS
 from explorer.training.frame import Frame
 from explorer.training.glide import Glide
-from explorer.training.player import Playback
+from explorer.training.player import Playback, Player
 from explorer.training.priority import taking_priority
 from explorer.ui.state.clock import Clock
 from explorer.ui.state.pointer import Pointer
@@ -25,12 +25,23 @@ from explorer.ui.state.pointer import Pointer
 Edit = Callable[[Document], Document]
 
 
+class _Side(NamedTuple):
+    """Where the run stood on one side of an undo step, and whether it was still on its way."""
+
+    moment: Moment
+    playing: bool
+
+    @classmethod
+    def of(cls, player: Player) -> "_Side":
+        return cls(player.moment(), player.playing)
+
+
 @dataclass
 class _Gesture:
     text: str
     drag: object
     before: Document
-    moment: Moment
+    side: _Side
     retrained: bool = False
 
 
@@ -41,6 +52,7 @@ class State(QObject):
     glided       the picture has moved, whether or not there is a new frame
     sliced       the canvas has other axes, or holds a predictor at another value
     released     the gesture in progress is over, perhaps because something else interrupted it
+    restored     a step has been undone or redone
     noticed      a sentence for the user
     """
 
@@ -51,6 +63,7 @@ class State(QObject):
     options_changed = Signal()
     sliced = Signal()
     released = Signal()
+    restored = Signal()
     noticed = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -213,12 +226,15 @@ class State(QObject):
         self.history.redo()
 
     @taking_priority()
-    def restore(self, document: Document, moment: Moment | None) -> None:
+    def restore(self, document: Document, side: _Side | None) -> None:
         """Go to a document from the undo history, and to its moment if it was trained anew."""
-        if moment is None:
+        if side is None:
             self.player.restyle(document)
         else:
-            self.player.load(document, moment)
+            self.player.load(document, side.moment)
+            if side.playing and self.player.playback is Playback.WAITING:
+                self.player.play()
+        self.restored.emit()
         self._show(document)
 
     def restart(self) -> None:
@@ -247,7 +263,7 @@ class State(QObject):
     def _begin(self, text: str, drag: object) -> _Gesture:
         if self._gesture and (drag is None or drag is not self._gesture.drag):
             self.release()
-        self._gesture = self._gesture or _Gesture(text, drag, self.document, self.player.moment())
+        self._gesture = self._gesture or _Gesture(text, drag, self.document, _Side.of(self.player))
         return self._gesture
 
     def _train(self, before: Document, after: Document, gesture: _Gesture, carry_on: bool) -> None:
@@ -313,7 +329,7 @@ class _Step(QUndoCommand):
         super().__init__(gesture.text)
         self._state = state
         self._forward, self._backward = Change.between(gesture.before, state.document)
-        self._other_side = gesture.moment if gesture.retrained else None
+        self._other_side = gesture.side if gesture.retrained else None
         self._done = True
 
     def undo(self) -> None:
@@ -324,7 +340,7 @@ class _Step(QUndoCommand):
             self._cross(self._forward)
 
     def _cross(self, change: Change) -> None:
-        state, moment = self._state, self._other_side
-        self._other_side = moment and state.player.moment()
+        state, side = self._state, self._other_side
+        self._other_side = side and _Side.of(state.player)
         self._done = change is self._forward
-        state.restore(change.apply(state.document), moment)
+        state.restore(change.apply(state.document), side)

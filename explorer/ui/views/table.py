@@ -71,6 +71,7 @@ class TableView(DetailView):
         table.verticalHeader().setDefaultSectionSize(theme.current().px(22))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._unsort()
         table.setSortingEnabled(True)
         self._anchor, self._steering = 0, False

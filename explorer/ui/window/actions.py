@@ -1,5 +1,7 @@
 """What a command does, where that is more than one call to a part of the window."""
 
+from PySide6.QtCore import QSize
+
 from explorer import __version__
 from explorer.document import edits
 from explorer.ui.dialogs.messages import tell
@@ -20,6 +22,13 @@ def toggle_view(name: str, window: Window) -> None:
         window.arrangement.uncover_view()
     if (view := details.view) and view.isVisible() and view.focusProxy():
         view.setFocus()
+
+
+def large_picture(window: Window) -> tuple[str, QSize]:
+    """Its name as the subject of an export, and its size."""
+    main = window.arrangement.main
+    subject = window.state.option(OPEN_VIEW, "") if main == "details" else main
+    return subject, getattr(window.parts, main).size()
 
 
 def select_nothing(window: Window) -> None:

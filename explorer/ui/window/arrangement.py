@@ -195,6 +195,7 @@ class Arrangement(QWidget):
         """What stands to the left of the large picture, which is seldom anything, and right."""
         p = self.parts
         upper = self._shown(cost=1) + self._shown(status=0, equation=0) * narrow
+        upper += self._shown(advice=0) * (narrow and not viewing)
         browsing = self.shows("details") and not viewing and p.details.browsing
         lower = self._shown(details=(3 if self.main == "canvas" else 2) * viewing)
         if upper and lower:
@@ -207,8 +208,6 @@ class Arrangement(QWidget):
                 lower.append((p.settings, 0))
             elif self.keeps_settings or self._settings_picked:
                 left.append((p.settings, 1))
-        # Last, so that its coming does not move a setting from under the hand.
-        lower += self._shown(advice=0) * (narrow and not viewing)
         return dict(left), dict(upper + lower)
 
     def _centre_column(

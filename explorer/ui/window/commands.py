@@ -105,7 +105,9 @@ COMMANDS: dict[str, Command] = {
     "save_as": Command("Save &as…", lambda w: w.filing.save_as(), (Key.SaveAs, "Ctrl+Shift+S")),
     "quit": Command("&Quit", lambda w: w.close(), (Key.Quit, "Ctrl+Q")),
     "picture": Command(
-        "&Picture or GIF…", lambda w: _exporting().picture(w.filing, w.canvas.size()), ("Ctrl+E",)
+        "&Picture or GIF…",
+        lambda w: _exporting().picture(w.filing, *actions.large_picture(w)),
+        ("Ctrl+E",),
     ),
     "script": _of_a_fit("Python &script…", lambda w: _exporting().script(w.filing)),
     "points_csv": Command(
