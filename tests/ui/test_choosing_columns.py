@@ -237,6 +237,16 @@ def test_new_rows_are_predicted_with_the_model_on_show(opened, tmp_path, monkeyp
     assert "no prediction for line 3" in opened.window.parts.banner.text.text()
 
 
+def test_earlier_predictions_give_up_their_names(opened, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("a,b,predicted\n2,1.5,stale\n")
+    opened.finish()
+    opened.will_pick(tmp_path / "out.csv")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "new.csv"), ""))
+    opened.command("predict")
+    header = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[0].split(",")
+    assert header[2:4] == ['"earlier predicted"', '"predicted"']
+
+
 def test_new_rows_are_called_by_the_threshold_on_show(opened, tmp_path, monkeypatch):
     (tmp_path / "new.csv").write_text("a,b\n2,1.5\n")
     opened.finish()

@@ -78,7 +78,9 @@ def predict_rows(
 
     outputs = np.array(output_names(hypothesis.outputs, dataset.class_names), dtype=object)
     order = np.argsort(hypothesis.outputs)
-    header = [*table.names, "predicted", *(f"P({name})" for name in outputs[order])]
+    added = ["predicted", *(f"P({name})" for name in outputs[order])]
+    # The rows may have been predicted before, and a reader would take the first of two names.
+    header = [*(f"earlier {name}" if name in added else name for name in table.names), *added]
     size = writing.rows_at_once(header)
 
     @np.errstate(all="ignore")

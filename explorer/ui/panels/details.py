@@ -88,8 +88,8 @@ class Details(QWidget):
             tile.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             set_icon(tile, name)
             grid.addWidget(tile, index // 2, index % 2)
-        for across in range(2):
-            grid.setColumnStretch(across, 1)
+        for across, share in enumerate((8, 7)):  # the longest title is on the left
+            grid.setColumnStretch(across, share)
         return column(label(title, "note"), tiles, spacing=2)
 
     def _refresh(self) -> None:

@@ -11,9 +11,10 @@ from explorer.model.notation import term_title
 from explorer.model.settings import SETTINGS
 from explorer.model.terms import INTERCEPT, Term, term_symbol
 from explorer.ui.state.state import State
+from explorer.ui.style import theme
 from explorer.ui.widgets.controls import button, label, pop_up
 from explorer.ui.widgets.fields import Choice, Segments, WholeNumber
-from explorer.ui.widgets.layout import Scrolling, column, holding, row
+from explorer.ui.widgets.layout import Scrolling, column, holding, keeping_its_room, row
 
 _ACROSS, _TALLEST = MAX_DEGREE + 1, 420
 
@@ -39,6 +40,8 @@ class ModelPanel(QWidget):
         )
         self.degree = WholeNumber(degree.label, degree.help, (1, MAX_DEGREE), self._set_degree)
         self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
+        keeping_its_room(self.terms)  # or the degree's arrows would move from under the hand
+        state.options_changed.connect(lambda: self.terms.setFixedWidth(theme.current().px(82)))
         self._positive_row = row(label(positive.label), self.positive)
         self.degree.setSizePolicy(self.positive.sizePolicy())
         self.rows = {
