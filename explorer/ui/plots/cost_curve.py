@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QHideEvent
 
 from explorer.geometry.ticks import Ticks, linear_ticks, log_ticks, round_up, tick_label
 from explorer.geometry.viewport import Viewport
@@ -53,6 +53,10 @@ class CostCurve(Plot):
         self._missed = glide if can_wait and self._missed in (None, glide) else None
         if self._missed is None:
             self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._frame = None  # which may hold a great many points
 
     def prepare(self) -> None:
         frame, glide, player = self.state.frame, self.state.glide, self.state.player
