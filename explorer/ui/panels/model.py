@@ -41,7 +41,7 @@ class ModelPanel(QWidget):
         self.degree = WholeNumber(degree.label, degree.help, (1, MAX_DEGREE), self._set_degree)
         self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
         keeping_its_room(self.terms)  # or the degree's arrows would move from under the hand
-        state.options_changed.connect(lambda: self.terms.setFixedWidth(theme.current().px(82)))
+        state.options_changed.connect(lambda: self.terms.setFixedWidth(theme.current().px(73)))
         self._positive_row = row(label(positive.label), self.positive)
         self.degree.setSizePolicy(self.positive.sizePolicy())
         self.rows = {
