@@ -19,6 +19,11 @@ from explorer.ui.widgets.layout import Scrolling, column, holding, keeping_its_r
 _ACROSS, _TALLEST = MAX_DEGREE + 1, 420
 
 
+def _terms_width() -> int:
+    """Room for "66 terms". Its padding does not grow with the type."""
+    return theme.current().px(50) + 30
+
+
 class ModelPanel(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -41,7 +46,7 @@ class ModelPanel(QWidget):
         self.degree = WholeNumber(degree.label, degree.help, (1, MAX_DEGREE), self._set_degree)
         self.terms = button("Terms", "Switch single terms on and off", self._show_terms)
         keeping_its_room(self.terms)  # or the degree's arrows would move from under the hand
-        state.options_changed.connect(lambda: self.terms.setFixedWidth(theme.current().px(73)))
+        state.options_changed.connect(lambda: self.terms.setMinimumWidth(_terms_width()))
         self._positive_row = row(label(positive.label), self.positive)
         self.degree.setSizePolicy(self.positive.sizePolicy())
         self.rows = {
