@@ -15,7 +15,7 @@ from explorer.ui.widgets.layout import STRETCH, column, holding, row, with_role
 class CostPanel(QWidget):
     def __init__(self, state: State, actions: Mapping[str, QAction], menu: QMenu) -> None:
         super().__init__()
-        self.curve = CostCurve(state, beside_view=True)
+        self.curve = CostCurve(state, may_lag=True)
         axes = menu_button("more", "Cost curve's axes", "Linear or logarithmic axes", menu)
         parts = (
             label("Cost J by step", "heading"),

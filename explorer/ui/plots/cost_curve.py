@@ -35,9 +35,9 @@ def is_logarithmic(state: State, axis: str) -> bool:
 
 
 class CostCurve(Plot):
-    def __init__(self, state: State, beside_view: bool = False) -> None:
+    def __init__(self, state: State, may_lag: bool = False) -> None:
         super().__init__(state, "Cost curve")
-        self.beside_view = beside_view
+        self.may_lag = may_lag
         self._curves: list[Curve] = []
         self._reach = 1.0
         self._frame: Frame | None = None
@@ -49,7 +49,7 @@ class CostCurve(Plot):
     def _follow(self) -> None:
         """Its tip moves a pixel or two in a beat, so beside the canvas it may miss one."""
         glide = self.state.glide
-        can_wait = self.beside_view and self.state.clock.hurried and glide and glide.moving
+        can_wait = self.may_lag and self.state.clock.hurried and glide and glide.moving
         self._missed = glide if can_wait and self._missed in (None, glide) else None
         if self._missed is None:
             self.refresh()
